@@ -1,0 +1,1 @@
+"""The Python that runs on the reader's device. It needs only the standard library."""
