@@ -14,3 +14,16 @@ def shared():
     if not os.environ.get("LIKELAB_SHARED"):
         pytest.skip("LIKELAB_SHARED does not name the folder of reference material")
     return Path(os.environ["LIKELAB_SHARED"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Chromium. Where there is none the test fails, and says what to install."""
+    from playwright.sync_api import sync_playwright
+
+    from likelab.browser import launch_chromium
+
+    with sync_playwright() as playwright:
+        chromium = launch_chromium(playwright)
+        yield chromium
+        chromium.close()

@@ -1,0 +1,25 @@
+"""The errors that the builder shows to its user, without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+
+class BuildError(Exception):
+    """Something that the user can put right."""
+
+
+class CourseError(BuildError):
+    """A fault in a course's files: where it is, what is wrong and what to do."""
+
+    def __init__(self, path: Path, line: int | str, problem: str, remedy: str) -> None:
+        super().__init__(f"{path}:{line}: {problem}\n  {remedy}")
+        self.path, self.line, self.problem, self.remedy = path, line, problem, remedy
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """Return a remedy for an unknown word: the nearest known one, or else all of them."""
+    known = sorted(known)
+    if nearest := get_close_matches(word, known, n=1):
+        return f"Did you mean {nearest[0]}?"
+    return f"Choose from: {', '.join(known)}." if known else "Remove it."

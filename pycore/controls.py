@@ -1,0 +1,105 @@
+"""Sliders and choices. Moving one runs the program again, and the call returns the new position.
+
+Where there is no page to show a control on, the call returns its starting value.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+__all__ = ["choice", "slider"]
+
+T = TypeVar("T")
+Control = dict[str, Any]
+
+MOST_CONTROLS = 20
+MOST_OPTIONS = 200
+
+_panels: list[Callable[[Control], Any]] = [lambda control: control["value"]]
+
+
+def slider(
+    label: str,
+    low: float,
+    high: float,
+    value: float | None = None,
+    step: float | None = None,
+    *,
+    play: bool = False,
+) -> float:
+    """Put a slider under the cell and return its position.
+
+    The result is an int when *low*, *high*, *value* and *step* all are. The slider starts
+    at *value*, or else at *low*. With *play*, a button steps it from end to end.
+
+    >>> slider("flips", 1, 200, value=10)
+    10
+    """
+    if value is None:
+        value = low
+    numbers = {"low": low, "high": high, "value": value} | ({} if step is None else {"step": step})
+    for name, number in numbers.items():
+        if not (hasattr(number, "__float__") and math.isfinite(number)):
+            raise ValueError(f"slider {label!r}: {name} must be a finite number, not {number!r}")
+    if not low < high:
+        raise ValueError(f"slider {label!r}: low ({low}) must be less than high ({high})")
+    if not low <= value <= high:
+        raise ValueError(f"slider {label!r}: value ({value}) must be from {low} to {high}")
+    if step is not None and step <= 0:
+        raise ValueError(f"slider {label!r}: step must be positive, not {step}")
+
+    kind = int if all(hasattr(number, "__index__") for number in numbers.values()) else float
+    if step is None:  # For floats, a power of ten that gives from 100 to 1,000 positions.
+        step = 1 if kind is int else 10.0 ** math.floor(math.log10(high - low) - 2)
+    control = {"low": kind(low), "high": kind(high), "step": kind(step), "value": kind(value)}
+    return kind(_panels[-1]({"kind": "slider", "label": str(label), "play": bool(play), **control}))
+
+
+def choice(label: str, options: Iterable[T], value: T | None = None) -> T:
+    """Put a set of options under the cell and return the one that is picked.
+
+    >>> choice("today", ["sun", "cloud", "rain"], value="rain")
+    'rain'
+    """
+    options = list(options)
+    if not 1 <= len(options) <= MOST_OPTIONS:
+        raise ValueError(f"choice {label!r}: give 1 to {MOST_OPTIONS} options, not {len(options)}")
+    if value is not None and value not in options:
+        raise ValueError(f"choice {label!r}: value ({value!r}) must be one of {options!r}")
+    index = 0 if value is None else options.index(value)
+    names = [str(getattr(option, "__name__", option)) for option in options]
+    control = {"kind": "choice", "label": str(label), "options": names, "value": index}
+    return options[int(_panels[-1](control))]
+
+
+@contextmanager
+def panel(positions: Mapping[str, float], show: Callable[[Control], None]) -> Iterator[None]:
+    """Give controls the reader's *positions*, by label, and pass each to *show* once."""
+    declared: dict[str, Control] = {}
+
+    def place(control: Control) -> Any:
+        label = control["label"]
+        low, high = ends(control)
+        position = min(max(positions.get(label, control["value"]), low), high)
+        if label not in declared:
+            if len(declared) == MOST_CONTROLS:
+                raise ValueError(f"a cell can have {MOST_CONTROLS} controls; {label!r} is one more")
+            declared[label] = control
+            show(control | {"value": position})
+        elif declared[label] != control:
+            raise ValueError(f"two different controls are called {label!r}: rename one of them")
+        return position
+
+    _panels.append(place)
+    try:
+        yield
+    finally:
+        _panels.pop()
+
+
+def ends(control: Control) -> tuple[float, float]:
+    """Return the least and greatest positions of a control."""
+    if control["kind"] == "choice":
+        return 0, len(control["options"]) - 1
+    return control["low"], control["high"]

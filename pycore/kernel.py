@@ -1,0 +1,83 @@
+"""What the worker calls: the one way into Python, for the page and the build alike.
+
+A request arrives in a file. Events leave as JSON on a file descriptor, so no object is ever
+shared with JavaScript, and the worker is free to put the interpreter's memory back.
+"""
+
+import json
+import os
+import sys
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from pycore.running import adjustments, cell, imports, standins
+
+REQUEST = "/likelab/request.json"
+PACKS = "/likelab/packs.json"
+EVENTS = 3
+
+
+class Worker:
+    """The host of runs in a browser."""
+
+    def __init__(self) -> None:
+        self.streams = sys.stdout, sys.stderr
+        # Held here, so that a program which replaces them cannot silence its own result.
+        self.write, self.encode = os.write, json.JSONEncoder(allow_nan=False).encode
+
+    def emit(self, event: dict[str, Any]) -> None:
+        self.flush()
+        self.write(EVENTS, self.encode(event).encode())
+
+    def pause(self, need: dict[str, Any]) -> NoReturn:
+        self.emit({"type": "pause", **need})
+        raise AssertionError("the worker does not return from a pause")
+
+    def flush(self) -> None:
+        for stream in self.streams:
+            with suppress(ValueError, OSError):  # The program closed it.
+                stream.flush()
+
+
+def start() -> None:
+    """Set up a new interpreter, before its memory is first kept."""
+    adjustments.adjust_interpreter()
+    import pycore.prelude  # noqa: F401
+
+
+def prepare() -> None:
+    """Import the modules that the request lists."""
+    imports.prepare(_read(REQUEST))
+    adjustments.adjust_packages()
+
+
+def run() -> None:
+    """Run or grade the code in the request."""
+    request: cell.Request = _read(REQUEST)
+    worker, stand_ins = Worker(), standins.StandIns()
+    on_demand = imports.OnDemand(_read(PACKS), worker)
+    sources = [*(source["code"] for source in request.get("uses", [])), request["code"]]
+    wanted = [name for source in sources for name in imports.foreseen(source)]
+    on_demand.require([*wanted, "pycore.grading"] if "rubric" in request else wanted)
+
+    sys.meta_path.insert(len(sys.meta_path) - 1, on_demand)  # Just before Python's own PathFinder.
+    sys.meta_path.append(stand_ins)
+    if "rubric" in request:
+        cell.supervise(lambda: _grade(request, worker), request, worker)
+    else:
+        cell.run(request, worker)
+    for package in stand_ins.used:
+        worker.emit({"type": "note", "text": standins.NOTES[package]})
+    worker.flush()
+
+
+def _grade(request: cell.Request, worker: Worker) -> None:
+    from pycore.grading import grade
+
+    verdict = grade(request["code"], request["rubric"], seed=int(request["seed"], 16))
+    worker.emit({"type": "verdict", **verdict.as_json()})
+
+
+def _read(path: str) -> Any:
+    with open(path, "rb") as file:
+        return json.load(file)

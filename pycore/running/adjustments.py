@@ -1,0 +1,45 @@
+"""Make Python in a worker behave as it does on a desktop."""
+
+import io
+import sys
+from importlib.machinery import BuiltinImporter, FrozenImporter, PathFinder
+
+_adjusted: set[str] = set()
+
+
+def adjust_interpreter() -> None:
+    """Print line by line, and close the import route to JavaScript."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(line_buffering=True)
+    sys.meta_path[:] = [BuiltinImporter, FrozenImporter, PathFinder]
+    for name in ("js", "pyodide_js"):
+        sys.modules.pop(name, None)
+    sys.dont_write_bytecode = True
+
+
+def adjust_packages() -> None:
+    """Adjust each package that has been imported since the last call."""
+    for name, adjust in ADJUSTMENTS.items():
+        if name in sys.modules and name not in _adjusted:
+            _adjusted.add(name)
+            adjust()
+
+
+def _asyncio() -> None:
+    """Let an event loop do without the socket by which other threads would wake it."""
+    from asyncio.selector_events import BaseSelectorEventLoop
+
+    for name in ("_make_self_pipe", "_close_self_pipe", "_write_to_self"):
+        setattr(BaseSelectorEventLoop, name, lambda loop: None)
+
+
+def _pyplot() -> None:
+    """Draw one figure now, so that no run pays again for loading the backend and the fonts."""
+    pyplot = sys.modules["matplotlib.pyplot"]
+    pyplot.plot([0, 1])
+    pyplot.savefig(io.BytesIO(), format="png")
+    pyplot.close("all")
+
+
+ADJUSTMENTS = {"asyncio": _asyncio, "matplotlib.pyplot": _pyplot}

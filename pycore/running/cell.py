@@ -1,0 +1,116 @@
+"""One run of one cell, from a request to the events that the page shows."""
+
+import io
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from types import ModuleType
+from typing import Any, NoReturn, NotRequired, Protocol, TypedDict
+
+from pycore import controls, plotting
+from pycore.running import display, replay
+from pycore.running.errors import report
+from pycore.running.source import CELL, evaluate, furnish
+
+
+class Source(TypedDict):
+    name: str
+    code: str
+
+
+class Request(TypedDict):
+    """What to run. It has a rubric when the code is to be graded."""
+
+    code: str
+    seed: str
+    uses: NotRequired[list[Source]]
+    positions: NotRequired[dict[str, float]]
+    answers: NotRequired[list[replay.Answer]]
+    rubric: NotRequired[dict[str, Any]]
+
+
+class Host(Protocol):
+    """Where a run's events go. Printed text goes to standard output, as in any program."""
+
+    def emit(self, event: dict[str, Any]) -> None: ...
+
+    def pause(self, need: dict[str, Any]) -> NoReturn:
+        """Abandon the run, to start it again once *need* is met."""
+
+
+def run(request: Request, host: Host) -> None:
+    """Run the examples that the cell uses, quietly, and then the cell itself."""
+    main = ModuleType("__main__")
+    namespace = furnish(vars(main))
+
+    def program() -> None:
+        with replay.replaced(sys, "argv", [CELL]), _as_main(main):
+            for source in request.get("uses", []):
+                with _quietly():
+                    evaluate(source["code"], source["name"], namespace)
+            try:
+                display.show_value(evaluate(request["code"], CELL, namespace), host.emit)
+            except MemoryError:
+                namespace.clear()  # Make room for the report.
+                raise
+
+    supervise(program, request, host)
+
+
+def supervise(program: Callable[[], None], request: Request, host: Host) -> None:
+    """Call *program* with the page as its screen and keyboard, and report how it ends."""
+    keyboard = replay.Keyboard(
+        request.get("answers", []),
+        echo=lambda text: host.emit({"type": "text", "stream": "answer", "text": text + "\n"}),
+        ask=lambda: host.pause({"need": "input"}),
+    )
+    try:
+        with (
+            redirect_stdout(sys.stdout),
+            redirect_stderr(sys.stderr),
+            replay.chance(request["seed"]),
+            replay.typing_on(keyboard),
+            controls.panel(
+                request.get("positions", {}),
+                lambda control: host.emit({"type": "control", "control": control}),
+            ),
+            _figures(host.emit),
+        ):
+            program()
+    except SystemExit as stop:
+        if stop.code in (None, 0):
+            return
+        host.emit({"type": "error", "text": f"The program called exit({stop.code!r})."})
+    except BaseException as error:
+        files = [CELL, *(source["name"] for source in request.get("uses", []))]
+        host.emit(report(error, files))
+
+
+@contextmanager
+def _figures(emit: display.Emit) -> Iterator[None]:
+    with (
+        display.matplotlib_shown(emit),
+        plotting.recording(lambda spec: emit({"type": "figure", "spec": spec})),
+    ):
+        yield
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    with (
+        redirect_stdout(io.StringIO()),
+        redirect_stderr(io.StringIO()),
+        controls.panel({}, lambda control: None),
+        _figures(lambda event: None),
+    ):
+        yield
+
+
+@contextmanager
+def _as_main(module: ModuleType) -> Iterator[None]:
+    """Let pickle, doctest and the like find the cell's names in ``__main__``."""
+    before, sys.modules["__main__"] = sys.modules["__main__"], module
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = before

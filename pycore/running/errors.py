@@ -1,0 +1,46 @@
+"""Report an exception with the reader's own lines and none of ours."""
+
+import traceback
+from collections.abc import Collection
+from typing import Any
+
+from pycore.running.hints import hint_for
+from pycore.running.source import CELL
+
+LONGEST_REPORT = 10_000
+
+
+def report(error: BaseException, files: Collection[str]) -> dict[str, Any]:
+    """Describe *error*, keeping only the frames in *files*.
+
+    The report has Python's own text, the line of the cell to mark, and a sentence of help.
+    """
+    summary = traceback.TracebackException.from_exception(error, compact=True)
+    _keep_frames(summary, files)
+    lines = [frame.lineno for frame in summary.stack if frame.filename == CELL]
+    if isinstance(error, SyntaxError) and error.filename == CELL:
+        lines.append(error.lineno)
+    text = "".join(summary.format()).rstrip()
+    if len(text) > LONGEST_REPORT:
+        text = f"{text[: LONGEST_REPORT // 2]}\n…\n{text[-LONGEST_REPORT // 2 :]}"
+    source = error.text if isinstance(error, SyntaxError) else None
+    if summary.stack and not source:
+        source = summary.stack[-1].line
+    return {
+        "type": "error",
+        "text": text,
+        "line": lines[-1] if lines else None,
+        "hint": hint_for(error, source or ""),
+    }
+
+
+def _keep_frames(summary: traceback.TracebackException, files: Collection[str]) -> None:
+    summary.stack[:] = [frame for frame in summary.stack if frame.filename in files]
+    for inner in (summary.__cause__, summary.__context__, *(summary.exceptions or ())):
+        if inner:
+            _keep_frames(inner, files)
+    # What a library caught on its way to raising this error is its own business.
+    if summary.__context__ and not summary.__context__.stack:
+        summary.__context__ = None
+    if summary.__cause__ and not summary.__cause__.stack:
+        summary.__cause__ = None

@@ -1,0 +1,130 @@
+"""A sentence of help for the errors that learners meet most."""
+
+import re
+
+LOOKALIKES = {
+    "“": '"',
+    "”": '"',
+    "„": '"',
+    "‘": "'",
+    "’": "'",
+    "−": "-",
+    "–": "-",
+    "—": "-",
+    "×": "*",
+    "÷": "/",
+    "\N{NO-BREAK SPACE}": " ",
+    "²": "**2",
+    "≤": "<=",
+    "≥": ">=",
+}
+
+# Each rule is a pattern for "ErrorName: message", one for the line of code, and the help.
+RULES = [
+    (
+        r"ValueError: (expected a (nonnegative|positive) input|math domain error)",
+        r"sqrt",
+        "A negative number has no square root. Check the order of a subtraction; and a variance "
+        "worked out as a difference can round to just below zero.",
+    ),
+    (
+        r"ValueError: (expected a positive input|math domain error)",
+        r"",
+        "The log of 0 or of a negative number does not exist. Start a grid just above 0 and end "
+        "it just below 1, and add logs instead of taking the log of a long product.",
+    ),
+    (
+        r"OverflowError",
+        r"exp",
+        "exp(x) is too large for a float once x passes 709. Work with logs, and subtract the "
+        "largest before you call exp.",
+    ),
+    (r"OverflowError", r"", "The number is too large for a float. Work with its log instead."),
+    (
+        r"LinAlgError: (Singular matrix|.*not positive definite)",
+        r"",
+        "This matrix has no inverse, or is no valid covariance. Look for a column that repeats "
+        "another or is a sum of others, or for fewer rows than columns.",
+    ),
+    (
+        r"ZeroDivisionError",
+        r"",
+        "What you divided by is 0. Look for an empty list, a count of 0, or a product of "
+        "probabilities that has underflowed.",
+    ),
+    (
+        r"RecursionError",
+        r"",
+        "A function keeps calling itself. Give it a case that returns without another call.",
+    ),
+    (
+        r"MemoryError|ValueError: (array is too big|Maximum allowed)",
+        r"",
+        "The program asked for more memory than a browser gives it. Try a smaller size.",
+    ),
+    (
+        r"NameError: (?!.*import)",
+        r"",
+        "Check the spelling. Every run starts clean, so a name from another cell or an earlier "
+        "run must be defined again here.",
+    ),
+    (
+        r"TypeError: .*'NoneType'",
+        r"",
+        "A value here is None. A function gives None when it prints its answer and has no return.",
+    ),
+    (
+        r"TypeError: unsupported operand type\(s\) for \^",
+        r"",
+        "In Python a power is written **, as in x ** 2.",
+    ),
+    (
+        r"TypeError: (unsupported operand .*'list'|can't multiply sequence|can only concatenate l)",
+        r"",
+        "Arithmetic does not work on a whole list. Use [f(x) for x in xs], or np.array(xs).",
+    ),
+    (
+        r"TypeError: .*'function'",
+        r"\b(grid|step|bar|text|title|hist|choice|axis)\b(?!\()",
+        "Names such as grid and step are ready-made functions until you give them a value of "
+        "your own. Every run starts clean, so define yours in this cell.",
+    ),
+    (
+        r"ModuleNotFoundError: No module named '[^.']+'",
+        r"",
+        "That package is not in this site, and nothing can be installed from here. Check the "
+        "spelling, or download the code and run it on a desktop.",
+    ),
+    (r"IndexError", r"", "Positions start at 0, so the last of n items is at n - 1."),
+    (r"(Indentation|Tab)Error", r"", "The lines of one block must start in the same column."),
+    (
+        r"SyntaxError",
+        r"^\s*[!%]|^\s*pip ",
+        "Shell commands and notebook magics do not run here. A package loads when you import it.",
+    ),
+    (
+        r"FileNotFoundError",
+        r"",
+        "A run sees the course's data files and, in the playground, the files that you add there.",
+    ),
+]
+
+
+def hint_for(error: BaseException, line: str) -> str | None:
+    """Return help for *error*, which was raised by the code in *line*, or None."""
+    if isinstance(error, SyntaxError):
+        for typed, meant in LOOKALIKES.items():
+            if typed in line and f"U+{ord(typed):04X}" in error.msg:
+                return (
+                    f"The character {typed} comes from a phone's keyboard, a word processor or a "
+                    f"PDF. Python needs {meant if meant.strip() else 'a plain space'} in its place."
+                )
+    name = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+    try:
+        message = f"{name}: {error}"
+    except Exception:  # The reader's own exception class may have a faulty __str__.
+        return None
+    for about_error, about_line, hint in RULES:
+        if re.match(about_error, message) and re.search(about_line, line):
+            return hint
+    return None

@@ -1,0 +1,92 @@
+"""Bring a module to the worker when a program first imports it.
+
+Modules travel in packs. The worker puts the interpreter's memory back after every run, so what
+is costly to import, and any compiled extension, is imported between runs, where it lasts.
+"""
+
+import ast
+import importlib
+import sys
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder
+from types import ModuleType
+
+from pycore.running.cell import Host
+
+# Importing these is the whole point of them, so each run must do it afresh.
+PERFORMERS = {"this", "antigravity", "__hello__", "__phello__", "__main__"}
+
+prepared: set[str] = set()
+"""What has been imported between runs, or tried: "module" or "module:name"."""
+
+
+class OnDemand:
+    """A finder that pauses the run for a module that has to be prepared first."""
+
+    def __init__(self, packs: Mapping[str, str], host: Host) -> None:
+        self.packs, self.host = packs, host
+
+    def pack_of(self, module: str) -> str | None:
+        """Return the pack that holds *module* or a package above it, unless the core does."""
+        while module and module not in self.packs:
+            module = module.rpartition(".")[0]
+        return self.packs.get(module)
+
+    def require(self, imports: Iterable[str]) -> None:
+        """Pause unless all of *imports* are ready."""
+        if wanted := [name for name in imports if self._needs_preparing(name)]:
+            modules = [name.replace(":", ".") for name in wanted]
+            packs = sorted({pack for module in modules if (pack := self.pack_of(module))})
+            self.host.pause({"need": "imports", "imports": wanted, "packs": packs})
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path, target)
+        is_absent = spec is None and name in self.packs
+        is_compiled = spec is not None and isinstance(spec.loader, ExtensionFileLoader)
+        if (is_absent or is_compiled or name == "matplotlib.pyplot") and name not in prepared:
+            pack = self.pack_of(name)
+            if pack:
+                self.host.pause({"need": "imports", "imports": [name], "packs": [pack]})
+        return spec
+
+    def _needs_preparing(self, name: str) -> bool:
+        module, _, member = name.partition(":")
+        top = module.partition(".")[0]
+        if name in prepared or top in PERFORMERS:
+            return False
+        if module in sys.modules:
+            return member not in ("", "*") and member not in vars(sys.modules[module])
+        return top in self.packs or top in sys.stdlib_module_names or top == "pycore"
+
+
+def prepare(imports: Iterable[str]) -> None:
+    """Import between runs. A failure is left for the run to meet, on the reader's own line."""
+    importlib.invalidate_caches()
+    for name in imports:
+        prepared.add(name)
+        module, _, member = name.partition(":")
+        if module.partition(".")[0] not in PERFORMERS:
+            with suppress(Exception), warnings.catch_warnings(action="ignore", category=Warning):
+                __import__(module, fromlist=[member] if member else [])
+
+
+def foreseen(source: str) -> Iterator[str]:
+    """Yield what *source* is sure to import, which spares it from being started twice."""
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return
+    for statement in tree.body:
+        if isinstance(statement, ast.Import):
+            yield from (alias.name for alias in statement.names)
+        elif isinstance(statement, ast.ImportFrom) and not statement.level:
+            yield from (f"{statement.module}:{alias.name}" for alias in statement.names)
+    if "np." in source:
+        nodes = list(ast.walk(tree))
+        uses = [node.ctx for node in nodes if isinstance(node, ast.Name) and node.id == "np"]
+        if uses and all(isinstance(use, ast.Load) for use in uses):
+            yield "numpy:random" if "np.random" in source else "numpy"

@@ -1,0 +1,110 @@
+"""Make a run repeatable, so that it can pause.
+
+A worker cannot block while the reader types an answer or a package downloads. Instead the run
+is abandoned, and started again with the same seed and the answers so far. The same seed also
+keeps the random draws still while a slider moves.
+"""
+
+import io
+import itertools
+import os
+import random
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from hashlib import shake_256
+from typing import Any, NoReturn, TypedDict
+
+
+class Answer(TypedDict):
+    """A line that the reader typed, and the seconds from the start of the run until they did."""
+
+    text: str
+    at: float
+
+
+@contextmanager
+def replaced(owner: object, name: str, value: object) -> Iterator[None]:
+    """Set an attribute for the length of a block."""
+    before = getattr(owner, name)
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        setattr(owner, name, before)
+
+
+@contextmanager
+def chance(seed: str) -> Iterator[None]:
+    """Draw all randomness that the program does not seed itself from *seed*."""
+    draws = itertools.count()
+    plain_seed = random.Random.seed
+
+    def urandom(size: int) -> bytes:
+        return shake_256(f"{seed} {next(draws)}".encode()).digest(size)
+
+    def seed_from_run(self: random.Random, a: Any = None, version: int = 2) -> None:
+        plain_seed(self, int.from_bytes(urandom(32)) if a is None else a, version)
+
+    random.seed(seed)
+    if legacy := sys.modules.get("numpy.random"):
+        legacy.seed(list(shake_256(seed.encode()).digest(32)))
+    with (
+        replaced(os, "urandom", urandom),
+        replaced(random, "_urandom", urandom),
+        replaced(random.Random, "seed", seed_from_run),
+        replaced(random, "seed", seed_from_run.__get__(vars(random)["_inst"])),
+    ):
+        yield
+
+
+class Keyboard(io.TextIOBase):
+    """Standard input. It gives the answers so far, and then calls *ask*, which never returns."""
+
+    def __init__(
+        self, answers: Sequence[Answer], echo: Callable[[str], None], ask: Callable[[], NoReturn]
+    ) -> None:
+        self.answers, self.echo, self.ask = list(answers), echo, ask
+        self.started = time.monotonic()
+        self.clock = time.monotonic
+        self.skipped = 0.0
+
+    def readable(self) -> bool:
+        return True
+
+    def readline(self, size: int | None = -1, /) -> str:  # type: ignore[override]
+        if not self.answers:
+            self.ask()
+        answer = self.answers.pop(0)
+        self.skipped = max(self.skipped, answer["at"] - (self.clock() - self.started))
+        self.echo(answer["text"])
+        return answer["text"] + "\n"
+
+    def read(self, size: int | None = -1, /) -> str:
+        """Return the lines up to an empty one, as a page has no key for the end of input."""
+        return "".join(iter(self.readline, "\n"))
+
+
+@contextmanager
+def typing_on(keyboard: Keyboard) -> Iterator[None]:
+    """Read from *keyboard*. Past answers come without delay, but the clocks count their wait."""
+    plain_sleep = time.sleep
+    last_answer = keyboard.answers[-1]["at"] if keyboard.answers else 0.0
+
+    def sleep(seconds: float) -> None:
+        sys.stdout.flush()
+        if keyboard.answers and seconds >= 0:
+            keyboard.skipped += seconds
+        else:
+            plain_sleep(seconds)
+
+    def rewound(clock: Callable[[], float]) -> Callable[[], float]:
+        return lambda: clock() - last_answer + keyboard.skipped
+
+    with ExitStack() as stack:
+        stack.enter_context(replaced(sys, "stdin", keyboard))
+        stack.enter_context(replaced(time, "sleep", sleep))
+        for name in ("time", "monotonic", "perf_counter") if keyboard.answers else ():
+            stack.enter_context(replaced(time, name, rewound(getattr(time, name))))
+        yield

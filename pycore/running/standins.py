@@ -1,0 +1,71 @@
+"""Stand in for the parts of matplotlib and SciPy that pycore has, in a site built without them."""
+
+from collections.abc import Callable, Sequence
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+NOTES = {
+    "matplotlib": "This site has no matplotlib, so pycore's own plotting drew this.",
+    "scipy": "This site has no SciPy, so pycore's own distributions stood in for it.",
+}
+MODULES = {"matplotlib", "matplotlib.pyplot", "scipy", "scipy.stats"}
+
+
+class StandIns:
+    """The last finder: it is asked only for what is nowhere else."""
+
+    def __init__(self) -> None:
+        self.used: list[str] = []
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if path:  # A real package lacks this module.
+            return None
+        if name in MODULES:
+            return ModuleSpec(name, self, is_package=name in NOTES)  # type: ignore[arg-type]
+        if name.partition(".")[0] in NOTES:
+            raise _missing(name)
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        name = module.__name__
+        members: dict[str, Any] = {}
+        if name in NOTES:
+            self.used.append(name)
+        elif name == "matplotlib.pyplot":
+            from pycore.plotting import pyplot
+
+            members = {member: getattr(pyplot, member) for member in pyplot.__all__}
+        else:
+            from pycore import stats
+
+            members = {member: getattr(stats, member) for member in DISTRIBUTIONS}
+        vars(module).update(members, __all__=list(members), __getattr__=_others(name))
+
+
+DISTRIBUTIONS = [
+    *("bernoulli", "binom", "poisson", "uniform", "expon", "norm"),
+    *("beta", "gamma", "t", "chi2", "multivariate_normal"),
+]
+
+
+def _others(module: str) -> Callable[[str], Any]:
+    def look_up(member: str) -> Any:
+        name = f"{module}.{member}"
+        if member.startswith("_"):
+            raise AttributeError(name)
+        if name in MODULES:
+            return __import__(name, fromlist=["_"])
+        raise _missing(name)
+
+    return look_up
+
+
+def _missing(name: str) -> ImportError:
+    package = name.partition(".")[0]
+    return ImportError(f"{name} needs the {package} package, which is not in this site")
