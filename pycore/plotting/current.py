@@ -1,0 +1,74 @@
+"""The figures that are open, and where they go when they are shown."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import Any
+
+from pycore.plotting.artists import Spec
+from pycore.plotting.figure import Figure
+
+MAX_FIGURES = 100
+
+
+class Desk:
+    """The open figures of one run, in the order that they were opened."""
+
+    def __init__(self, emit: Callable[[Spec], object] | None) -> None:
+        self.emit = emit
+        self.figures: dict[Hashable, Figure] = {}
+        self.current: Figure | None = None
+        self._shown = 0
+
+    def open(self, name: Hashable = None, figsize: Any = None) -> Figure:
+        """Make current the figure of this name or number, or a new one."""
+        if name is None:
+            name = next(n for n in count(len(self.figures) + 1) if n not in self.figures)
+        if name not in self.figures:
+            if self.emit and self._shown + len(self.figures) >= MAX_FIGURES:
+                raise ValueError(
+                    f"a run shows at most {MAX_FIGURES} figures: "
+                    "move figure() or show() out of the loop"
+                )
+            self.figures[name] = Figure(figsize)
+        self.current = self.figures[name]
+        return self.current
+
+    def close(self, *figures: Figure | None) -> None:
+        self.figures = {name: f for name, f in self.figures.items() if f not in figures}
+        if self.current in figures:
+            self.current = next(reversed(self.figures.values()), None)
+
+    def show(self, *, failed: bool = False) -> None:
+        """Hand over the open figures and forget them. A call that failed leaves no bare axes."""
+        figures = [f for f in self.figures.values() if any(ax.marks or not failed for ax in f.axes)]
+        self.close(*self.figures.values())
+        self._shown += len(figures)
+        if self.emit:
+            for figure in figures:
+                self.emit(figure.spec())
+        elif figures:
+            from pycore.plotting import desktop
+
+            desktop.show([figure.spec() for figure in figures])
+
+
+_desks = [Desk(None)]
+
+
+def desk() -> Desk:
+    return _desks[-1]
+
+
+@contextmanager
+def recording(emit: Callable[[Spec], object]) -> Iterator[None]:
+    """Start with no figures, and pass each one's spec to emit at show() or on the way out."""
+    _desks.append(Desk(emit))
+    failed = True
+    try:
+        yield
+        failed = False
+    finally:
+        _desks.pop().show(failed=failed)

@@ -1,0 +1,269 @@
+"""A figure: panels on a grid."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import lcm
+from typing import Any
+
+from pycore.plotting import bars, fields, guides, series
+from pycore.plotting.artists import Artist, Mark, Spec
+from pycore.plotting.columns import column, number, same_length
+from pycore.plotting.labels import plain
+from pycore.plotting.panel import Panel
+from pycore.plotting.styles import Options, one_of
+
+MAX_PANELS = 100
+MAX_MARKS = 10_000
+MAX_NUMBERS = 12_000_000
+LAYOUT_OPTIONS = ("dpi", "layout", "tight_layout", "constrained_layout")
+
+
+class Axes(Panel):
+    """A panel with matplotlib's drawing methods."""
+
+    plot = series.plot
+    step = series.step
+    semilogx = series.semilogx
+    semilogy = series.semilogy
+    loglog = series.loglog
+    scatter = series.scatter
+    errorbar = series.errorbar
+    stem = series.stem
+    fill_between = series.fill_between
+    bar = bars.bar
+    barh = bars.barh
+    hist = bars.hist
+    axhline = guides.axhline
+    axvline = guides.axvline
+    hlines = guides.hlines
+    vlines = guides.vlines
+    axhspan = guides.axhspan
+    axvspan = guides.axvspan
+    text = guides.text
+    annotate = guides.annotate
+    contour = fields.contour
+    contourf = fields.contourf
+    clabel = fields.clabel
+    imshow = fields.imshow
+
+
+class AxesArray(list[Any]):
+    """A row of panels, or rows of them, indexed like the array that matplotlib returns."""
+
+    def __getitem__(self, index: Any) -> Any:
+        if not isinstance(index, tuple):
+            found = super().__getitem__(index)
+            return AxesArray(found) if isinstance(index, slice) else found
+        rows, columns = index
+        if isinstance(rows, slice):
+            return AxesArray(row[columns] for row in self[rows])
+        return self[rows][columns]
+
+    def flatten(self) -> AxesArray:
+        return AxesArray(ax for row in self for ax in (row if isinstance(row, list) else [row]))
+
+    ravel = flatten
+    flat = property(flatten)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (len(self), len(self[0])) if isinstance(self[0], list) else (len(self),)
+
+
+class Colorbar(Artist):
+    def __init__(self, spec: Spec) -> None:
+        self._spec = spec
+
+    def set_label(self, label: object) -> None:
+        self._spec["label"] = plain(label)
+
+
+class Figure(Artist):
+    """Panels, each in a cell of some grid, under one title."""
+
+    def __init__(self, figsize: Any = None) -> None:
+        self._size: list[float] | None = None
+        if figsize is not None:
+            self.set_size_inches(figsize)
+        self.clear()
+
+    def clear(self) -> None:
+        # A cell is (rows, columns, first index, last index), counted from 0 along the rows.
+        self._panels: dict[tuple[int, int, int, int], Axes] = {}
+        self._ratios: dict[str, list[float]] = {}
+        self._title = ""
+        self._marks = self._numbers = 0
+        self.current: Axes | None = None
+
+    clf = clear
+
+    @property
+    def axes(self) -> list[Axes]:
+        return list(self._panels.values())
+
+    def set_size_inches(self, width: Any, height: Any = None) -> None:
+        size = column(width if height is None else (width, height), "figsize")
+        if len(size) != 2 or not all(0.1 <= side <= 1000 for side in size):
+            raise ValueError(f"figsize must be (width, height) in inches, not {tuple(size)}")
+        self._size = list(size)
+
+    def make_room(self, numbers: int) -> None:
+        """Count one more mark against the limits of a figure."""
+        if self._marks >= MAX_MARKS:
+            raise ValueError(
+                f"a figure holds at most {MAX_MARKS:,} drawing calls: "
+                "collect the values in lists, and draw those with one call"
+            )
+        if self._numbers + numbers > MAX_NUMBERS:
+            raise ValueError(f"a figure holds at most {MAX_NUMBERS:,} numbers: plot a sample")
+        self._marks += 1
+        self._numbers += numbers
+
+    def gca(self) -> Axes:
+        return self.current or self.add_subplot()
+
+    def add_subplot(
+        self, *args: Any, sharex: Any = None, sharey: Any = None, **options: Any
+    ) -> Axes:
+        """The panel at (rows, columns, index), counted from 1 along the rows."""
+        Options("subplot", options).finish()
+        cell = _cell(args or (1, 1, 1))
+        if cell not in self._panels:
+            for other in self._panels:
+                if _overlap(cell, other):
+                    raise ValueError(
+                        f"subplot{args or (1, 1, 1)} would cover a panel that is already there: "
+                        "call subplot() before drawing, or figure() to start afresh"
+                    )
+            self._panels[cell] = Axes(self)
+        self.current = ax = self._panels[cell]
+        for name, partner in (("xaxis", sharex), ("yaxis", sharey)):
+            if partner is not None:
+                getattr(ax, name).scale = getattr(partner, name).scale
+        return ax
+
+    def subplots(
+        self,
+        nrows: int = 1,
+        ncols: int = 1,
+        *,
+        sharex: bool | str = False,
+        sharey: bool | str = False,
+        squeeze: bool = True,
+        **options: Any,
+    ) -> Any:
+        """A grid of panels: one Axes, a row of them, or rows of them."""
+        _cell((nrows, ncols, 1))
+        given = Options("subplots", {**options.pop("gridspec_kw", {}), **options})
+        for name, count in (("height_ratios", nrows), ("width_ratios", ncols)):
+            ratios = [number(v, name) for v in given.take(name, [1] * count)]
+            same_length({name: ratios, "the grid": range(count)})
+            if min(ratios) <= 0:
+                raise ValueError(f"{name} must be positive, not {ratios}")
+            self._ratios[name] = ratios
+        given.finish("hspace", "wspace")
+        made: dict[tuple[int, int], Axes] = {}
+        for i in range(nrows):
+            for j in range(ncols):
+                made[i, j] = self.add_subplot(
+                    nrows,
+                    ncols,
+                    i * ncols + j + 1,
+                    sharex=made.get(_partner(sharex, i, j)),
+                    sharey=made.get(_partner(sharey, i, j)),
+                )
+        grid = AxesArray(AxesArray(made[i, j] for j in range(ncols)) for i in range(nrows))
+        if not squeeze or min(nrows, ncols) > 1:
+            return grid
+        return grid.flatten() if len(made) > 1 else made[0, 0]
+
+    def suptitle(self, title: object, **options: Any) -> None:
+        Options("suptitle", options).finish("fontsize", "fontweight", "y")
+        self._title = plain(title)
+
+    def tight_layout(self, **options: Any) -> None:
+        """Accepted for matplotlib's sake: panels never overlap here."""
+
+    subplots_adjust = tight_layout
+
+    def _coloured(self, ax: Panel | None) -> Iterator[tuple[Panel, Mark]]:
+        for panel in [ax or self.gca(), *reversed(self.axes)]:
+            yield from ((panel, m) for m in reversed(panel.marks) if "scale" in m.fields)
+
+    def colorbar(self, mappable: Mark | None = None, ax: Any = None, **options: Any) -> Colorbar:
+        """Put a key to the colours of an image, contours or points beside their panel."""
+        given = Options("colorbar", options)
+        label = plain(given.take("label"))
+        given.finish("shrink", "pad", "fraction", "aspect")
+        ax = AxesArray(ax).flatten()[-1] if isinstance(ax, list | tuple) else ax
+        for panel, mark in self._coloured(ax):
+            if mappable in (None, mark):
+                key = {
+                    k: mark.fields.get(k) for k in ("kind", "scale", "levels", "filled", "colors")
+                }
+                (ax or panel).colorbar_spec = spec = {**key, "label": label}
+                return Colorbar(spec)
+        raise ValueError("colorbar() must follow imshow, contour, contourf or scatter(c=numbers)")
+
+    def spec(self) -> Spec:
+        """The figure as plain data, on the coarsest grid that holds every panel."""
+        height, width = (lcm(*(cell[k] for cell in self._panels)) for k in (0, 1))
+        cells = {}
+        for cell, ax in self._panels.items():
+            top, bottom, left, right = _box(cell)
+            down, along = height // cell[0], width // cell[1]
+            cells[top * down, left * along, bottom * down, right * along] = ax
+
+        def tracks(name: str, count: int) -> list[float]:
+            ratios = self._ratios.get(name, [])
+            return ratios if len(ratios) == count else [1] * count
+
+        return {
+            "title": self._title,
+            "size": self._size,
+            "rows": tracks("height_ratios", height),
+            "columns": tracks("width_ratios", width),
+            "panels": [{"cell": list(cell), **cells[cell].spec()} for cell in sorted(cells)],
+        }
+
+
+def _cell(args: tuple[Any, ...]) -> tuple[int, int, int, int]:
+    if len(args) == 1 and isinstance(args[0], int) and 111 <= args[0] <= 999:
+        args = tuple(map(int, str(args[0])))
+    if len(args) == 3:
+        numbers = (*args[:2], *(args[2] if isinstance(args[2], tuple) else args[2:] * 2))
+        if len(numbers) == 4 and all(hasattr(n, "__index__") for n in numbers):
+            rows, columns, first, last = map(int, numbers)
+            if rows * columns > MAX_PANELS:
+                raise ValueError(
+                    f"a figure holds at most {MAX_PANELS} panels, not {rows * columns}"
+                )
+            if rows > 0 and 1 <= first <= last <= rows * columns:
+                return rows, columns, first - 1, last - 1
+    raise ValueError(
+        f"a subplot is (rows, columns, index), with index from 1 to rows × columns, not {args}"
+    )
+
+
+def _box(cell: tuple[int, int, int, int]) -> tuple[int, int, int, int]:
+    """The grid lines above, below, left and right of a cell."""
+    _, columns, first, last = cell
+    left, right = sorted((first % columns, last % columns))
+    return first // columns, last // columns + 1, left, right + 1
+
+
+def _overlap(a: tuple[int, int, int, int], b: tuple[int, int, int, int]) -> bool:
+    p, q = _box(a), _box(b)
+    return all(
+        p[2 * k] * b[k] < q[2 * k + 1] * a[k] and q[2 * k] * a[k] < p[2 * k + 1] * b[k]
+        for k in (0, 1)
+    )
+
+
+def _partner(share: bool | str, i: int, j: int) -> tuple[int, int]:
+    """The place of the panel whose axis the panel at (i, j) shares."""
+    partners = {"all": (0, 0), "row": (i, 0), "col": (0, j), "none": (i, j)}
+    if not isinstance(share, str):
+        share = "all" if share else "none"
+    return partners[one_of(share, "sharex or sharey", partners)]
