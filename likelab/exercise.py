@@ -1,0 +1,316 @@
+"""Read an exercise from its Markdown file, and list what must be proved of it."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode as Node
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from likelab.errors import CourseError, suggest
+
+SECTIONS = ("Starter", "Hints", "Solution", "Checks", "Other right answers", "Known mistakes")
+NEEDED = ("Starter", "Solution", "Checks")
+_PARSER = MarkdownIt("commonmark").use(front_matter_plugin).use(dollarmath_plugin)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Some Markdown, and the line of the file on which it begins."""
+
+    text: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Code that a reader might write."""
+
+    code: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """Wrong code, and what to tell a reader whose code behaves like it."""
+
+    id: str
+    message: str
+    code: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Exercise:
+    id: str
+    path: Path
+    title: str
+    required: bool
+    statement: Passage
+    starter: str
+    starter_line: int
+    hints: tuple[Passage, ...]
+    explanation: Passage
+    solution: str
+    solution_line: int
+    checks: str
+    checks_line: int
+    alternatives: tuple[Answer, ...]
+    mistakes: tuple[Mistake, ...]
+
+    def rubric(self) -> dict[str, Any]:
+        """Return what the grader needs, as JSON."""
+        return {
+            "solution": "\n\n".join(source for _, source in _definitions(self.solution)) + "\n",
+            "checks": self.checks,
+            "checks_line": self.checks_line,
+            "mistakes": [{"id": m.id, "message": m.message, "code": m.code} for m in self.mistakes],
+        }
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Code whose verdict is known in advance."""
+
+    name: str
+    code: str
+    line: int
+    right: bool
+    mistake: str | None = None
+
+    def fault(self, verdict: dict[str, Any] | None) -> str | None:
+        """Say what is wrong with a verdict on this code. None stands for an exception."""
+        if verdict is None:
+            return f"{self.name} raises an exception" if self.right or self.mistake else None
+        if verdict["passed"]:
+            return None if self.right else f"{self.name} passes the checks"
+        told = " ".join([verdict["message"], *(f"[{k}: {text}]" for k, text in verdict["rows"])])
+        if self.right:
+            return f"{self.name} fails the checks: {told}"
+        if verdict["mistake"] == self.mistake:
+            return None
+        if verdict["mistake"]:
+            return f"{self.name} is taken for the known mistake {verdict['mistake']}"
+        return f"{self.name} does not get its own message, but this: {told}"
+
+
+def trials(exercise: Exercise) -> Iterator[Trial]:
+    """Yield the solution and its alternatives, the starter, and the known mistakes."""
+    yield Trial("the solution", exercise.solution, exercise.solution_line, right=True)
+    for number, answer in enumerate(exercise.alternatives, 1):
+        yield Trial(f"other right answer {number}", answer.code, answer.line, right=True)
+    yield Trial("the starter", exercise.starter, exercise.starter_line, right=False)
+    for m in exercise.mistakes:
+        yield Trial(f"the known mistake {m.id}", m.code, m.line, right=False, mistake=m.id)
+
+
+def load(path: Path) -> Exercise:
+    """Read an exercise, or raise CourseError at its first fault."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise CourseError(path, line, "This is not UTF-8 text.", "Save it as UTF-8.") from None
+    return _File(path, text).exercise()
+
+
+def _definitions(code: str) -> list[tuple[str | None, str]]:
+    """Return the name and source of some code's imports, functions, classes and CONSTANTS."""
+    lines, found = code.split("\n"), list[tuple[str | None, str]]()
+    for node in ast.parse(code).body:
+        first, name = node.lineno, None
+        match node:
+            case ast.FunctionDef() | ast.ClassDef():
+                first, name = min(n.lineno for n in (node, *node.decorator_list)), node.name
+            case ast.Assign(targets=[target]) | ast.AnnAssign(target=target):
+                name = ast.unparse(target)
+                if not name.isupper():
+                    continue
+            case ast.Import() | ast.ImportFrom():
+                pass
+            case _:
+                continue
+        found.append((name, "\n".join(lines[first - 1 : node.end_lineno])))
+    return found
+
+
+def _completed(code: str, solution: str) -> str:
+    """Put in front of some code whatever definitions of the solution it does not replace."""
+    own = _definitions(code)
+    replaced = {name for name, _ in own if name}
+    lent = [d[1] for d in _definitions(solution) if d[0] not in replaced and d not in own]
+    return "\n\n".join([*lent, code])
+
+
+def _start(node: Node) -> int:
+    assert node.map
+    return node.map[0] + 1
+
+
+@dataclass(frozen=True)
+class _Section:
+    title: str
+    line: int
+    nodes: list[Node]
+
+
+def _split(nodes: list[Node], marker: str) -> tuple[list[Node], list[_Section]]:
+    """Return what comes before the first heading of a level, and the section under each."""
+    sections = [_Section("", 1, [])]
+    for node in nodes:
+        if node.type == "heading" and node.markup == marker:
+            sections.append(_Section(node.children[0].content.strip(), _start(node), []))
+        else:
+            sections[-1].nodes.append(node)
+    return sections[0].nodes, sections[1:]
+
+
+def _is_code(node: Node) -> bool:
+    words = node.info.lower().split() if node.type == "fence" else []
+    return bool(words) and words[0] in ("python", "py", "python3") and "static" not in words
+
+
+class _File:
+    """An exercise's text, read one part at a time."""
+
+    def __init__(self, path: Path, text: str) -> None:
+        self.path, self.lines = path, text.split("\n")
+        self.nodes = Node(_PARSER.parse(text)).children
+
+    def fault(self, line: int, problem: str, remedy: str) -> CourseError:
+        return CourseError(self.path, line, problem, remedy)
+
+    def exercise(self) -> Exercise:
+        opening, found = _split(self.nodes, "##")
+        settings = opening.pop(0) if opening and opening[0].type == "front_matter" else None
+        required = settings is not None and self.required(settings)
+        before, titles = _split(opening, "#")
+        if before or len(titles) != 1 or not titles[0].title or not titles[0].nodes:
+            line = _start(before[0]) if before else titles[-1].line if titles else 1
+            problem = "An exercise opens with one title and then its statement."
+            raise self.fault(line, problem, "Begin with `# Title`, and say under it what to do.")
+        sections = self.sections(found)
+        starter = self.only_code(sections["Starter"])
+        if stray := [node for node in sections["Starter"].nodes if not _is_code(node)]:
+            problem = "Text under Starter would never be shown."
+            raise self.fault(_start(stray[0]), problem, "Move it to the statement.")
+        solution = self.parsed(self.only_code(sections["Solution"]))
+        checks = self.parsed(self.only_code(sections["Checks"]))
+        others = [self.parsed(answer) for answer in self.code(sections["Other right answers"])]
+        return Exercise(
+            id=self.path.stem,
+            path=self.path,
+            title=titles[0].title,
+            required=required,
+            statement=self.passage(titles[0].nodes),
+            starter=starter.code,
+            starter_line=starter.line,
+            hints=tuple(self.hints(sections["Hints"])),
+            explanation=self.passage(sections["Solution"].nodes),
+            solution=solution.code,
+            solution_line=solution.line,
+            checks=checks.code,
+            checks_line=checks.line,
+            alternatives=tuple(Answer(_completed(a.code, solution.code), a.line) for a in others),
+            mistakes=tuple(self.mistakes(sections["Known mistakes"], solution.code)),
+        )
+
+    def required(self, node: Node) -> bool:
+        try:
+            settings = yaml.safe_load(node.content) or {}
+        except yaml.YAMLError:
+            settings = None
+        if not isinstance(settings, dict):
+            raise self.fault(2, "The front matter is not `name: value`.", "Write `required: true`.")
+        for key in settings.keys() - {"required"}:
+            raise self.fault(2, f"Unknown setting {key}.", suggest(str(key), ["required"]))
+        required = settings.get("required", False)
+        if not isinstance(required, bool):
+            raise self.fault(2, f"required is {required!r}.", "Write true or false.")
+        return required
+
+    def sections(self, found: list[_Section]) -> dict[str, _Section]:
+        sections: dict[str, _Section] = {}
+        for section in found:
+            name = " ".join(section.title.split()).capitalize()
+            if name not in SECTIONS:
+                raise self.fault(section.line, f"Unknown section {name}.", suggest(name, SECTIONS))
+            if name in sections:
+                remedy = f"Join it to the one on line {sections[name].line}."
+                raise self.fault(section.line, f"A second section is called {name}.", remedy)
+            sections[name] = section
+        for name in NEEDED:
+            if name not in sections:
+                remedy = f"Add `## {name}` with a python block under it."
+                raise self.fault(1, f"The section {name} is missing.", remedy)
+        return {name: sections.get(name, _Section(name, 1, [])) for name in SECTIONS}
+
+    def source(self, nodes: list[Node]) -> list[str]:
+        assert nodes[-1].map
+        return self.lines[_start(nodes[0]) - 1 : nodes[-1].map[1]]
+
+    def passage(self, nodes: list[Node]) -> Passage:
+        return Passage("\n".join(self.source(nodes)).rstrip() + "\n", _start(nodes[0]))
+
+    def code(self, section: _Section) -> list[Answer]:
+        return [Answer(node.content, _start(node) + 1) for node in section.nodes if _is_code(node)]
+
+    def only_code(self, section: _Section) -> Answer:
+        blocks = self.code(section)
+        if not blocks:
+            remedy = "Put the code between ```python and ```."
+            raise self.fault(section.line, f"{section.title} has no python block.", remedy)
+        if len(blocks) > 1:
+            remedy = "Join them, or mark those that only illustrate as `python static`."
+            raise self.fault(blocks[1].line - 1, f"{section.title} has two python blocks.", remedy)
+        return blocks[0]
+
+    def parsed(self, block: Answer) -> Answer:
+        try:
+            ast.parse(block.code)
+        except SyntaxError as error:
+            line = block.line + (error.lineno or 1) - 1
+            remedy = "Correct it, in syntax that Python 3.11 accepts."
+            raise self.fault(line, f"This is not valid Python: {error.msg}.", remedy) from None
+        return block
+
+    def hints(self, section: _Section) -> Iterator[Passage]:
+        for node in section.nodes:
+            if node.type not in ("ordered_list", "bullet_list"):
+                remedy = "Number each hint, and indent its later lines to match its first."
+                raise self.fault(_start(node), "This is outside the list of hints.", remedy)
+            for item in node.children:
+                first, *rest = self.source([item])
+                marker = re.match(r"\s*\S+[ \t]*", first)
+                assert marker
+                rest = [re.sub(rf"^(\t| {{1,{marker.end()}}})", "", line) for line in rest]
+                text = "\n".join([first[marker.end() :], *rest]).rstrip()
+                if not text:
+                    raise self.fault(_start(item), "This hint is empty.", "Write it or remove it.")
+                yield Passage(text + "\n", _start(item))
+
+    def mistakes(self, section: _Section, solution: str) -> Iterator[Mistake]:
+        before, named = _split(section.nodes, "###")
+        if unnamed := [node for node in before if _is_code(node)]:
+            remedy = "Put `### Its name` and a message above it."
+            raise self.fault(_start(unnamed[0]), "This mistake has no name.", remedy)
+        seen = set()
+        for part in named:
+            name = "-".join(re.findall(r"\w+", part.title.lower()))
+            if not name or name in seen:
+                problem = f"The name {part.title!r} does not set this mistake apart."
+                raise self.fault(part.line, problem, "Give each one different words.")
+            seen.add(name)
+            prose = [line for n in part.nodes if not _is_code(n) for line in self.source([n])]
+            if not prose:
+                remedy = "Under its name, write what the reader should be told."
+                raise self.fault(part.line, f"The mistake {name} has no message.", remedy)
+            block = self.parsed(self.only_code(part))
+            message = " ".join(" ".join(prose).split())
+            yield Mistake(name, message, _completed(block.code, solution), block.line)

@@ -1,0 +1,70 @@
+"""The language in which an exercise's checks are written, and what running them declares."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from pycore.grading.checks import Agrees, Check, Holds
+from pycore.grading.figures import curve
+from pycore.grading.inputs import RNG, SEED, drawn, given
+from pycore.grading.library import Ban
+from pycore.grading.programs import Program, unseen
+from pycore.grading.sampling import Distributed
+from pycore.grading.values import near
+
+CHECKS = "checks"  # the filename of their code
+
+
+def _authored(source: str, filename: str) -> Program:
+    program = Program(source, filename)
+    if program.error:
+        raise program.error
+    return program
+
+
+class Rubric:
+    """An exercise's solution, checks and known mistakes, ready to run."""
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        self.checks: list[Check] = []
+        self.bans: list[Ban] = []
+        self.mistakes: list[dict[str, str]] = data["mistakes"]
+        self._programs: dict[str, Program] = {}
+        self._solution = _authored(data["solution"], "solution").namespace
+        language = {
+            "agrees": partial(self._declare, Agrees),
+            "holds": self._holds,
+            "distributed": partial(self._declare, Distributed),
+            "by_hand": lambda *names, **options: self.bans.append(Ban(*names, **options)),
+            "given": given,
+            "drawn": drawn,
+            "near": near,
+            "curve": curve,
+            "RNG": RNG,
+            "SEED": SEED,
+        }
+        # Blank lines in front make an error report the line of the exercise's file.
+        source = "\n" * (data["checks_line"] - 1) + data["checks"]
+        with unseen():
+            exec(compile(source, CHECKS, "exec", optimize=0), self._solution | language)
+        if not self.checks:
+            raise ValueError("nothing is checked: use agrees, holds or distributed")
+
+    def program(self, mistake: dict[str, str]) -> Program:
+        """Return a known mistake's code, which is run only once somebody needs it."""
+        if mistake["id"] not in self._programs:
+            self._programs[mistake["id"]] = _authored(mistake["code"], f"mistake {mistake['id']}")
+        return self._programs[mistake["id"]]
+
+    def _declare(self, kind: Callable[..., Check], *arguments: Any, **options: Any) -> None:
+        check = kind(*arguments, **options)
+        if self._solution.get(check.name) is not arguments[0]:
+            raise NameError(f"{check.name} is not a function of the solution")
+        self.checks.append(check)
+
+    def _holds(self, *arguments: Any, **options: Any) -> Callable[[Any], Any]:
+        def declare(test: Any) -> Any:
+            self._declare(Holds, *arguments, test=test, **options)
+            return test
+
+        return declare

@@ -1,0 +1,175 @@
+"""Answers as plain data: convert, compare and show them, whatever form they came in."""
+
+import math
+import reprlib
+from collections.abc import Callable, Iterable, Mapping, Set
+from itertools import islice
+from numbers import Rational, Real
+from typing import Any, NamedTuple
+
+WITHIN = 1e-9
+RELATIVE = 1e-6
+LONGEST_ANSWER = 200_000  # items read from a generator, which may never end
+_SCALARS = frozenset({int, float, bool, str, type(None)})
+
+
+def fresh(value: Any) -> Any:
+    """Return a copy of an input that a function may change without harm."""
+    kind = type(value)
+    if kind is list or kind is tuple:
+        flat = _SCALARS.issuperset(map(type, value))
+        return kind(value if flat else map(fresh, value))
+    if kind is dict:
+        if _SCALARS.issuperset(map(type, value.values())):
+            return value.copy()
+        return {key: fresh(item) for key, item in value.items()}
+    return value if kind in _SCALARS or not hasattr(value, "copy") else value.copy()
+
+
+def plain(value: Any) -> Any:
+    """Return an answer as numbers, strings, sets, lists and dicts.
+
+    >>> plain((range(2), {"a": (x / 2 for x in (1, 3))}))
+    [[0, 1], {'a': [0.5, 1.5]}]
+    """
+    kind = type(value)
+    if kind in _SCALARS:
+        return value
+    if kind is list or kind is tuple:
+        flat = _SCALARS.issuperset(map(type, value))
+        return list(value if flat else map(plain, value))
+    if kind is dict or isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if hasattr(value, "tolist"):  # NumPy's arrays and scalars
+        return plain(value.tolist())
+    if isinstance(value, complex):  # eigenvectors come as complex numbers
+        return value.real if abs(value.imag) <= WITHIN else value
+    if isinstance(value, Rational | Set | str):
+        return value
+    if hasattr(value, "__float__"):
+        return float(value)
+    if isinstance(value, Iterable):
+        return plain(list(islice(value, LONGEST_ANSWER)))
+    return value
+
+
+def is_number(value: Any) -> bool:
+    return type(value) is float or type(value) is int or isinstance(value, Real)
+
+
+def leaves(value: Any) -> list[Any]:
+    """Return everything that a plain answer holds, out of its lists and dicts."""
+    if type(value) is dict:
+        value = list(value.values())
+    if type(value) is not list:
+        return [value]
+    if _SCALARS.issuperset(map(type, value)):
+        return value
+    return [leaf for item in value for leaf in leaves(item)]
+
+
+class Difference(NamedTuple):
+    """The first place at which two answers part, and what each holds there."""
+
+    path: tuple[Any, ...]
+    found: Any
+    expected: Any
+
+    @property
+    def place(self) -> str:
+        return "answer" + "".join(f"[{show(key)}]" for key in self.path)
+
+
+def difference(
+    found: Any, expected: Any, same: Callable[[Any, Any], bool], *, any_length: bool = False
+) -> Difference | None:
+    """Compare two plain answers, leaf by leaf. A key that a dict leaves out counts as zero."""
+    pairs: Iterable[tuple[Any, Any, Any]]
+    if type(found) is list and type(expected) is list:
+        if len(found) != len(expected) and not (any_length and found):
+            return Difference((), found, expected)
+        pairs = zip(range(len(found)), found, expected, strict=False)
+    elif type(found) is dict and type(expected) is dict:
+        if any((found | expected)[key] != 0 for key in found.keys() ^ expected.keys()):
+            return Difference((), found, expected)
+        pairs = ((key, found[key], expected[key]) for key in expected if key in found)
+    else:
+        return None if same(found, expected) else Difference((), found, expected)
+    for key, one, other in pairs:
+        if one != other and (inner := difference(one, other, same, any_length=any_length)):
+            return inner._replace(path=(key, *inner.path))
+    return None
+
+
+class Tolerance(NamedTuple):
+    """Two numbers are the same if they are this near, absolutely or relatively."""
+
+    within: float = WITHIN
+    relative: float = RELATIVE
+
+    def same(self, one: Any, other: Any) -> bool:
+        if one == other:
+            return True
+        if not (is_number(one) and is_number(other)):
+            return False
+        if one != one and other != other:  # two programs that both give NaN behave alike
+            return True
+        try:
+            return math.isclose(one, other, rel_tol=self.relative, abs_tol=self.within)
+        except OverflowError:  # an integer beyond the range of floats
+            return False
+
+
+def near(one: Any, other: Any, *, within: float = WITHIN, relative: float = RELATIVE) -> bool:
+    """Say whether two numbers, or lists or dicts of them, are equal but for rounding."""
+    return difference(plain(one), plain(other), Tolerance(within, relative).same) is None
+
+
+def kind_of(value: Any) -> str:
+    """Name the form of a plain answer, as in "a list of 3 items"."""
+    if type(value) is list:
+        return f"a list of {len(value):,} item{'' if len(value) == 1 else 's'}"
+    if type(value) is dict:
+        return f"a dict with the keys `{show(list(value), 80)[1:-1]}`" if value else "an empty dict"
+    if value is None:
+        return "`None`"
+    if is_number(value):
+        return "a number"
+    return "a string" if isinstance(value, str) else f"a `{type(value).__name__}`"
+
+
+def wrong_form(found: Any, expected: Any, *, any_length: bool = False) -> Difference | None:
+    """Find where an answer differs from the expected one in more than its values."""
+    return difference(found, expected, _same_kind, any_length=any_length)
+
+
+def _same_kind(one: Any, other: Any) -> bool:
+    return type(one) is type(other) or (is_number(one) and is_number(other))
+
+
+def show(value: Any, width: int = 400) -> str:
+    """Write a value as Python would, but briefly."""
+    text = _text(value, depth=4)
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def _text(value: Any, depth: int) -> str:
+    if isinstance(value, float):
+        return repr(float(f"{value:.7g}"))
+    if isinstance(value, str):
+        return repr(value[:400])
+    if type(value) not in (list, tuple, dict):
+        if callable(value) and hasattr(value, "__name__"):
+            return str(value.__name__)
+        if isinstance(value, int) and value.bit_length() > 1000:
+            return f"an integer of about {math.log10(abs(value)):,.0f} digits"
+        return reprlib.repr(value)
+    shown = list(islice(value, 12 if depth else 0))
+    items = [_text(item, depth - 1) for item in shown]
+    if type(value) is dict:
+        values = (_text(value[key], depth - 1) for key in shown)
+        items = [f"{key}: {item}" for key, item in zip(items, values, strict=True)]
+    if len(value) > len(shown):
+        items.append(f"… {len(value) - len(shown):,} more")
+    single = "({},)" if len(value) == 1 else "({})"
+    return {list: "[{}]", tuple: single, dict: "{{{}}}"}[type(value)].format(", ".join(items))
