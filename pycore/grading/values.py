@@ -171,5 +171,7 @@ def _text(value: Any, depth: int) -> str:
         items = [f"{key}: {item}" for key, item in zip(items, values, strict=True)]
     if len(value) > len(shown):
         items.append(f"… {len(value) - len(shown):,} more")
-    single = "({},)" if len(value) == 1 else "({})"
-    return {list: "[{}]", tuple: single, dict: "{{{}}}"}[type(value)].format(", ".join(items))
+    inside = ", ".join(items)
+    if type(value) is tuple:
+        return f"({inside},)" if len(value) == 1 else f"({inside})"
+    return f"[{inside}]" if type(value) is list else f"{{{inside}}}"
