@@ -218,8 +218,14 @@ class Grader:
         if check.figure is None:
             check.draw(found, expected)
         elif not wrong_form(found, expected):
-            yours = probe(reader.namespace[check.name])
-            check.figure(yours, probe(check.reference), *case.arguments)
+            yours, right = probe(reader.namespace[check.name]), probe(check.reference)
+            with unseen():  # a rehearsal, since a wild answer may be impossible to draw
+                try:
+                    check.figure(yours, right, *case.arguments)
+                except Exception:
+                    check.figure(right, right, *case.arguments)  # raises if the figure is at fault
+                    return
+            check.figure(yours, right, *case.arguments)
 
 
 def _unusable(check: Check, outcome: Outcome, right: Any) -> Verdict:
