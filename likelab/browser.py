@@ -18,7 +18,7 @@ def launch_chromium(playwright: Playwright) -> Browser:
 
 
 def find_chromium(playwright: Playwright) -> str:
-    """Return the path of the one that is set, on PATH or Playwright's own, installing if need be."""
+    """Return the one that is set, on PATH or Playwright's own, and install one if need be."""
     installers = [[sys.executable, "-m", "playwright", "install", "chromium"]]
     if shutil.which("apt-get") and os.geteuid() == 0:
         installers += [["apt-get", "update"], ["apt-get", "install", "-y", "chromium"]]

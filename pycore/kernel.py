@@ -8,6 +8,7 @@ import json
 import os
 import sys
 from contextlib import suppress
+from importlib.machinery import PathFinder
 from typing import Any, NoReturn
 
 from pycore.running import adjustments, cell, imports, standins
@@ -60,7 +61,7 @@ def run() -> None:
     wanted = [name for source in sources for name in imports.foreseen(source)]
     on_demand.require([*wanted, "pycore.grading"] if "rubric" in request else wanted)
 
-    sys.meta_path.insert(len(sys.meta_path) - 1, on_demand)  # Just before Python's own PathFinder.
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), on_demand)
     sys.meta_path.append(stand_ins)
     if "rubric" in request:
         cell.supervise(lambda: _grade(request, worker), request, worker)

@@ -1,8 +1,13 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from likelab.builder import open_builder
+from likelab.cache import cache_root
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
@@ -27,3 +32,28 @@ def browser():
         chromium = launch_chromium(playwright)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session")
+def mirror(shared):
+    """A folder of Pyodide's own SciPy, matplotlib and pandas wheels."""
+    folder = cache_root() / "test-mirror"
+    subprocess.run([sys.executable, shared / "tools" / "package-mirror", folder], check=True)
+    return folder
+
+
+def python_from(mirror):
+    with open_builder(str(mirror)) as builder:
+        builder.python.use(builder.runtime(["scipy", "matplotlib", "pandas"]), {})
+        yield builder.python
+
+
+@pytest.fixture(scope="session")
+def python():
+    """The Pyodide of a build without the optional packages, under Node."""
+    yield from python_from("none")
+
+
+@pytest.fixture(scope="session")
+def full_python(mirror):
+    yield from python_from(mirror)

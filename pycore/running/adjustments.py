@@ -5,6 +5,7 @@ import sys
 from importlib.machinery import BuiltinImporter, FrozenImporter, PathFinder
 
 _adjusted: set[str] = set()
+_hidden: list[object] = []  # Pyodide's snapshots need these kept alive.
 
 
 def adjust_interpreter() -> None:
@@ -13,8 +14,8 @@ def adjust_interpreter() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(line_buffering=True)
     sys.meta_path[:] = [BuiltinImporter, FrozenImporter, PathFinder]
-    for name in ("js", "pyodide_js"):
-        sys.modules.pop(name, None)
+    for name in [name for name in sys.modules if name.partition(".")[0] in ("js", "pyodide_js")]:
+        _hidden.append(sys.modules.pop(name))
     sys.dont_write_bytecode = True
 
 

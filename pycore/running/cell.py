@@ -4,13 +4,12 @@ import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from types import ModuleType
 from typing import Any, NoReturn, NotRequired, Protocol, TypedDict
 
 from pycore import controls, plotting
 from pycore.running import display, replay
 from pycore.running.errors import report
-from pycore.running.source import CELL, evaluate, furnish
+from pycore.running.source import CELL, evaluate, main_namespace
 
 
 class Source(TypedDict):
@@ -40,11 +39,9 @@ class Host(Protocol):
 
 def run(request: Request, host: Host) -> None:
     """Run the examples that the cell uses, quietly, and then the cell itself."""
-    main = ModuleType("__main__")
-    namespace = furnish(vars(main))
 
     def program() -> None:
-        with replay.replaced(sys, "argv", [CELL]), _as_main(main):
+        with main_namespace(CELL) as namespace:
             for source in request.get("uses", []):
                 with _quietly():
                     evaluate(source["code"], source["name"], namespace)
@@ -69,7 +66,7 @@ def supervise(program: Callable[[], None], request: Request, host: Host) -> None
             redirect_stdout(sys.stdout),
             redirect_stderr(sys.stderr),
             replay.chance(request["seed"]),
-            replay.typing_on(keyboard),
+            replay.typing_on(keyboard, lambda time: host.emit({"type": "sleep", "seconds": time})),
             controls.panel(
                 request.get("positions", {}),
                 lambda control: host.emit({"type": "control", "control": control}),
@@ -104,13 +101,3 @@ def _quietly() -> Iterator[None]:
         _figures(lambda event: None),
     ):
         yield
-
-
-@contextmanager
-def _as_main(module: ModuleType) -> Iterator[None]:
-    """Let pickle, doctest and the like find the cell's names in ``__main__``."""
-    before, sys.modules["__main__"] = sys.modules["__main__"], module
-    try:
-        yield
-    finally:
-        sys.modules["__main__"] = before

@@ -5,7 +5,6 @@ is costly to import, and any compiled extension, is imported between runs, where
 """
 
 import ast
-import importlib
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -28,17 +27,11 @@ class OnDemand:
     def __init__(self, packs: Mapping[str, str], host: Host) -> None:
         self.packs, self.host = packs, host
 
-    def pack_of(self, module: str) -> str | None:
-        """Return the pack that holds *module* or a package above it, unless the core does."""
-        while module and module not in self.packs:
-            module = module.rpartition(".")[0]
-        return self.packs.get(module)
-
     def require(self, imports: Iterable[str]) -> None:
         """Pause unless all of *imports* are ready."""
         if wanted := [name for name in imports if self._needs_preparing(name)]:
             modules = [name.replace(":", ".") for name in wanted]
-            packs = sorted({pack for module in modules if (pack := self.pack_of(module))})
+            packs = sorted({pack for module in modules if (pack := pack_of(module, self.packs))})
             self.host.pause({"need": "imports", "imports": wanted, "packs": packs})
 
     def find_spec(
@@ -48,7 +41,7 @@ class OnDemand:
         is_absent = spec is None and name in self.packs
         is_compiled = spec is not None and isinstance(spec.loader, ExtensionFileLoader)
         if (is_absent or is_compiled or name == "matplotlib.pyplot") and name not in prepared:
-            pack = self.pack_of(name)
+            pack = pack_of(name, self.packs)
             if pack:
                 self.host.pause({"need": "imports", "imports": [name], "packs": [pack]})
         return spec
@@ -63,9 +56,16 @@ class OnDemand:
         return top in self.packs or top in sys.stdlib_module_names or top == "pycore"
 
 
+def pack_of(module: str, packs: Mapping[str, str]) -> str | None:
+    """Return the pack that holds *module* or a package above it, unless the core does."""
+    while module and module not in packs:
+        module = module.rpartition(".")[0]
+    return packs.get(module)
+
+
 def prepare(imports: Iterable[str]) -> None:
     """Import between runs. A failure is left for the run to meet, on the reader's own line."""
-    importlib.invalidate_caches()
+    sys.path_importer_cache.clear()  # Folders have new files in them.
     for name in imports:
         prepared.add(name)
         module, _, member = name.partition(":")

@@ -87,17 +87,17 @@ class Keyboard(io.TextIOBase):
 
 
 @contextmanager
-def typing_on(keyboard: Keyboard) -> Iterator[None]:
+def typing_on(keyboard: Keyboard, wait: Callable[[float], None]) -> Iterator[None]:
     """Read from *keyboard*. Past answers come without delay, but the clocks count their wait."""
-    plain_sleep = time.sleep
     last_answer = keyboard.answers[-1]["at"] if keyboard.answers else 0.0
 
     def sleep(seconds: float) -> None:
-        sys.stdout.flush()
-        if keyboard.answers and seconds >= 0:
+        if not seconds >= 0:
+            raise ValueError("sleep length must be non-negative")
+        if keyboard.answers:
             keyboard.skipped += seconds
         else:
-            plain_sleep(seconds)
+            wait(min(float(seconds), 1e9))
 
     def rewound(clock: Callable[[], float]) -> Callable[[], float]:
         return lambda: clock() - last_answer + keyboard.skipped

@@ -4,6 +4,9 @@ import ast
 import builtins
 import linecache
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import ModuleType
 from typing import Any
 
 CELL = "your code"
@@ -20,6 +23,17 @@ def furnish(namespace: Namespace) -> Namespace:
     extras["np"] = sys.modules.get("numpy", prelude.np)
     namespace.update(__name__="__main__", __builtins__=vars(builtins) | extras)
     return namespace
+
+
+@contextmanager
+def main_namespace(filename: str) -> Iterator[Namespace]:
+    """Provide a fresh namespace as the module ``__main__``, where pickle and doctest look."""
+    before = sys.modules["__main__"], sys.argv
+    sys.modules["__main__"], sys.argv = ModuleType("__main__"), [filename]
+    try:
+        yield furnish(vars(sys.modules["__main__"]))
+    finally:
+        sys.modules["__main__"], sys.argv = before
 
 
 def execute(source: str, filename: str) -> Namespace:

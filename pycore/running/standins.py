@@ -35,13 +35,13 @@ class StandIns:
     def exec_module(self, module: ModuleType) -> None:
         name = module.__name__
         members: dict[str, Any] = {}
-        if name in NOTES:
-            self.used.append(name)
-        elif name == "matplotlib.pyplot":
+        if name not in NOTES:
+            self.used.append(name.partition(".")[0])
+        if name == "matplotlib.pyplot":
             from pycore.plotting import pyplot
 
             members = {member: getattr(pyplot, member) for member in pyplot.__all__}
-        else:
+        elif name == "scipy.stats":
             from pycore import stats
 
             members = {member: getattr(stats, member) for member in DISTRIBUTIONS}

@@ -1,0 +1,5 @@
+import sys
+
+from likelab.cli import main
+
+sys.exit(main())

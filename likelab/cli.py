@@ -1,0 +1,115 @@
+"""The command line."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from likelab.errors import BuildError
+from likelab.paths import SITE
+from likelab.report import console, megabytes
+
+
+def main(arguments: list[str] | None = None) -> int:
+    options = _parser().parse_args((sys.argv[1:] if arguments is None else arguments) or ["build"])
+    try:
+        return int(options.action(options) or 0)
+    except (BuildError, OSError) as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="likelab", description="Courses that run in a browser.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    course = argparse.ArgumentParser(add_help=False)
+    course.add_argument(
+        "course",
+        nargs="?",
+        type=Path,
+        default=Path() if Path("course.toml").is_file() else SITE / "course",
+        help="a folder of lessons (default: this one if it has a course.toml, or Likelab's own)",
+    )
+    course.add_argument(
+        "--mirror",
+        metavar="DIR_OR_URL",
+        help="where the optional packages come from, or 'none' (default: Pyodide's own site)",
+    )
+
+    build = commands.add_parser("build", parents=[course], help="write the site to a folder")
+    build.add_argument("--out", type=Path, default=Path("dist"), help="default: dist")
+    build.set_defaults(action=_build)
+
+    serve = commands.add_parser("serve", parents=[course], help="preview, and rebuild on changes")
+    serve.add_argument("--port", type=_port, default=8000, help="default: 8000")
+    serve.set_defaults(action=_serve)
+
+    check = commands.add_parser("check", parents=[course], help="prove exercises and sliders")
+    check.add_argument("--only", metavar="LESSON.md", help="run just this lesson")
+    build.add_argument("--only")
+    check.set_defaults(action=_check)
+
+    new = commands.add_parser("new", help="start a course")
+    new.add_argument("folder", type=Path)
+    new.add_argument("--full", action="store_true", help="start from Likelab's own course")
+    new.set_defaults(action=_new)
+
+    run = commands.add_parser("run", help="run a program on this machine, drawing with matplotlib")
+    run.add_argument("file", type=Path)
+    run.set_defaults(action=_run)
+    return parser
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text} is not a number from 0 to 65535")
+    return int(text)
+
+
+# Each command imports what it needs, so that the quick ones start at once.
+
+
+def _build(options: argparse.Namespace) -> None:
+    from likelab.builder import open_builder
+    from likelab.publish import check_destination, publish
+
+    check_destination(options.out)
+    with open_builder(options.mirror) as builder:
+        site = builder.build(options.course, options.only)
+    publish(site, options.out)
+    console.print(
+        f"Built {options.out}: first visit {megabytes(site.first_visit)}, "
+        f"kept for offline use {megabytes(site.offline)}, total {megabytes(site.total)}.",
+        style="bold",
+    )
+
+
+def _serve(options: argparse.Namespace) -> None:
+    from likelab.builder import open_builder
+    from likelab.serve import Preview, serve
+
+    with Preview(options.port) as preview, open_builder(options.mirror) as builder:
+        serve(preview, builder, options.course)
+
+
+def _check(options: argparse.Namespace) -> None:
+    from likelab.builder import open_builder
+
+    with open_builder(options.mirror) as builder:
+        runs = builder.check(options.course, options.only)
+    console.print(f"All {runs} runs went as the course says.", style="bold")
+
+
+def _new(options: argparse.Namespace) -> None:
+    from likelab.new import new_course
+
+    new_course(options.folder, full=options.full)
+    console.print(f"Made {options.folder}. Preview it with: likelab serve {options.folder}")
+
+
+def _run(options: argparse.Namespace) -> int:
+    from pycore.desktop import run_file
+
+    return run_file(options.file)

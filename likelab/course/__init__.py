@@ -1,0 +1,1 @@
+"""Read a course's files into a model, and refuse any fault with its place and a remedy."""

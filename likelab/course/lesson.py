@@ -1,0 +1,139 @@
+"""Read one lesson."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import yaml
+from markdown_it.token import Token
+
+from likelab import exercise
+from likelab.course.fences import example_of
+from likelab.course.markdown import parse, plain_text, slug
+from likelab.course.model import Example, Lesson, Outcome, Place, Task, Text
+from likelab.course.notebook import notebook_tokens
+from likelab.course.text import read_text
+from likelab.errors import suggest
+
+
+def page_name(path: Path) -> str:
+    """Return the name of a lesson's page. macOS and Linux spell accents in file names apart."""
+    name = unicodedata.normalize("NFC", path.stem)
+    return "index" if name.lower() == "index" else name
+
+
+def load_lesson(path: Path) -> Lesson:
+    if path.suffix.lower() == ".ipynb":
+        return _lesson(notebook_tokens(path), path)
+    return lesson_from(read_text(path), path)
+
+
+def lesson_from(markdown: str, path: Path) -> Lesson:
+    tokens = parse(markdown, Place(path))
+    examples: dict[str, Example] = {}
+    for token in tokens:
+        if token.type == "fence" and (example := example_of(token, examples)):
+            token.meta["example"] = examples[example.id] = example
+    return _lesson(tokens, path)
+
+
+def _lesson(tokens: list[Token], path: Path) -> Lesson:
+    place, name = Place(path), page_name(path)
+    front = _front_matter(tokens.pop(0)) if tokens and tokens[0].type == "front_matter" else {}
+    anchors = _name_headings(tokens)
+    title = re.sub(r"[-_]", " ", name)
+    first = next((at for at, token in enumerate(tokens) if token.tag == "h1"), None)
+    if first is not None:
+        title = plain_text(tokens[first + 1])
+        tokens[first : first + 3] = [Token("anchor", "", 0, attrs=tokens[first].attrs)]
+    lesson = Lesson(
+        id=str(front.get("id", name)),
+        name=name,
+        place=place,
+        title=str(front.get("title", title)),
+        text=Text(list(_with_tasks(tokens, path.parent))),
+        summary=str(front.get("summary", "")),
+        outcomes=[_outcome(entry, place) for entry in _listed(front.get("outcomes", []))],
+    )
+    for outcome in lesson.outcomes:
+        if outcome.section and outcome.section not in anchors:
+            problem = f"An outcome names the section {outcome.section}, and there is none."
+            raise place.fault(problem, suggest(outcome.section, anchors))
+    return lesson
+
+
+def _front_matter(token: Token) -> dict[str, Any]:
+    try:
+        settings = yaml.safe_load(token.content) or {}
+    except yaml.YAMLError as error:
+        line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
+        remedy = "Put quotation marks round a value that has a colon in it."
+        raise (
+            token.meta["place"].down(line).fault("The front matter is not YAML.", remedy)
+        ) from None
+    if not isinstance(settings, dict):
+        remedy = "Write each line as name: value, or do not begin the file with ---."
+        raise token.meta["place"].fault("The front matter has no settings.", remedy)
+    return {str(key).lower(): value for key, value in settings.items() if value is not None}
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _outcome(entry: object, place: Place) -> Outcome:
+    keys = ["can", "section", "exercises"]
+    entry = {"can": entry} if isinstance(entry, str) else entry
+    if not isinstance(entry, dict) or "can" not in entry:
+        raise place.fault(f"The outcome {entry!r} has no can.", "Say there what the reader can do.")
+    for key in entry.keys() - keys:
+        raise place.fault(f"An outcome has the unknown key {key}.", suggest(str(key), keys))
+    exercises = [str(name) for name in _listed(entry.get("exercises", []))]
+    return Outcome(str(entry["can"]), str(entry.get("section", "")), exercises)
+
+
+def _name_headings(tokens: list[Token]) -> set[str]:
+    anchors: set[str] = set()
+    for heading, inline in pairwise(tokens):
+        if heading.type == "heading_open":
+            anchor = stem = slug(plain_text(inline)) or "section"
+            count = 0
+            while anchor in anchors:
+                anchor = f"{stem}-{(count := count + 1)}"
+            anchors.add(anchor)
+            heading.attrs["id"] = anchor
+    return anchors
+
+
+def _with_tasks(tokens: list[Token], folder: Path) -> Iterator[Token]:
+    """Replace each paragraph that holds only a link into exercises/ by that exercise."""
+    at = 0
+    while at < len(tokens):
+        token = tokens[at]
+        inside = tokens[at + 1].children or [] if token.type == "paragraph_open" else []
+        marks = [n for n, child in enumerate(inside) if child.type.startswith("link_")]
+        href = unquote(str(inside[0].attrs["href"])) if marks == [0, len(inside) - 1] else ""
+        if not token.hidden and re.fullmatch(r"(\./)?exercises/[^/]+\.md", href):
+            if not (folder / href).is_file():
+                known = [f"exercises/{path.name}" for path in folder.glob("exercises/*.md")]
+                raise token.meta["place"].fault(f"There is no {href}.", suggest(href, known))
+            yield Token("task", "", 0, meta=token.meta | {"task": _task(folder / href)})
+            at += 3
+        else:
+            yield token
+            at += 1
+
+
+def _task(path: Path) -> Task:
+    found = exercise.load(path)
+
+    def parsed(passage: exercise.Passage) -> Text:
+        return Text(parse(passage.text, Place(path, passage.line)))
+
+    return Task(
+        found, parsed(found.statement), [*map(parsed, found.hints)], parsed(found.explanation)
+    )

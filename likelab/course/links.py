@@ -1,0 +1,147 @@
+"""Check every link and image, and point it at its place in the site."""
+
+import html
+import io
+import re
+import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
+
+from markdown_it.token import Token
+
+from likelab.cache import digest
+from likelab.course.files import is_publishable
+from likelab.course.lesson import page_name
+from likelab.course.markdown import slug
+from likelab.course.model import Lesson, Place
+from likelab.errors import suggest
+
+OWN_PAGES = ("playground", "progress", "search", "class-view", "credits")
+"""The pages that every site has."""
+
+_PAGE_SUFFIXES = (".md", ".markdown", ".ipynb", ".html")
+_ATTRIBUTE = re.compile(r"""(<\w[^<>]*?\s)(src|href)\s*=\s*(["'])(.*?)\3""", re.IGNORECASE)
+
+
+def url_of(page: str, anchor: str = "") -> str:
+    return quote(f"{page}.html") + (f"#{quote(anchor)}" if anchor else "")
+
+
+class Linker:
+    def __init__(self, folder: Path, pages: Iterable[Lesson]) -> None:
+        self.folder = folder.resolve()
+        self.attachments: dict[str, bytes] = {}
+        self.anchors: dict[str, set[str]] = {name: set() for name in OWN_PAGES}
+        self.exercises: dict[Path, str] = {}
+        for page in pages:
+            self.anchors[page.name] = set(_anchors(page))
+            for task in page.tasks:
+                url = url_of(page.name, f"exercise-{task.exercise.id}")
+                self.exercises[task.exercise.path.resolve()] = url
+
+    def link(self, page: Lesson) -> None:
+        attached: dict[str, bytes] = {}
+        for token in page.walk():
+            attached = token.meta.get("attachments", attached)
+            if token.type == "link_open":
+                token.attrs["href"] = self._target(str(token.attrs["href"]), token, page)
+            elif token.type == "image":
+                token.attrs["src"] = url = self._embedded(str(token.attrs["src"]), token, attached)
+                token.attrs |= _size(self.attachments.get(unquote(url), b""))
+            elif token.type in ("html_block", "html_inline"):
+                self._link_html(token, page, attached)
+
+    def _link_html(self, token: Token, page: Lesson, attached: dict[str, bytes]) -> None:
+        def replace(found: re.Match[str]) -> str:
+            before, name, _, url = found.groups()
+            if name.lower() == "src":
+                url = self._embedded(html.unescape(url), token, attached)
+            else:
+                url = self._target(html.unescape(url), token, page)
+            return f'{before}{name}="{html.escape(url)}"'
+
+        # Authors keep notes to themselves in comments.
+        content = re.sub(r"<!--.*?-->", "", token.content, flags=re.DOTALL)
+        token.content = _ATTRIBUTE.sub(replace, content)
+
+    def _target(self, href: str, token: Token, page: Lesson) -> str:
+        place: Place = token.meta["place"]
+        url = urlsplit(href)
+        if url.scheme or url.netloc:
+            return href
+        name, anchor = page.name, unquote(url.fragment)
+        if url.path:
+            path = (place.path.parent / unquote(url.path)).resolve()
+            if path in self.exercises:
+                return self.exercises[path]
+            if path.suffix.lower() not in _PAGE_SUFFIXES or (
+                path.suffix == ".html" and path.is_file()
+            ):
+                return self._attach(href, place) + (f"#{url.fragment}" if anchor else "")
+            name = page_name(path)
+            if path.parent != self.folder or name not in self.anchors:
+                known = [f"{other}{path.suffix}" for other in self.anchors]
+                problem = f"The link to {unquote(url.path)} leads to no lesson."
+                raise place.fault(problem, suggest(path.name, known))
+        if anchor and anchor not in self.anchors[name]:
+            anchor = slug(anchor)  # Jupyter's anchors keep their capitals and punctuation.
+            if anchor not in self.anchors[name]:
+                problem = f"The link to {unquote(href)} leads to no heading."
+                raise place.fault(problem, suggest(anchor, self.anchors[name]))
+        return f"#{quote(anchor)}" if name == page.name and anchor else url_of(name, anchor)
+
+    def _embedded(self, src: str, token: Token, attached: dict[str, bytes]) -> str:
+        place: Place = token.meta["place"]
+        url = urlsplit(src)
+        if url.scheme == "data":
+            return src
+        if url.scheme == "attachment":
+            if (name := unquote(url.path)) not in attached:
+                raise place.fault(f"This cell has no attachment {name}.", suggest(name, attached))
+            return self._publish(Path(name).name, attached[name])
+        if url.scheme or url.netloc:
+            remedy = "Save a copy in the course's folder, or make it a link."
+            raise place.fault(f"{src} is on another site, so it would not work offline.", remedy)
+        return self._attach(src, place)
+
+    def _attach(self, href: str, place: Place) -> str:
+        name = unquote(urlsplit(href).path)
+        spellings = [place.path.parent / unicodedata.normalize(f, name) for f in ("NFC", "NFD")]
+        path = next((spelling for spelling in spellings if spelling.is_file()), spellings[0])
+        if not path.is_file():
+            inside = path.parent.resolve().is_relative_to(self.folder)
+            near = [file.name for file in path.parent.glob("[!.]*")] if inside else []
+            raise place.fault(f"There is no file {name}.", suggest(path.name, near))
+        if not is_publishable(path, self.folder):
+            remedy = "Put it inside the course's folder, under a name that starts with no dot."
+            raise place.fault(f"{name} is hidden, or outside the course.", remedy)
+        return self._publish(path.name, path.read_bytes())
+
+    def _publish(self, name: str, data: bytes) -> str:
+        url = f"files/{digest(data)}/{unicodedata.normalize('NFC', name)}"
+        self.attachments[url] = data
+        return quote(url)
+
+
+def _anchors(page: Lesson) -> Iterable[str]:
+    for token in page.walk():
+        if "id" in token.attrs:
+            yield str(token.attrs["id"])
+        if "task" in token.meta:
+            yield f"exercise-{token.meta['task'].exercise.id}"
+        if "example" in token.meta:
+            yield f"example-{token.meta['example'].id}"
+        if token.type in ("html_block", "html_inline"):
+            yield from re.findall(r"""\s(?:id|name)=["']([^"']+)""", token.content)
+
+
+def _size(image: bytes) -> dict[str, int]:
+    """Return a bitmap's width and height, so that the page does not jump when it loads."""
+    from PIL import Image, ImageOps, UnidentifiedImageError
+
+    with suppress(UnidentifiedImageError), Image.open(io.BytesIO(image)) as opened:
+        width, height = ImageOps.exif_transpose(opened).size
+        return {"width": width, "height": height}
+    return {}

@@ -1,0 +1,135 @@
+"""Write the reference of pycore.stats as Markdown, from its docstrings, with its source."""
+
+import ast
+import doctest
+import importlib
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+from likelab.course.lesson import lesson_from
+from likelab.course.markdown import slug
+from likelab.course.model import Lesson
+from likelab.paths import PYCORE
+from pycore import stats
+
+Definition = ast.FunctionDef | ast.ClassDef
+
+
+def reference_pages(folder: Path) -> list[Lesson]:
+    """Return the reference, and a page for the source of each module."""
+    files = {path.stem: path for path in sorted((PYCORE / "stats").glob("[!_]*.py"))}
+    sources = {name: path.read_text(encoding="utf-8") for name, path in files.items()}
+    pages = {"library": "\n\n".join(_reference(sources))}
+    for name, source in sources.items():
+        pages[f"library-{name}"] = "\n\n".join(_source_page(name, source))
+    return [lesson_from(markdown, folder / f"{name}.md") for name, markdown in pages.items()]
+
+
+def _reference(sources: dict[str, str]) -> Iterator[str]:
+    definitions = {
+        (module, node.name): node
+        for module, source in sources.items()
+        for node in ast.parse(source).body
+        if isinstance(node, Definition)
+    }
+    yield "# The library"
+    yield from _docstring(stats.__doc__ or "", "stats", [])
+    for module_name in stats.MODULES:
+        module = importlib.import_module(f"pycore.stats.{module_name}")
+        yield f"## {module_name}"
+        yield from _docstring(module.__doc__ or "", module_name, module.__all__)
+        for name in module.__all__:
+            value = getattr(module, name)
+            home = value.__module__.rpartition(".")[2]
+            node = definitions[home, name]
+            title = name if name in stats.__all__ else f"{module_name}.{name}"
+            link = f"[Source](library-{home}.md#source-{name})"
+            yield f"### `{title}`"
+            yield f"`{title}{_signature(node)}` · {link}" if _signature(node) else link
+            yield from _docstring(ast.get_docstring(node) or "", module_name, module.__all__, title)
+            for method in filter(_is_public, node.body if isinstance(node, ast.ClassDef) else []):
+                assert isinstance(method, ast.FunctionDef)
+                yield f"**`.{method.name}`**`{_signature(method)}`".replace("``", "")
+                text = ast.get_docstring(method) or ""
+                yield from _docstring(text, module_name, module.__all__, f"{title}.{method.name}")
+    yield "## All the source"
+    yield ", ".join(f"[{name}](library-{name}.md)" for name in sources)
+
+
+def _is_public(node: ast.stmt) -> bool:
+    return (
+        isinstance(node, ast.FunctionDef) and node.name[0] != "_" and bool(ast.get_docstring(node))
+    )
+
+
+def _signature(node: Definition) -> str:
+    """Return the parameters of a function or of a class's __init__, without their types."""
+    if isinstance(node, ast.ClassDef):
+        inits = [n for n in node.body if isinstance(n, ast.FunctionDef) and n.name == "__init__"]
+        return _signature(inits[0]) if inits else ""
+    if any(ast.unparse(decorator).endswith("property") for decorator in node.decorator_list):
+        return ""
+    for parameter in ast.walk(node.args):
+        if isinstance(parameter, ast.arg):
+            parameter.annotation = None
+    return "({})".format(re.sub(r"^(self|cls)\b(, )?", "", ast.unparse(node.args)))
+
+
+def _docstring(text: str, module: str, members: list[str], title: str = "") -> Iterator[str]:
+    """Yield a docstring's prose, and then its examples as one cell."""
+    parts = doctest.DocTestParser().parse(text)
+    for part in parts:
+        if isinstance(part, str) and part.strip():
+            yield re.sub(r"(?m)^(?! {4}).*", lambda line: _escaped(line[0]), part.strip("\n"))
+    if examples := [part for part in parts if isinstance(part, doctest.Example)]:
+        code = "".join(_printing(example) for example in examples)
+        raises = " raises" if any(example.exc_msg for example in examples) else ""
+        imports = "".join(_imports(code, module, members))
+        yield f"```python id={slug(title or module)}{raises}\n{imports}{code}```"
+
+
+def _escaped(prose: str) -> str:
+    """Keep what is outside `code` from being read as Markdown or HTML."""
+    return re.sub(r"`[^`]*`|[*_<$\[]", lambda m: m[0] if m[0][0] == "`" else "\\" + m[0], prose)
+
+
+def _printing(example: doctest.Example) -> str:
+    """Return an example's source, made to print what a prompt would have echoed."""
+    source = example.source.strip()
+    is_bare = isinstance(ast.parse(source).body[-1], ast.Expr) and not source.startswith("print(")
+    if is_bare and example.want and "#" not in source:
+        return f"print({source})\n"
+    return example.source
+
+
+def _imports(code: str, module: str, members: list[str]) -> Iterator[str]:
+    nodes = list(ast.walk(ast.parse(code)))
+    used = {node.id for node in nodes if isinstance(node, ast.Name)}
+    used -= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    used -= {node.name for node in nodes if isinstance(node, ast.alias)}
+    used -= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    if shared := sorted(used.intersection(stats.__all__)):
+        yield f"from pycore.stats import {', '.join(shared)}\n"
+    if own := sorted(used.intersection(members) - set(shared)):
+        yield f"from pycore.stats.{module} import {', '.join(own)}\n"
+    if shared or own:
+        yield "\n"
+
+
+def _source_page(name: str, source: str) -> Iterator[str]:
+    yield f"# pycore.stats.{name}"
+    yield "The source of one module of [the library](library.md)."
+    starts = {
+        min(n.lineno for n in (node, *node.decorator_list)): node.name
+        for node in ast.parse(source).body
+        if isinstance(node, Definition)
+    }
+    lines, owner = [], ""
+    for number, line in enumerate(source.split("\n"), 1):
+        owner = starts.get(number, owner)
+        lines.append((owner, line))
+    for owner, part in groupby(lines, key=lambda pair: pair[0]):
+        code = "\n".join(line for _, line in part).strip()
+        yield f'<span id="source-{owner}"></span>\n\n````python static\n{code}\n````'

@@ -1,0 +1,56 @@
+"""Call the builder's JavaScript half, site/app/builder, which runs under Node."""
+
+import json
+import subprocess
+import threading
+from typing import Any
+
+from likelab.bundle import Bundle
+from likelab.errors import BuildError
+from likelab.tools import NODE, node_modules
+
+
+class Node:
+    """One Node process, started by the first call and again after a timeout."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self._script = bundle.folder / "builder" / "main.mjs"
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def call(self, name: str, argument: object, timeout: float = 1800) -> Any:
+        """Return the result of a call, or raise TimeoutError after *timeout* seconds."""
+        process = self._process = self._process or subprocess.Popen(
+            [NODE, self._script, node_modules() / "pyodide"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+        assert process.stdin and process.stdout
+        expired = threading.Event()
+
+        def expire() -> None:
+            expired.set()
+            process.kill()
+
+        timer = threading.Timer(timeout, expire)
+        timer.daemon = True
+        timer.start()
+        try:
+            process.stdin.write(json.dumps([name, argument]).encode() + b"\n")
+            process.stdin.flush()
+            line = process.stdout.readline()
+        finally:
+            timer.cancel()
+        if not line:
+            self.close()
+            raise TimeoutError if expired.is_set() else BuildError(f"Node ended during {name}.")
+        reply = json.loads(line)
+        if "error" in reply:
+            self.close()
+            raise BuildError(f"The builder's {name} step failed:\n{reply['error']}")
+        return reply["result"]
+
+    def close(self) -> None:
+        if self._process:
+            with self._process as process:
+                process.kill()
+        self._process = None

@@ -1,0 +1,1 @@
+"""Render a course and its results as the files of a site."""

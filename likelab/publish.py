@@ -1,0 +1,61 @@
+"""Put a site in its folder: all of it or none, and never over someone else's files."""
+
+import json
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from likelab.errors import BuildError
+from likelab.pages.site import Site
+
+RECORD = "likelab-files.json"
+"""Lists what the last build wrote, which is all that the next may replace or delete."""
+
+
+def check_destination(out: Path) -> list[str]:
+    """Return the files that a build wrote in *out*, or refuse a folder that none made."""
+    if (out / RECORD).is_file():
+        return list(json.loads((out / RECORD).read_bytes()))
+    if out.exists() and (not out.is_dir() or any(p.name != ".git" for p in out.iterdir())):
+        raise BuildError(
+            f"{out} already exists, and Likelab did not make it.\n"
+            "  Choose a new or empty folder with --out."
+        )
+    return []
+
+
+def publish(site: Site, out: Path) -> None:
+    """Write what changed to a scratch folder, and only then move it in, the pages last."""
+    before = check_destination(out)
+    out.mkdir(parents=True, exist_ok=True)
+    _record(out, {*before, *site.files})
+    changed = [name for name, data in site.files.items() if not _holds(out / name, data)]
+    changed.sort(key=lambda name: (name == "service-worker.js", name.endswith(".html")))
+    scratch = Path(tempfile.mkdtemp(prefix=".likelab-", dir=out))
+    try:
+        for number, name in enumerate(changed):
+            (scratch / str(number)).write_bytes(site.files[name])
+        for number, name in enumerate(changed):
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
+            os.replace(scratch / str(number), out / name)
+    finally:
+        shutil.rmtree(scratch)
+    for name in set(before) - site.files.keys():
+        _remove(out / name, out)
+    _record(out, set(site.files))
+
+
+def _record(out: Path, names: set[str]) -> None:
+    (out / RECORD).write_bytes(json.dumps(sorted(names), indent=0).encode())
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+
+
+def _remove(path: Path, out: Path) -> None:
+    if path.resolve().is_relative_to(out.resolve()) and path.is_file():
+        path.unlink()
+        while (path := path.parent) != out and not any(path.iterdir()):
+            path.rmdir()

@@ -1,0 +1,49 @@
+"""Check the numbers that a lesson's prose takes from its examples."""
+
+import re
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+
+from markdown_it.token import Token
+
+from likelab.course.markdown import MATHS
+from likelab.course.model import Example, Lesson
+
+NUMBER = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d+)?%?")
+
+
+def check_quotes(lesson: Lesson, outputs: Mapping[Example, str]) -> None:
+    for section in _sections(lesson.text.tokens):
+        prose = _plain(" ".join(t.content for t in section if t.type in ("inline", *MATHS)))
+        for example in (token.meta["example"] for token in section if "example" in token.meta):
+            for quote in map(_plain, example.quotes):
+                place = example.place.down(-1)
+                if not is_printed(quote, outputs[example]):
+                    problem = f"The prose quotes {quote}, but the example prints:\n"
+                    raise place.fault(problem + outputs[example][:500], "Correct one of them.")
+                if not re.search(rf"(?<![\d.]){re.escape(quote)}(?!\.?\d)", prose):
+                    problem = f"{quote} is listed in quotes=, but this section does not say it."
+                    raise place.fault(problem, "Correct the prose, or take it out of quotes=.")
+
+
+def is_printed(quote: str, output: str) -> bool:
+    """Return whether some number in *output* rounds to *quote*, or *quote* is plain text in it."""
+    if not NUMBER.fullmatch(quote):
+        return quote in output
+    value = _value(quote)
+    half_unit = Decimal(5).scaleb(int(value.as_tuple().exponent) - 1)
+    return any(abs(_value(found) - value) <= half_unit for found in NUMBER.findall(_plain(output)))
+
+
+def _value(number: str) -> Decimal:
+    return Decimal(number.replace(",", "").rstrip("%")).scaleb(-2 if "%" in number else 0)
+
+
+def _plain(text: str) -> str:
+    return text.replace("−", "-").replace("{,}", ",").replace("\\%", "%")
+
+
+def _sections(tokens: list[Token]) -> Iterator[list[Token]]:
+    starts = [at for at, t in enumerate(tokens) if t.type == "heading_open" and t.tag == "h2"]
+    for start, end in zip([0, *starts], [*starts, len(tokens)], strict=True):
+        yield tokens[start:end]

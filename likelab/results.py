@@ -1,0 +1,106 @@
+"""Run a course's examples, and keep what each of them shows."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from likelab.cache import Memo, digest
+from likelab.course.model import Example, Lesson
+from likelab.errors import BuildError, CourseError
+from likelab.quotes import check_quotes
+from likelab.report import step
+from likelab.runtime.python import Python, Run
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Result:
+    """What an example shows before the reader runs it."""
+
+    text: str
+    html: dict[str, str]
+    """The markup of its output, figures, controls and notes."""
+    figures: str
+    """JSON, for drawing the figures again in the page. Empty where there are none."""
+    controls: list[dict[str, Any]]
+
+
+def run_example(python: Python, example: Example, **request: Any) -> Run:
+    uses = [{"name": f"example {used.id}", "code": used.code} for used in example.uses]
+    answers = [{"text": text, "at": 0} for e in (*example.uses, example) for text in e.answers]
+    return python.run(example.code, uses=uses, answers=answers, **request)
+
+
+def require_success(run: Run, example: Example, when: str = "") -> None:
+    """Raise a CourseError unless *run* ended as the example says it should."""
+    if run.status == "endless":
+        problem = f"This example did not end{when}, and was stopped."
+        raise example.place.fault(problem, "Make it finish sooner, or mark it `python static`.")
+    if run.status == "waiting":
+        problem = f"This example waits for input(){when}."
+        raise example.place.fault(problem, 'Give the answers as `python input="first,second"`.')
+    if run.error and not example.raises:
+        place = example.place.down((run.error.get("line") or 1) - 1)
+        text = run.error["text"].replace("\n", "\n    ")
+        remedy = "Correct it. If the error is the point, mark the example `python raises`."
+        if example.place.cell:
+            remedy = "Correct it. If the error is the point, tag the cell raises-exception."
+        elif "NameError" in text:
+            remedy = "Each example starts clean. To build on another, add uses= and its id."
+        if "not in this site" in text + (run.error.get("hint") or ""):
+            remedy = "List the package under packages in course.toml, and see --mirror."
+        raise place.fault(f"This example fails{when}:\n    {text}", remedy)
+    if example.raises and not run.error:
+        raise example.place.fault(f"This example raises no error{when}.", "Remove `raises`.")
+
+
+def in_parallel(title: str, work: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:
+    """Do *work* on all *items*, and raise one error that lists every fault in the course."""
+    results, faults = [], []
+    with step(title) as status:
+        pool = ThreadPoolExecutor(threads)
+        try:
+            for done, future in enumerate([pool.submit(work, item) for item in items]):
+                status.update(f"{title}: {done} of {len(items)}")
+                try:
+                    results.append(future.result())
+                except CourseError as fault:
+                    faults.append(fault)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+    if faults:
+        raise faults[0] if len(faults) == 1 else BuildError("\n\n".join(map(str, faults)))
+    return results
+
+
+def run_examples(
+    pages: Iterable[Lesson], python: Python, memo: Memo, setting: str
+) -> dict[Example, Result]:
+    """Return every example's result. *setting* names all that results depend on besides code."""
+    pages = list(pages)
+    keys = {
+        example: digest(
+            setting, [(e.id, e.code, e.answers, e.raises) for e in (*example.uses, example)]
+        )
+        for page in pages
+        for example in page.examples
+    }
+
+    def run_and_keep(example: Example) -> None:
+        run = run_example(python, example)
+        require_success(run, example)
+        with python.node() as node:
+            shown = node.call("html", run.events)
+        controls = [event["control"] for event in run.of("control")]
+        memo.put(keys[example], [run.text, shown["html"], shown["figures"], controls])
+
+    saved = {example: memo.get(key) for example, key in keys.items()}
+    if fresh := [example for example in keys if saved[example] is None]:
+        in_parallel(f"Running examples ({len(fresh)})", run_and_keep, fresh, python.size)
+    results = {e: Result(*(saved[e] or memo.get(key))) for e, key in keys.items()}
+    for page in pages:
+        check_quotes(page, {example: results[example].text for example in page.examples})
+    return results

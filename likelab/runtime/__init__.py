@@ -1,0 +1,1 @@
+"""The Python that a site ships: Pyodide, the standard library, pycore and packages."""

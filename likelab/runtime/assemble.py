@@ -1,0 +1,170 @@
+"""Divide Python into packs, so that the first result waits for as little as possible.
+
+``core`` holds what it takes to start, print and plot. ``library`` adds pycore's statistics and
+grader, ``stdlib`` the rest of the standard library, and each package is a pack of its own.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from likelab.cache import cached_folder, digest, digest_files
+from likelab.errors import BuildError
+from likelab.node import Node
+from likelab.paths import PYCORE
+from likelab.report import step
+from likelab.runtime.bytecode import compiled, unzip
+from likelab.runtime.packages import Package
+from likelab.runtime.packs import Blob, Files, blob, pack
+from likelab.tools import node_modules
+from pycore.running.imports import foreseen, pack_of
+
+LIB = "/lib/python3.14/"
+SITE_PACKAGES = LIB + "site-packages/"
+INDEX = "/likelab/packs.json"
+HERE = Path(__file__).parent
+UNUSED = re.compile(r"(^|/)(tests|include|_pyinstaller)/|\.(pyi|pxd|pyx|h|a|c|cpp|tp)$|/RECORD$")
+
+
+@dataclass(frozen=True)
+class Pack:
+    blob: Blob
+    needs: list[str]
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class Runtime:
+    wasm: Blob
+    packs: dict[str, Pack]
+    index: dict[str, str]
+    """The pack of each module or package that is not in the core."""
+
+    def packs_for(self, source: str) -> list[str]:
+        """Return the packs that *source* is sure to need, so that a page can fetch them early."""
+        names = {pack_of(name.replace(":", "."), self.index) for name in foreseen(source)}
+        return sorted({need for name in names if name for need in self.packs[name].needs})
+
+    @property
+    def key(self) -> str:
+        return digest(self.wasm.url, [pack.blob.url for pack in self.packs.values()])
+
+    def manifest(self, describe: Callable[[Blob], dict[str, Any]]) -> dict[str, Any]:
+        """Return the Manifest of site/app/python/protocol.ts, less the course's files."""
+        packs = {
+            name: describe(pack.blob) | {"needs": pack.needs, "optional": pack.optional}
+            for name, pack in self.packs.items()
+        }
+        return {"wasm": describe(self.wasm), "packs": packs, "files": {}}
+
+    def local_manifest(self) -> dict[str, Any]:
+        return self.manifest(lambda blob: {"url": str(blob.plain), "size": 0})
+
+
+def assemble(packages: dict[str, Package], node: Node) -> Runtime:
+    """Return the runtime that has *packages*, making it only if no earlier build has."""
+
+    def make(folder: Path) -> None:
+        runtime = _assemble(packages, node)
+        saved = runtime.manifest(_identify) | {"index": runtime.index}
+        (folder / "json").write_text(json.dumps(saved), encoding="utf-8")
+
+    wheels = [(p.name, p.wheel.parent.name, p.depends) for _, p in sorted(packages.items())]
+    sources = digest_files([*PYCORE.rglob("*.py"), *HERE.rglob("*.py")])
+    key = digest(node_modules().parent.name, sources, wheels)
+    saved = json.loads((cached_folder("runtime", key, make) / "json").read_bytes())
+    packs = {
+        name: Pack(Blob(name, Path(entry["folder"])), entry["needs"], entry["optional"])
+        for name, entry in saved["packs"].items()
+    }
+    return Runtime(Blob("wasm", Path(saved["wasm"]["folder"])), packs, saved["index"])
+
+
+def pycore_sources() -> dict[str, bytes]:
+    return {
+        path.relative_to(PYCORE.parent).as_posix(): path.read_text(encoding="utf-8").encode()
+        for path in PYCORE.rglob("*.py")
+    }
+
+
+def program(name: str) -> str:
+    """Return one of the programs that the builder itself runs in Pyodide."""
+    return (HERE / "programs" / f"{name}.py").read_text(encoding="utf-8")
+
+
+def _identify(blob: Blob) -> dict[str, Any]:
+    return {"folder": str(blob.folder)}
+
+
+def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
+    pyodide = node_modules() / "pyodide"
+    wasm = blob("wasm", (pyodide / "pyodide.asm.wasm").read_bytes())
+    stdlib = unzip(pyodide / "python_stdlib.zip")
+    for path in (HERE / "overrides").glob("*.py"):
+        stdlib[f"pyodide/{path.name}"] = path.read_text(encoding="utf-8").encode()
+    files = _under(LIB, compiled("the standard library", stdlib, node))
+    files |= _under(SITE_PACKAGES, compiled("pycore", pycore_sources(), node))
+
+    with step("Finding what a first run needs"):
+        whole = Runtime(wasm, {"core": Pack(pack("core", files | {INDEX: b"{}"}), ["core"])}, {})
+        node.call("use", whole.local_manifest())
+        core = {path: files.pop(path) for path in _modules_used("core", node) if path in files}
+        library = {
+            path: files.pop(path) for path in _modules_used("library", node) if path in files
+        }
+
+    packs = {
+        "library": Pack(pack("library", library), ["library"]),
+        "stdlib": Pack(pack("stdlib", files), ["library", "stdlib"]),
+    }
+    index = dict.fromkeys(_modules(library), "library") | dict.fromkeys(_modules(files), "stdlib")
+    for name, package in sorted(packages.items()):
+        if (needs := _with_dependencies(name, packages)) is not None:
+            contents = _package_files(package, node)
+            packs[name] = Pack(pack(name, contents), ["library", "stdlib", *needs], name != "numpy")
+            index |= {module.partition(".")[0]: name for module in _modules(contents)}
+    core[INDEX] = json.dumps(index, sort_keys=True).encode()
+    return Runtime(wasm, {"core": Pack(pack("core", core), ["core"]), **packs}, index)
+
+
+def _under(folder: str, files: Files) -> dict[str, bytes]:
+    return {folder + name: data for name, data in files.items()}
+
+
+def _modules_used(name: str, node: Node) -> list[str]:
+    """Run one of the programs in programs/, and return the file of every module that it left."""
+    code = program(name)
+    code += (
+        "\nimport sys\nfor m in [*sys.modules.values()]: print(getattr(m.__spec__, 'origin', ''))"
+    )
+    result = node.call("run", {"code": code, "seed": "0"})
+    if result["status"] != "done":
+        raise BuildError(f"pycore does not run in Pyodide:\n{result['events'][-1]['text']}")
+    return "".join(event["text"] for event in result["events"] if event["type"] == "text").split()
+
+
+def _modules(files: Files) -> Iterator[str]:
+    for path in files:
+        name = path.removeprefix(SITE_PACKAGES).removeprefix(LIB)
+        if match := re.fullmatch(r"([\w/]+?)(/__init__)?\.(pyc|[\w.-]*so)", name):
+            yield match[1].replace("/", ".")
+
+
+def _with_dependencies(name: str, packages: dict[str, Package]) -> list[str] | None:
+    """Return a package and all that it depends on, or None if this build lacks one of those."""
+    needs = [name]
+    for need in needs:
+        if need not in packages:
+            return None
+        needs += [other for other in packages[need].depends if other not in needs]
+    return needs
+
+
+def _package_files(package: Package, node: Node) -> dict[str, bytes]:
+    files = {name: data for name, data in unzip(package.wheel).items() if not UNUSED.search(name)}
+    if package.is_shared_library:
+        return _under("/usr/lib/", files)
+    return _under(SITE_PACKAGES, compiled(package.name, files, node))

@@ -1,0 +1,61 @@
+"""Packs: archives of files for Pyodide's disk, compressed as one piece.
+
+A pack is a 4-byte little-endian length, that much JSON listing each file's path and size, and
+then the contents. site/app/python/disk.ts reads it.
+"""
+
+import json
+import lzma
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from likelab.cache import cached_folder, digest
+from likelab.report import step
+
+Files = Mapping[str, bytes]
+
+
+@dataclass(frozen=True)
+class Blob:
+    """Some bytes in the cache, both as they are and as they are published."""
+
+    name: str
+    folder: Path
+
+    @property
+    def plain(self) -> Path:
+        return self.folder / "plain"
+
+    @property
+    def compressed(self) -> Path:
+        """The bytes as xz, which is a quarter smaller than the gzip that hosts offer."""
+
+        def compress(folder: Path) -> None:
+            data = self.plain.read_bytes()
+            preset = 9 | lzma.PRESET_EXTREME if len(data) < 12e6 else 4
+            lzma2 = {"id": lzma.FILTER_LZMA2, "preset": preset, "dict_size": 2**23, "pb": 0}
+            with step(f"Compressing {self.name}"):
+                packed = lzma.compress(data, check=lzma.CHECK_CRC32, filters=[lzma2])
+            (folder / "xz").write_bytes(packed)
+
+        return cached_folder("xz", self.folder.name, compress) / "xz"
+
+    @property
+    def url(self) -> str:
+        # Some networks block downloads that look like archives or wheels.
+        return f"python/{self.name}-{self.folder.name}.bin"
+
+
+def blob(name: str, data: bytes) -> Blob:
+    return Blob(
+        name, cached_folder("blob", digest(data), lambda to: (to / "plain").write_bytes(data))
+    )
+
+
+def pack(name: str, files: Files) -> Blob:
+    paths = sorted(files, key=lambda path: (Path(path).suffix, path))  # Like beside like.
+    index = json.dumps([[path, len(files[path])] for path in paths]).encode()
+    return blob(
+        name, b"".join([len(index).to_bytes(4, "little"), index, *(files[p] for p in paths)])
+    )

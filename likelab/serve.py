@@ -1,0 +1,112 @@
+"""The preview server: it rebuilds when the course changes, and the open page follows."""
+
+import errno
+import html
+import json
+import mimetypes
+import os
+import threading
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from watchfiles import watch
+
+from likelab.builder import Builder
+from likelab.cache import digest
+from likelab.errors import BuildError
+from likelab.report import console
+
+# Python's built-in table alone: on Windows the registry can say that scripts are text/plain.
+TYPES = mimetypes.MimeTypes().types_map[True] | {
+    ".js": "text/javascript",
+    ".woff2": "font/woff2",
+    ".webp": "image/webp",
+}
+
+
+class Preview(ThreadingHTTPServer):
+    """Serves the last good build from memory, on loopback only."""
+
+    allow_reuse_address = os.name != "nt"  # There it would let two servers share a port.
+
+    def __init__(self, port: int) -> None:
+        try:
+            super().__init__(("127.0.0.1", port), _Handler)
+        except OSError as error:
+            busy = error.errno == errno.EADDRINUSE
+            reason = "another program is using it" if busy else error.strerror
+            remedy = f"Choose another, as in --port {port + 1}."
+            raise BuildError(f"Cannot serve on port {port}: {reason}.\n  {remedy}") from None
+        self.files: dict[str, bytes] = {}
+        self.script = b""
+        self.edition = ""
+        self.error = ""
+
+    def rebuild(self, builder: Builder, folder: Path) -> None:
+        self.script = (builder.bundle.folder / "preview.js").read_bytes()
+        try:
+            files = builder.build(folder).files
+        except (BuildError, OSError) as error:
+            self.error = str(error)
+            console.print(self.error, style="red")
+        else:
+            self.files, self.error = files, ""
+            self.edition = digest(files["service-worker.js"])
+
+    def find(self, name: str) -> bytes | None:
+        if name == "preview.json":
+            return json.dumps({"edition": self.edition, "error": self.error}).encode()
+        if name == "preview.js":
+            return self.script
+        if not name.endswith(".html"):
+            return self.files.get(name)
+        waiting = f"<!doctype html><meta charset=utf-8><title>{html.escape(name)}</title></head>"
+        page = self.files.get(name) if self.files else waiting.encode()
+        script = f'<script defer src="preview.js" data-edition="{self.edition}"></script></head>'
+        return page and page.replace(b"</head>", script.encode(), 1)
+
+    def handle_error(self, request: object, client_address: object) -> None:
+        """Stay quiet when a browser hangs up."""
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+    server: Preview
+
+    def do_GET(self) -> None:
+        self.wfile.write(self.do_HEAD())
+
+    def do_HEAD(self) -> bytes:
+        name = unquote(urlsplit(self.path).path).lstrip("/") or "index.html"
+        body = self.server.find(name)
+        self.send_response(HTTPStatus.NOT_FOUND if body is None else HTTPStatus.OK)
+        suffix = ".txt" if body is None else PurePosixPath(name).suffix.lower()
+        body = b"The course has no such page." if body is None else body
+        self.send_header("Content-Type", TYPES.get(suffix, "application/octet-stream"))
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("Cache-Control", "no-cache")
+        self.end_headers()
+        return body
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+
+def serve(preview: Preview, builder: Builder, folder: Path) -> None:
+    """Serve until interrupted."""
+    if not folder.is_dir():
+        builder.build(folder)  # Raises the error that explains.
+    changes = watch(folder, step=30, rust_timeout=200, yield_on_timeout=True)
+    next(changes)  # The watch begins here, so an edit during the first build is not missed.
+    preview.rebuild(builder, folder)
+    threading.Thread(target=preview.serve_forever, daemon=True).start()
+    console.print(
+        f"Serving at http://localhost:{preview.server_port}/ (Ctrl+C stops)", style="bold"
+    )
+    for changed in changes:
+        if changed:
+            preview.rebuild(builder, folder)
+            console.print("Mend that, and the page will follow." if preview.error else "Rebuilt.")

@@ -1,0 +1,224 @@
+/** A cell: its buttons, and the course of a run from Run to its end. */
+
+import { element, find, findAll } from "../dom";
+import { announce, notify } from "../notices";
+import type { Request, RunEvent } from "../python/protocol";
+import { explain, runtime } from "../python/runtime";
+import { loadingText, onLoadingChange } from "../status";
+import { Code } from "./code";
+import { Controls } from "./controls";
+import { Figures, loadDrawing } from "./figures";
+import { Results } from "./results";
+
+type State = "idle" | "running" | "waiting" | "done" | "error" | "stopped";
+
+const PATIENCE_MS = { run: 120, move: 1500 };
+const LOOKALIKES = { '"': /[“”„]/g, "'": /[‘’]/g, "-": /[−–—]/g, " ": /\u00a0/g, "*": /×/g };
+
+export class Cell {
+  /** The example's id within its lesson. */
+  readonly name: string;
+  readonly code: Code;
+  uploads: Request["uploads"];
+  protected readonly status: HTMLElement;
+  private readonly figures: Figures;
+  private readonly controls: Controls;
+  /** The results that the page came with, for Reset. */
+  private readonly stored: [HTMLElement, Node][];
+  /** The builder's seed, until the first Run: a slider then keeps the stored figure's draws. */
+  private seed = "0";
+  private answers: NonNullable<Request["answers"]> = [];
+  private startedAt = 0;
+  private stopper: AbortController | undefined;
+  private running: Promise<void> = Promise.resolve();
+  private nextMove: Promise<void> | undefined;
+
+  constructor(
+    readonly section: HTMLElement,
+    readonly uses: Cell[] = [],
+  ) {
+    const id = section.dataset.cell ?? "";
+    this.name = id.slice(id.lastIndexOf("/") + 1);
+    this.status = find(".status", section);
+    const parts = findAll("[data-output], .figures, .controls, .notes", section);
+    this.stored = parts.map((part) => [part, part.cloneNode(true)]);
+    this.figures = new Figures(find(".figures", section));
+    this.controls = new Controls(find(".controls", section), () => this.move());
+    this.code = new Code(section, id, { onEdit: () => this.edited(), onRun: () => this.run() });
+    if (this.code.isEdited) this.edited();
+    for (const button of findAll("[data-action]", section)) {
+      button.onclick = () => this.act(button.dataset.action ?? "");
+    }
+  }
+
+  /** This cell's code after all that it uses, as one program. */
+  get program(): string {
+    return [...this.uses, this].map((cell) => cell.code.text).join("\n\n");
+  }
+
+  run(extra: Partial<Request> = {}): Promise<void> {
+    this.seed = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(16)).join("");
+    this.answers = [];
+    this.startedAt = Date.now();
+    return this.start("run", extra);
+  }
+
+  protected act(action: string): void {
+    if (action === "run") this.run();
+    else if (action === "stop") this.stop();
+    else if (action === "reset") this.reset();
+    else {
+      import("./exporting")
+        .then((exporting) => exporting.exportCell(this, action))
+        .catch((error) => notify("export", error.message));
+    }
+  }
+
+  /** A hook for what only some cells show. */
+  protected receive(_event: RunEvent): void {}
+
+  reset(): void {
+    this.stopper?.abort("replaced");
+    this.stop();
+    this.seed = "0";
+    this.controls.clear();
+    if (this.code.isEdited) this.code.replace(this.code.original);
+    for (const [part, copy] of this.stored)
+      part.replaceChildren(...copy.cloneNode(true).childNodes);
+    this.figures.expectStored();
+    this.enter("idle", "");
+  }
+
+  private edited(): void {
+    if (!this.stopper) this.status.textContent = this.code.isEdited ? "Edited, not yet run" : "";
+  }
+
+  private stop(): void {
+    this.controls.pause();
+    this.nextMove = undefined;
+    this.stopper?.abort();
+    if (this.section.dataset.state === "waiting") {
+      this.section.querySelector(".prompt")?.remove();
+      this.enter("stopped", "Stopped");
+    }
+  }
+
+  /** Run again for a control that has moved. Moves during a run become one run after it. */
+  private move(): Promise<void> {
+    const next: Promise<void> =
+      this.nextMove ??
+      this.running.then(() => {
+        if (this.nextMove !== next) return undefined;
+        this.nextMove = undefined;
+        return this.start("move");
+      });
+    this.nextMove = next;
+    return next;
+  }
+
+  private start(cause: keyof typeof PATIENCE_MS, extra: Partial<Request> = {}): Promise<void> {
+    this.stopper?.abort("replaced");
+    const stopper = new AbortController();
+    this.stopper = stopper;
+    this.running = this.perform(cause, extra, stopper.signal).finally(() => {
+      if (this.stopper === stopper) this.stopper = undefined;
+    });
+    return this.running;
+  }
+
+  private async perform(
+    cause: keyof typeof PATIENCE_MS,
+    extra: Partial<Request>,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { section, seed, answers, uploads } = this;
+    const results = new Results(section, this.figures, this.controls, PATIENCE_MS[cause]);
+    const uses = this.uses.map(({ name, code }) => ({ name: `example ${name}`, code: code.text }));
+    const { positions } = this.controls;
+    const request = { code: this.code.text, seed, uses, answers, positions, uploads, ...extra };
+    if (!this.code.isEdited) runtime.prefetch(section.dataset.packs?.split(" ") ?? []);
+    if (section.querySelector("figure")) loadDrawing().catch(() => {});
+
+    let doing = "Waiting for another cell";
+    const watching = new AbortController();
+    const showProgress = () => this.enter("running", loadingText() || doing);
+    onLoadingChange(showProgress, watching.signal);
+    showProgress();
+    let state: State;
+    try {
+      ({ status: state } = await runtime.run({
+        request,
+        signal,
+        onStart() {
+          doing = "Running";
+          showProgress();
+          results.begin();
+        },
+        onEvent: (event) => {
+          results.add(event);
+          this.receive(event);
+        },
+      }));
+    } catch (error) {
+      state = signal.aborted ? "stopped" : "error";
+      if (!signal.aborted) results.add({ type: "error", text: explain(error) });
+      if (!signal.aborted) results.addAction("Retry", () => this.start(cause, extra));
+    } finally {
+      watching.abort();
+    }
+    if (signal.reason === "replaced") return results.abandon();
+    await results.finish(state === "done" && !extra.rubric);
+    if (signal.reason === "replaced") return;
+    if (results.error) state = "error";
+    if (state === "waiting" && signal.aborted) state = "stopped";
+    this.conclude(state, results, cause === "run" && !extra.rubric, extra);
+  }
+
+  private conclude(state: State, results: Results, isNews: boolean, extra: Partial<Request>): void {
+    const words = { waiting: "Waiting for your answer", stopped: "Stopped", error: "Error" };
+    this.enter(state, words[state as keyof typeof words] ?? "Done");
+    this.code.markError(results.error?.line ?? undefined).catch(() => {});
+    if (state !== "done") this.controls.pause();
+    if (state === "waiting") this.ask(extra);
+    if (/invalid (non-printable )?character/.test(results.error?.text ?? ""))
+      this.offerPlainCharacters(results);
+    if (isNews || state !== "done") announce(`${this.status.textContent}. ${results.summary()}`);
+  }
+
+  private ask(extra: Partial<Request>): void {
+    const output = find("[data-output]", this.section);
+    const prompt = output.textContent?.split("\n").at(-1)?.trim() || "Your answer";
+    const settings = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
+    const input = element("input", { class: "prompt", "aria-label": prompt, ...settings });
+    input.onkeydown = ({ key, isComposing }) => {
+      if (key !== "Enter" || isComposing) return;
+      input.onkeydown = null;
+      this.answers.push({ text: input.value, at: (Date.now() - this.startedAt) / 1000 });
+      find("[data-action=run]", this.section).focus({ preventScroll: true });
+      this.start("run", extra);
+    };
+    output.append(input);
+    input.focus();
+  }
+
+  private offerPlainCharacters(results: Results): void {
+    const plain = Object.entries(LOOKALIKES).reduce(
+      (text, [meant, typed]) => text.replace(typed, meant),
+      this.code.text,
+    );
+    if (plain === this.code.text) return;
+    results.addAction("Replace them with plain characters", () => {
+      this.code.replace(plain);
+      this.run();
+    });
+  }
+
+  private enter(state: State, status: string): void {
+    const stop = find<HTMLButtonElement>("[data-action=stop]", this.section);
+    const isLive = state === "running" || state === "waiting";
+    if (!isLive && document.activeElement === stop) find("[data-action=run]", this.section).focus();
+    stop.disabled = !isLive;
+    this.section.dataset.state = state;
+    if (this.status.textContent !== status) this.status.textContent = status;
+  }
+}

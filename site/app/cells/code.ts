@@ -1,0 +1,128 @@
+/** A cell's code: shown, edited, saved, reset, and reconciled with a new edition. */
+
+import type { Extension } from "@codemirror/state";
+import { button, element, find } from "../dom";
+import { runtime } from "../python/runtime";
+import * as store from "../saved/store";
+import type { Editor } from "./editor";
+
+const loadEditor = () => import("./editor");
+runtime.settled.then(loadEditor).catch(() => {}); // Ready for the first click.
+
+export class Code {
+  readonly original: string;
+  text: string;
+  /** For the editor, if they are set before it opens. */
+  extensions: Extension = [];
+  private readonly listing: HTMLElement;
+  private readonly offer: HTMLElement;
+  private editor: Editor | undefined;
+  private opening: Promise<Editor> | undefined;
+
+  constructor(
+    private readonly cell: HTMLElement,
+    private readonly id: string,
+    private readonly listener: { onEdit(): void; onRun(): void },
+  ) {
+    this.listing = find(".code pre", cell);
+    this.offer = find(".offer", cell);
+    this.original = this.text = this.listing.textContent ?? "";
+    let point: { x: number; y: number } | undefined;
+    this.listing.onpointerenter = () => loadEditor().catch(() => {});
+    this.listing.onmousedown = ({ clientX, clientY }) => {
+      point = { x: clientX, y: clientY };
+    };
+    this.listing.onfocus = () => this.open(point);
+    this.restore();
+    store.onChange(() => this.restore(), "edits", id);
+  }
+
+  get isEdited(): boolean {
+    return this.text !== this.original;
+  }
+
+  /** Put other code in the cell, in a way that can be undone. */
+  replace(code: string, base = this.original): void {
+    if (code === this.text && base === this.saved()?.base) return;
+    const undo = this.isEdited && code !== this.text ? this.text : this.saved()?.undo;
+    store.set("edits", this.id, {
+      code,
+      base,
+      undo: undo === code ? undefined : undo,
+      at: Date.now(),
+    });
+    this.restore();
+    this.listener.onEdit();
+  }
+
+  async markError(line: number | undefined): Promise<void> {
+    if (line || this.editor) (await this.open()).markError(line);
+  }
+
+  open(point?: { x: number; y: number }): Promise<Editor> {
+    this.opening ??= loadEditor().then(({ Editor }) => {
+      const editor = new Editor({
+        code: this.text,
+        label: this.listing.getAttribute("aria-label") ?? "",
+        extensions: this.extensions,
+        onChange: (code) => this.typed(code),
+        onRun: () => this.listener.onRun(),
+      });
+      const hadFocus = document.activeElement === this.listing;
+      this.listing.replaceWith(editor.view.dom);
+      if (hadFocus) editor.focusAt(point);
+      this.editor = editor;
+      return editor;
+    });
+    this.opening.catch(() => {
+      this.opening = undefined;
+    });
+    return this.opening;
+  }
+
+  private saved() {
+    return store.get("edits", this.id);
+  }
+
+  private typed(code: string): void {
+    if (code === this.text) return;
+    const { base = this.original, undo } = (this.isEdited && this.saved()) || {};
+    this.text = code;
+    store.set("edits", this.id, { code, base, undo: undo ?? this.saved()?.undo, at: Date.now() });
+    this.showState();
+    this.listener.onEdit();
+  }
+
+  private restore(): void {
+    const saved = this.saved();
+    // Code that the reader has reset, or never changed, follows the course.
+    const text = saved && saved.code !== saved.base ? saved.code : this.original;
+    if (text !== this.text) {
+      this.text = text;
+      if (this.editor) this.editor.setCode(text);
+      else this.listing.textContent = text;
+      queueMicrotask(() => this.open());
+    }
+    this.showState();
+  }
+
+  private showState(): void {
+    this.cell.toggleAttribute("data-edited", this.isEdited);
+    const { base = this.original, undo } = this.saved() ?? {};
+    const parts: Node[] = [];
+    if (this.isEdited && base !== this.original) {
+      parts.push(
+        element("p", {}, "The course has changed this code since you edited it. It now reads:"),
+        element("pre", {}, this.original),
+        button("Use the new version", () => this.replace(this.original)),
+        button("Keep mine", () => this.replace(this.text)),
+      );
+    } else if (undo !== undefined && undo !== this.text) {
+      const label = this.isEdited ? "Swap with my other version" : "Undo: bring back my edits";
+      parts.push(button(label, () => this.replace(undo)));
+    }
+    const hadFocus = this.offer.contains(document.activeElement);
+    this.offer.replaceChildren(...parts);
+    if (hadFocus) find("[data-action=run]", this.cell).focus();
+  }
+}

@@ -1,0 +1,81 @@
+/** An exercise: a cell with Check, hints and a record of how it has gone. */
+
+import { element, find, findAll, withCode } from "../dom";
+import { announce } from "../notices";
+import type { Request, RunEvent, Verdict } from "../python/protocol";
+import { type Attempts, NO_ATTEMPTS } from "../saved/records";
+import * as store from "../saved/store";
+import { Cell } from "./cell";
+
+export class Exercise extends Cell {
+  private readonly id = this.section.dataset.exercise ?? "";
+  private readonly hints = findAll<HTMLDetailsElement>(".hint", this.section);
+
+  constructor(section: HTMLElement) {
+    super(section);
+    this.hints.forEach((hint, at) => {
+      hint.open = at < this.attempts.hints;
+      hint.ontoggle = () =>
+        hint.open && at >= this.attempts.hints && this.record({ hints: at + 1 });
+    });
+    const solution = find<HTMLDetailsElement>(".solution", section);
+    solution.ontoggle = () => this.attempts.passed || this.record({ sawSolution: true });
+    this.showRecord();
+    store.onChange(() => this.showRecord(), "attempts", this.id);
+  }
+
+  override run(extra?: Partial<Request>): Promise<void> {
+    this.showVerdict(undefined);
+    return super.run(extra);
+  }
+
+  override reset(): void {
+    this.showVerdict(undefined);
+    super.reset();
+  }
+
+  protected override act(action: string): void {
+    if (action !== "check") super.act(action);
+    else this.run({ rubric: JSON.parse(find(".rubric", this.section).textContent ?? "") });
+  }
+
+  protected override receive(event: RunEvent): void {
+    if (event.type !== "verdict") return;
+    const { passed, checks, mistakes } = this.attempts;
+    const made = event.mistake ? { [event.mistake]: (mistakes[event.mistake] ?? 0) + 1 } : {};
+    this.record({
+      passed: passed || event.passed,
+      checks: checks + 1,
+      mistakes: { ...mistakes, ...made },
+    });
+    this.showVerdict(event);
+  }
+
+  private get attempts(): Attempts {
+    return store.get("attempts", this.id) ?? NO_ATTEMPTS;
+  }
+
+  private record(change: Partial<Attempts>): void {
+    store.set("attempts", this.id, { ...this.attempts, ...change });
+    this.showRecord();
+  }
+
+  private showRecord(): void {
+    this.section.toggleAttribute("data-passed", this.attempts.passed);
+  }
+
+  private showVerdict(verdict: Verdict | undefined): void {
+    const box = find("[data-verdict]", this.section);
+    box.dataset.verdict = verdict ? (verdict.passed ? "passed" : "failed") : "";
+    box.replaceChildren();
+    if (!verdict) return;
+    const headline = element("strong", {}, verdict.passed ? "Passed. " : "Not yet. ");
+    const rows = verdict.rows.flatMap(([label, text]) => [
+      element("dt", {}, label),
+      element("dd", {}, text),
+    ]);
+    box.append(element("p", {}, headline, ...withCode(verdict.message)));
+    if (rows.length) box.append(element("dl", {}, ...rows));
+    announce([headline.textContent, verdict.message, ...verdict.rows.flat()].join(" "));
+  }
+}

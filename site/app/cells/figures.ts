@@ -1,0 +1,67 @@
+/** A cell's figures. The drawing code is large, so it loads only when there is a use for it. */
+
+import { findAll } from "../dom";
+import type { FigureSpec } from "../figures/spec";
+import type { Output } from "../python/protocol";
+import { runtime } from "../python/runtime";
+import { outputElement } from "./elements";
+
+export type Picture = Extract<Output, { type: "figure" | "image" }>;
+
+export const loadDrawing = () => import("../figures/live");
+
+export class Figures {
+  /** Where the data of the stored figures is, for as long as they are the ones on show. */
+  private storedURL: string | undefined;
+  private reviving: Promise<void> | undefined;
+
+  constructor(private readonly box: HTMLElement) {
+    this.expectStored();
+    if (!this.storedURL) return;
+    // Stored figures come alive when they are touched, or are in view once Python is out of the way.
+    const revive = () => this.revive().catch(() => {}); // Otherwise they stay as they are.
+    for (const type of ["pointerenter", "focusin"]) box.addEventListener(type, revive);
+    runtime.settled.then(() => {
+      const watch = ([entry]: IntersectionObserverEntry[]) => entry?.isIntersecting && revive();
+      new IntersectionObserver(watch, { rootMargin: "300px" }).observe(box);
+    });
+  }
+
+  expectStored(): void {
+    this.storedURL = this.box.dataset.specs;
+    this.reviving = undefined;
+  }
+
+  /** Draw the picture that comes at position `at`, over the one that is there. */
+  async show(picture: Picture, at: number): Promise<void> {
+    this.storedURL = undefined;
+    const draw = picture.type === "figure" ? (await loadDrawing()).show : undefined;
+    let figure = this.box.children[at] as HTMLElement | undefined;
+    if (picture.type === "image" || !figure || figure.matches(".picture")) {
+      const made =
+        picture.type === "image" ? outputElement(picture) : document.createElement("figure");
+      if (figure) figure.replaceWith(made);
+      else this.box.append(made);
+      figure = made;
+    }
+    if (picture.type === "figure") draw?.(figure, picture.spec);
+  }
+
+  keepFirst(count: number): void {
+    this.storedURL = undefined;
+    for (const figure of [...this.box.children].slice(count)) figure.remove();
+  }
+
+  private revive(): Promise<void> {
+    this.reviving ??= (async () => {
+      if (!this.storedURL) return;
+      const loading: Promise<FigureSpec[]> = fetch(this.storedURL).then((reply) => reply.json());
+      const [specs, { show }] = await Promise.all([loading, loadDrawing()]);
+      if (!this.storedURL) return;
+      findAll("figure:not(.picture)", this.box).forEach((figure, at) => {
+        show(figure, specs[at] as FigureSpec);
+      });
+    })();
+    return this.reviving;
+  }
+}

@@ -1,0 +1,90 @@
+/** Keep the course on the device, and offer a new edition when there is one. */
+
+import { button, find, sizeInWords } from "../dom";
+import { notify } from "../notices";
+import { isKept, keepDownloads, load } from "../python/assets";
+import { explain } from "../python/runtime";
+import { saving } from "../saved/store";
+import { site } from "../site";
+import { showStatus } from "../status";
+
+/** Storing the course begins once `quiet` settles, so that it never holds up the first Run. */
+export async function keepOffline(quiet: Promise<unknown>): Promise<void> {
+  try {
+    const workers = navigator.serviceWorker;
+    let registration = await workers.getRegistration();
+    const script = new URL("service-worker.js", location.href).href;
+    if (registration?.active?.scriptURL !== script) {
+      await quiet;
+      registration = await workers.register(script);
+      await activated(registration);
+    }
+    watchForEditions(registration);
+    document.documentElement.dataset.offline = "ready";
+    find("#offline").textContent = "This course is on your device, and works without a network.";
+    showStatus();
+    await offerPackages();
+  } catch {
+    find("#offline").textContent = "The course could not be kept for offline use on this visit.";
+  }
+}
+
+function activated({ installing, waiting, active }: ServiceWorkerRegistration): Promise<void> {
+  const worker = active ?? waiting ?? installing;
+  return new Promise((resolve, reject) => {
+    const check = () => {
+      if (worker?.state === "activated") resolve();
+      if (!worker || worker.state === "redundant") reject();
+    };
+    worker?.addEventListener("statechange", check);
+    check();
+  });
+}
+
+function watchForEditions(registration: ServiceWorkerRegistration): void {
+  const edition = registration.active;
+  let accepted = false;
+  const offer = () => {
+    if (!registration.waiting) return;
+    const unsaved = saving.isOn ? "Your work is kept." : "Saving is off: copy your work first.";
+    notify("edition", `There is a new edition of this course. ${unsaved}`, {
+      Update() {
+        accepted = true;
+        if (registration.waiting) registration.waiting.postMessage("take over");
+        else location.reload();
+      },
+    });
+  };
+  const follow = () => registration.installing?.addEventListener("statechange", offer);
+  registration.addEventListener("updatefound", follow);
+  follow();
+  offer();
+  navigator.serviceWorker.addEventListener("controllerchange", () => {
+    if (navigator.serviceWorker.controller === edition) return;
+    if (accepted || saving.isOn) location.reload();
+    else notify("edition", "Another tab has updated the course. Copy your work, and reload.");
+  });
+  const look = () => document.hidden || registration.update().catch(() => {});
+  addEventListener("visibilitychange", look);
+  addEventListener("online", look);
+}
+
+async function offerPackages(): Promise<void> {
+  const packs = Object.values(site.python.packs).filter((pack) => pack.optional);
+  const kept = await Promise.all(packs.map(isKept));
+  const missing = packs.filter((_, at) => !kept[at]);
+  if (!missing.length) return;
+  const size = sizeInWords(missing.reduce((sum, pack) => sum + pack.size, 0));
+  const offer = button(`Keep the optional packages too (${size})`, async () => {
+    offer.disabled = true;
+    try {
+      for (const pack of missing) await load(pack).then(keepDownloads);
+      const stored = (await Promise.all(missing.map(isKept))).every(Boolean);
+      offer.replaceWith(stored ? "So do its packages." : "There is no room for its packages.");
+    } catch (error) {
+      notify("packages", explain(error));
+      offer.disabled = false;
+    }
+  });
+  find("#offline").append(" ", offer);
+}

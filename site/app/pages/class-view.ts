@@ -1,0 +1,92 @@
+/** The class view: many progress files side by side. They never leave the teacher's device. */
+
+import { csvFormatRows } from "d3-dsv";
+import { download, element, find, onFiles, withCode } from "../dom";
+import { type Progress, readProgress } from "../saved/progress-file";
+import type { Attempts } from "../saved/records";
+
+interface Exercise {
+  id: string;
+  title: string;
+  /** Each known mistake's message. */
+  mistakes: Record<string, string>;
+}
+
+const exercises: Exercise[] = JSON.parse(find("#exercises").textContent ?? "[]");
+
+const students = new Map<string, Progress>();
+
+export function setUp(): void {
+  onFiles(find("#files"), async (files) => {
+    const faults: string[] = [];
+    for (const file of files) {
+      try {
+        add(await readProgress(file), file.name);
+      } catch (error) {
+        faults.push((error as Error).message);
+      }
+    }
+    find("#faults").replaceChildren(...faults.map((fault) => element("p", {}, fault)));
+    show();
+  });
+  find("#csv").onclick = () => download("class.csv", `\ufeff${csvFormatRows(rows().map(inert))}`);
+}
+
+/** Every file gets a row, unless it is the very same export again. */
+function add(progress: Progress, fileName: string): void {
+  const name = progress.name || fileName;
+  students.set(JSON.stringify(progress), { ...progress, name });
+}
+
+function outcome(attempts: Attempts | undefined): string {
+  if (attempts?.passed) return attempts.sawSolution ? "passed with solution" : "passed";
+  return attempts?.checks ? "tried" : "";
+}
+
+function rows(): string[][] {
+  const sorted = [...students.values()].sort((a, b) => a.name.localeCompare(b.name) || a.at - b.at);
+  return [
+    ["Student", "Exported", "Passed", ...exercises.map(({ title }) => title)],
+    ...sorted.map(({ name, at, attempts }) => {
+      const outcomes = exercises.map(({ id }) => outcome(attempts[id]));
+      const passed = outcomes.filter((text) => text.startsWith("passed")).length;
+      return [name, new Date(at).toLocaleDateString("sv"), String(passed), ...outcomes];
+    }),
+  ];
+}
+
+/** Keep a spreadsheet from reading a name as a formula. */
+function inert(row: string[]): string[] {
+  return row.map((text) => text.replace(/(^|[;\t\r\n])(\s*[=+\-@])/g, "$1'$2"));
+}
+
+function show(): void {
+  find("#class").hidden = !students.size;
+  const [head = [], ...body] = rows();
+  const line = (row: string[], isHead: boolean) =>
+    element(
+      "tr",
+      {},
+      ...row.map((text, at) =>
+        isHead || at === 0
+          ? element("th", { scope: isHead ? "col" : "row" }, text)
+          : element("td", { "data-outcome": text.split(" ")[0] ?? "" }, text),
+      ),
+    );
+  find("#class thead").replaceChildren(line(head, true));
+  find("#class tbody").replaceChildren(...body.map((row) => line(row, false)));
+
+  const made = exercises.flatMap(({ id, title, mistakes }) =>
+    Object.entries(mistakes).map(([mistake, message]) => {
+      const by = [...students.values()].filter(({ attempts }) => attempts[id]?.mistakes[mistake]);
+      return { title, message, count: by.length };
+    }),
+  );
+  const common = made.filter(({ count }) => count).sort((a, b) => b.count - a.count);
+  find("#mistakes").replaceChildren(
+    ...common.map(({ title, message, count }) => {
+      const lead = element("strong", {}, `${count} of ${students.size} in ${title}: `);
+      return element("li", {}, lead, ...withCode(message));
+    }),
+  );
+}

@@ -1,0 +1,34 @@
+/** The tools at the foot of a lesson. */
+
+import type { Cell } from "../cells/cell";
+import { preamble } from "../cells/exporting";
+import { download } from "../dom";
+import { notify } from "../notices";
+
+interface Notebook {
+  cells: { id: string; source: string; metadata: { likelab?: string } }[];
+}
+
+export async function useTool(tool: HTMLElement, cells: Cell[]): Promise<void> {
+  if (tool.dataset.tool === "notebook") {
+    const { url = "", name = "" } = tool.dataset;
+    return downloadNotebook(url, name, cells).catch((error) => notify("export", error.message));
+  }
+  const edited = cells.filter((cell) => cell.code.isEdited);
+  for (const cell of edited) cell.reset();
+  const done = `The code is as the course wrote it. Each cell can bring back your edits.`;
+  notify("reset", edited.length ? done : "You have not edited anything here.");
+}
+
+async function downloadNotebook(url: string, name: string, cells: Cell[]): Promise<void> {
+  const notebook: Notebook = await (await fetch(url)).json();
+  const code = new Map(cells.map((cell) => [cell.section.dataset.cell, cell.code.text]));
+  for (const cell of notebook.cells) {
+    if (cell.id === "preamble") {
+      cell.source = `${await preamble([...code.values()].join("\n"))}\n${cell.source}`;
+    } else {
+      cell.source = code.get(cell.metadata.likelab) ?? cell.source;
+    }
+  }
+  download(name, JSON.stringify(notebook, null, 1));
+}

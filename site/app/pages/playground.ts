@@ -1,0 +1,50 @@
+/** The playground: one free cell, the reader's own files, and code that came in a link. */
+
+import { Cell } from "../cells/cell";
+import { button, element, find } from "../dom";
+import { notify } from "../notices";
+import { codeIn, isLink } from "../saved/links";
+import * as store from "../saved/store";
+import { completion } from "./completion";
+import { setUpUploads } from "./uploads";
+
+export async function setUp(): Promise<void> {
+  const section = find("[data-cell]");
+  const own = { id: section.dataset.cell ?? "", original: find("pre", section).textContent ?? "" };
+  const shared = isLink(location.hash) ? await codeIn(location.hash).catch(complain) : undefined;
+  if (shared !== undefined) {
+    // It gets a cell of its own, so neither it nor edits to it touch the reader's own work.
+    section.dataset.cell = `link:${location.hash.slice(-16).replace(/\W/g, "")}`;
+    find("pre", section).textContent = shared;
+  }
+  const cell = new Cell(section);
+  cell.code.extensions = completion(find("main").dataset.names ?? "");
+  if (shared !== undefined) {
+    const leave = () => location.assign("playground.html");
+    const adopt = () => {
+      const undo = store.get("edits", own.id)?.code;
+      store.set("edits", own.id, {
+        code: cell.code.text,
+        base: own.original,
+        undo,
+        at: Date.now(),
+      });
+      leave();
+    };
+    find("#shared").append(
+      element("p", {}, "This code came from a link. It has not run, and your own work is safe."),
+      button("Back to my own work", leave),
+      button("Make this my own", adopt),
+    );
+  }
+  addEventListener("hashchange", ({ oldURL }) => {
+    if (isLink(location.hash) || (isLink(new URL(oldURL).hash) && !location.hash))
+      location.reload();
+  });
+  [cell.uploads] = await Promise.all([setUpUploads(), cell.code.open()]);
+}
+
+function complain(error: Error): undefined {
+  notify("link", error.message);
+  return undefined;
+}

@@ -1,0 +1,62 @@
+/** The progress page: the practice path, the checklist, and export and import. */
+
+import { download, element, find, findAll, onFiles } from "../dom";
+import { pickFor } from "../saved/path";
+import { exportProgress, importProgress, readProgress } from "../saved/progress-file";
+import * as store from "../saved/store";
+import { site } from "../site";
+
+export function setUp(): void {
+  show();
+  store.onChange(show);
+  find("#export").onclick = () => {
+    const name = find<HTMLInputElement>("#name").value.trim();
+    const stem = [site.id, name, "progress"].join(" ").match(/[\p{L}\p{N}]+/gu) ?? [];
+    download(`${stem.join("-")}.json`, JSON.stringify(exportProgress(name), null, 1));
+  };
+  onFiles(find("#import"), async (files) => {
+    try {
+      for (const progress of await Promise.all(files.map(readProgress))) importProgress(progress);
+      find("#imported").textContent = "Imported, and merged with the work on this device.";
+      show();
+    } catch (error) {
+      find("#imported").textContent = `${(error as Error).message} Nothing was changed.`;
+    }
+  });
+}
+
+function show(): void {
+  const isPassed = (id: string) => Boolean(store.get("attempts", id)?.passed);
+  for (const item of findAll("[data-needs]")) {
+    const needs: string[] = JSON.parse(item.dataset.needs ?? "[]");
+    const passed = needs.length > 0 && needs.every(isPassed);
+    item.toggleAttribute("data-passed", passed);
+    find(".tick", item).setAttribute("aria-label", passed ? "Passed:" : "To do:");
+  }
+  for (const lesson of findAll("[data-path]")) {
+    const optional = findAll("[data-id]:not([data-required])", lesson);
+    const ids = optional.map(({ dataset }) => dataset.id ?? "");
+    const picked = pickFor(lesson.dataset.path ?? "", ids);
+    for (const item of optional) item.toggleAttribute("data-picked", item.dataset.id === picked);
+  }
+  const share = (items: HTMLElement[]) =>
+    `${items.filter((item) => "passed" in item.dataset).length} of the ${items.length}`;
+  const path = share(findAll("[data-required], [data-picked]"));
+  find("#tally").textContent =
+    `You have passed ${path} exercises on your path, and ${share(findAll("[data-id]"))} in all.`;
+  showStrays();
+}
+
+/** Edits whose cell is not in this edition would otherwise be out of reach. */
+function showStrays(): void {
+  const cells = new Set<string>(JSON.parse(find("#cells").textContent ?? "[]"));
+  const strays = store
+    .all("edits")
+    .filter(([id, { code, base }]) => !cells.has(id) && code !== base);
+  find("#strays").hidden = !strays.length;
+  find("#strays div").replaceChildren(
+    ...strays.map(([id, { code }]) =>
+      element("details", {}, element("summary", {}, id), element("pre", { tabindex: 0 }, code)),
+    ),
+  );
+}

@@ -1,0 +1,44 @@
+/** The parts of Pyodide's Emscripten module that we use. Pyodide is pinned, and tests cover each. */
+
+import type { Bytes } from "./protocol";
+
+export interface Node {
+  mode: number;
+  usedBytes: number;
+  contents: Bytes;
+  stream_ops: object;
+}
+
+export interface FileSystem {
+  streams: ({ fd: number } | null)[];
+  mkdirTree(path: string): void;
+  create(path: string, mode: number): Node;
+  writeFile(path: string, data: string | Bytes): void;
+  readFile(path: string): Bytes;
+  readdir(path: string): string[];
+  lookupPath(path: string, options: { follow: boolean }): { node: Node };
+  isDir(mode: number): boolean;
+  isFile(mode: number): boolean;
+  unlink(path: string): void;
+  rmdir(path: string): void;
+  chdir(path: string): void;
+  open(path: string, flags: string): unknown;
+  close(stream: unknown): void;
+  makedev(major: number, minor: number): number;
+  registerDevice(device: number, operations: object): void;
+  mkdev(path: string, device: number): void;
+  ignorePermissions: boolean;
+}
+
+export interface Emscripten {
+  FS: FileSystem;
+  HEAPU8: Bytes;
+  LDSO: { loadedLibsByHandle: object };
+  stackSave(): number;
+  stackRestore(pointer: number): void;
+  stringToUTF8OnStack(text: string): number;
+  _PyRun_SimpleString(code: number): number;
+  _sbrk(increment: number): number;
+  _emscripten_stack_get_base(): number;
+  _emscripten_stack_get_end(): number;
+}

@@ -1,0 +1,184 @@
+/** One Python, which runs requests one at a time, each from a clean state. */
+
+import type { PyodideAPI } from "pyodide";
+import { boot, emscriptenOf, takeSnapshot } from "./boot";
+import { install, layOutWork, makeDevices, openStreams, written } from "./disk";
+import type { Emscripten } from "./emscripten";
+import { explainCrash, Halt, Limits } from "./limits";
+import { copyMemory, restoreMemory } from "./memory";
+import { Printer } from "./printer";
+import type * as protocol from "./protocol";
+import type { Asset, Bytes, Outcome, Request, RunEvent, Snapshot } from "./protocol";
+
+const LARGE_MEMORY = 2 ** 29;
+
+type Wish =
+  | { need: "input" }
+  | { need: "imports"; imports: string[]; packs: string[] }
+  | { need: "file"; name: string };
+
+type KernelEvent = RunEvent | ({ type: "pause" } & Wish) | { type: "sleep"; seconds: number };
+
+/** Thrown through Python's stack, where no `except` can catch it. */
+class Pause {
+  constructor(readonly wish: Wish) {}
+}
+
+export class Interpreter {
+  private readonly module: Emscripten;
+  private readonly devices: string[];
+  private readonly installed = new Set(["core"]);
+  private readonly files: Map<string, Bytes | Asset>;
+  private clean: Snapshot;
+  private dirty = false;
+  private onPrint: (stream: protocol.Stream, bytes: Bytes) => void = () => {};
+  private onEvent: (event: KernelEvent) => void = () => {};
+
+  static async start(
+    start: protocol.Start,
+    supply: (need: protocol.Need) => Promise<Bytes>,
+    indexURL: string,
+  ): Promise<Interpreter> {
+    return new Interpreter(await boot(start, indexURL), start, supply);
+  }
+
+  private constructor(
+    private readonly pyodide: PyodideAPI,
+    private readonly start: protocol.Start,
+    private readonly supply: (need: protocol.Need) => Promise<Bytes>,
+  ) {
+    this.module = emscriptenOf(pyodide);
+    this.files = new Map(Object.entries(start.manifest.files));
+    this.devices = makeDevices(this.module.FS, [
+      (bytes) => this.onPrint("out", bytes),
+      (bytes) => this.onPrint("err", bytes),
+      (bytes) => this.onEvent(JSON.parse(new TextDecoder().decode(bytes))),
+    ]);
+    if (!start.snapshot) this.callQuietly("start", null);
+    this.clean = copyMemory(this.module);
+  }
+
+  /** What makes the next start quick. There is none once a pack has been added. */
+  snapshot(): Snapshot | undefined {
+    this.tidy();
+    if (this.start.snapshot || this.installed.size > 1) return undefined;
+    return takeSnapshot(this.pyodide);
+  }
+
+  /** Undo the last run. `run` does so too, but the time is better spent while nobody waits. */
+  tidy(): void {
+    if (this.dirty) restoreMemory(this.module, this.clean);
+    this.dirty = false;
+  }
+
+  async run(request: Request, emit: (event: RunEvent) => void): Promise<Outcome> {
+    for (;;) {
+      const libraries = this.countLibraries();
+      const end = this.attempt(request, emit);
+      // A library that was linked in mid-run would outlive the memory that it was given.
+      const damaged = this.countLibraries() !== libraries;
+      if (typeof end === "string" || end.need === "input" || damaged) {
+        const status = typeof end === "string" ? end : end.need === "input" ? "waiting" : "error";
+        return { status, spent: damaged || this.module.HEAPU8.length > LARGE_MEMORY };
+      }
+      if (end.need === "file") {
+        this.files.set(end.name, await this.supply({ file: end.name }));
+      } else {
+        await this.prepare(end.packs, end.imports);
+      }
+      emit({ type: "restart" });
+    }
+  }
+
+  private attempt(
+    { uploads = {}, ...request }: Request,
+    emit: (event: RunEvent) => void,
+  ): "done" | "error" | Wish {
+    const { FS } = this.module;
+    const files = new Map([...this.files, ...Object.entries(uploads)]);
+    const printer = new Printer(emit, (ticker) => this.pyodide.setInterruptBuffer(ticker as never));
+    const limits = new Limits();
+    let end: "done" | "error" = "done";
+    const show = (event: RunEvent) => {
+      printer.flush();
+      if (event.type === "error") end = "error";
+      emit(event);
+    };
+    this.onPrint = (stream, bytes) => {
+      limits.countText(bytes);
+      printer.write(stream, bytes);
+    };
+    this.onEvent = (event) => {
+      printer.flush();
+      if (event.type === "pause") throw new Pause(event);
+      if (event.type === "sleep") return sleep(event.seconds);
+      limits.countEvent(event);
+      show(event);
+    };
+
+    this.tidy();
+    this.dirty = true;
+    layOutWork(FS, files, (name) => {
+      throw new Pause({ need: "file", name });
+    });
+    try {
+      if (!this.call("run", request)) throw new Halt("The program broke Python's own workings.");
+    } catch (thrown) {
+      if (thrown instanceof Pause) return thrown.wish;
+      show(explainCrash(thrown));
+    } finally {
+      printer.flush();
+    }
+    for (const event of limits.offer(written(FS, files))) show(event);
+    return end;
+  }
+
+  private async prepare(packs: string[], imports: string[]): Promise<void> {
+    const needed = new Set(packs.flatMap((name) => this.start.manifest.packs[name]?.needs ?? []));
+    const names = [...needed].filter((name) => !this.installed.has(name));
+    const contents = Promise.all(names.map((pack) => this.supply({ pack })));
+    this.tidy();
+    for (const pack of await contents) install(this.module.FS, pack);
+    for (const name of names) this.installed.add(name);
+    this.callQuietly("prepare", imports);
+    this.clean = copyMemory(this.module);
+  }
+
+  private callQuietly(name: string, request: unknown): void {
+    let printed = "";
+    this.onPrint = (_, bytes) => {
+      printed += new TextDecoder().decode(bytes);
+    };
+    this.module.FS.chdir("/likelab"); // Away from any module of the reader's.
+    if (!this.call(name, request)) throw new Error(printed);
+  }
+
+  /** Call a function of pycore.kernel, and return whether it ended without an exception. */
+  private call(name: string, request: unknown): boolean {
+    const { module } = this;
+    module.FS.writeFile("/likelab/request.json", JSON.stringify(request));
+    openStreams(module.FS, this.devices);
+    const stack = module.stackSave();
+    try {
+      const code = `from pycore import kernel; kernel.${name}()`;
+      return module._PyRun_SimpleString(module.stringToUTF8OnStack(code)) === 0;
+    } finally {
+      module.stackRestore(stack);
+    }
+  }
+
+  private countLibraries(): number {
+    return Object.keys(this.module.LDSO.loadedLibsByHandle).length;
+  }
+}
+
+function sleep(seconds: number): void {
+  const until = performance.now() + seconds * 1000;
+  try {
+    const { buffer } = new WebAssembly.Memory({ shared: true, initial: 1, maximum: 1 });
+    Atomics.wait(new Int32Array(buffer), 0, 0, seconds * 1000);
+  } catch {
+    // Without shared memory the only way to wait is to stay busy.
+  }
+  while (performance.now() < until);
+}

@@ -1,0 +1,63 @@
+/** How much a run may show, and plain words for a run that ends below the level of Python. */
+
+import type { Bytes, Output, RunEvent } from "./protocol";
+
+const MOST_LINES = 200_000;
+const MOST_TEXT = 20e6;
+const MOST_FIGURES = 50;
+const MOST_FILES = 50;
+const MOST_FILE_BYTES = 100e6;
+
+/** Ends a run from outside Python, where no `except` can catch it. */
+export class Halt extends Error {}
+
+export class Limits {
+  private lines = 0;
+  private bytes = 0;
+  private figures = 0;
+
+  countText(text: Bytes): void {
+    this.bytes += text.length;
+    for (let at = text.indexOf(10); at >= 0; at = text.indexOf(10, at + 1)) this.lines++;
+    if (this.lines > MOST_LINES) throw tooMuch(`${MOST_LINES.toLocaleString("en")} lines`);
+    if (this.bytes > MOST_TEXT) throw tooMuch(`${MOST_TEXT / 1e6} MB of text`);
+  }
+
+  countEvent({ type }: RunEvent): void {
+    if (type !== "figure" && type !== "image") return;
+    if (++this.figures > MOST_FIGURES) throw tooMuch(`${MOST_FIGURES} figures`);
+  }
+
+  /** Offer the files that a run wrote for download. */
+  offer(files: [string, Bytes][]): RunEvent[] {
+    const size = files.reduce((sum, [, bytes]) => sum + bytes.length, 0);
+    if (files.length <= MOST_FILES && size <= MOST_FILE_BYTES) {
+      return files.map(([name, bytes]) => ({ type: "file", name, bytes }));
+    }
+    const most = `${MOST_FILES} files and ${MOST_FILE_BYTES / 1e6} MB`;
+    const text = `The program wrote too much to offer for download. The limit is ${most}.`;
+    return [{ type: "note", text }];
+  }
+}
+
+function tooMuch(amount: string): Halt {
+  return new Halt(`The program was stopped after it had shown ${amount}.`, {
+    cause: "Look for a loop that never ends, or show less.",
+  });
+}
+
+export function explainCrash(thrown: unknown): Output {
+  const { name, message, status } = thrown as Error & { status?: number };
+  if (thrown instanceof Halt) {
+    return { type: "error", text: message, hint: thrown.cause as string | undefined };
+  }
+  if (status !== undefined) return { type: "error", text: `The program called _exit(${status}).` };
+  if (/call stack|recursion/i.test(message)) {
+    return {
+      type: "error",
+      text: "RecursionError: the calls went deeper than the browser allows",
+      hint: "A function keeps calling itself, perhaps by way of __str__ or functools.partial.",
+    };
+  }
+  return { type: "error", text: `The program crashed Python (${name}: ${message}).` };
+}

@@ -1,0 +1,99 @@
+/** Everything that passes between the page (or the builder) and Python. */
+
+import type { FigureSpec } from "../figures/spec";
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+/** A file of the site, and its size as it is downloaded. */
+export interface Asset {
+  url: string;
+  size: number;
+}
+
+/** What a site holds for Python. The builder writes it. */
+export interface Manifest {
+  wasm: Asset;
+  /** Archives of modules. `needs` lists every pack that must be installed with one, itself too. */
+  packs: Record<string, Asset & { needs: string[]; optional: boolean }>;
+  /** The course's data files and modules, by their path in a run's working folder. */
+  files: Record<string, Asset>;
+}
+
+export interface Request {
+  code: string;
+  /** Hexadecimal. It decides all the randomness that the program does not seed itself. */
+  seed: string;
+  uses?: { name: string; code: string }[];
+  positions?: Record<string, number>;
+  answers?: { text: string; at: number }[];
+  /** With a rubric the code is graded. */
+  rubric?: unknown;
+  /** The reader's own files. */
+  uploads?: Record<string, Bytes>;
+}
+
+export type Control = { label: string; value: number } & (
+  | { kind: "slider"; low: number; high: number; step: number; play: boolean }
+  | { kind: "choice"; options: string[] }
+);
+
+export interface Verdict {
+  passed: boolean;
+  message: string;
+  mistake: string | null;
+  rows: [string, string][];
+}
+
+export type Stream = "out" | "err" | "answer";
+
+/** What a run shows. */
+export type Output =
+  | { type: "text"; stream: Stream; text: string }
+  | { type: "figure"; spec: FigureSpec }
+  | { type: "image"; png: string; width: number; height: number; alt: string }
+  | { type: "table"; head: string[]; rows: string[][]; caption: string }
+  | { type: "note"; text: string }
+  | { type: "error"; text: string; line?: number | null; hint?: string | null };
+
+export type RunEvent =
+  | Output
+  | { type: "control"; control: Control }
+  | ({ type: "verdict" } & Verdict)
+  | { type: "file"; name: string; bytes: Bytes }
+  /** The run begins again from the top, and will repeat what it has shown. */
+  | { type: "restart" };
+
+export interface Outcome {
+  status: "done" | "error" | "waiting";
+  /** The interpreter should be replaced: it has grown large, or cannot be put back. */
+  spent: boolean;
+}
+
+export type Need = { pack: string } | { file: string };
+
+/** Python's memory just after it started, less the stack that lies between the two parts. */
+export interface Snapshot {
+  low: Bytes;
+  high: Bytes;
+  highAt: number;
+}
+
+export interface Start {
+  wasm: WebAssembly.Module;
+  core: Bytes;
+  manifest: Manifest;
+  snapshot: Snapshot | undefined;
+}
+
+export type ToWorker =
+  | ({ type: "start" } & Start)
+  | { type: "run"; request: Request }
+  | { type: "supply"; id: number; bytes: Bytes };
+
+export type FromWorker =
+  | { type: "ready" }
+  | { type: "snapshot"; snapshot: Snapshot }
+  | { type: "need"; id: number; need: Need }
+  | { type: "event"; event: RunEvent }
+  | { type: "finished"; outcome: Outcome }
+  | { type: "failed"; reason: string };

@@ -1,0 +1,129 @@
+/** The page's Python: one worker, a queue of runs, and a spare worker for after a Stop. */
+
+import { dismiss, notify } from "../notices";
+import { site } from "../site";
+import { forgetKept, keepDownloads, load } from "./assets";
+import { Client, Parts } from "./client";
+import { LoadError } from "./download";
+import type { Outcome, Request, RunEvent } from "./protocol";
+
+/** A run that has gone on so long may well be stopped, so a spare starts to get ready. */
+const LONG_RUN_MS = 250;
+
+export type Phase = "off" | "loading" | "ready" | "failed";
+
+export interface Job {
+  request: Request;
+  signal: AbortSignal;
+  onStart(): void;
+  onEvent(event: RunEvent): void;
+}
+
+class Runtime extends EventTarget {
+  phase: Phase = "off";
+  /** Settles once Python has started, and all that the next visit needs of it is stored. */
+  readonly settled: Promise<unknown>;
+  private onSettled: (stored: Promise<unknown>) => void = () => {};
+  private parts: Parts | undefined;
+  private current: Promise<Client> | undefined;
+  private spare: Client | undefined;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor() {
+    super();
+    this.settled = new Promise((resolve) => {
+      this.onSettled = resolve;
+    });
+  }
+
+  warm(): void {
+    this.client().catch(() => {}); // It has been reported.
+  }
+
+  /** Start on packs that a run is known to need, alongside Python itself. */
+  prefetch(packs: string[]): void {
+    for (const asset of packs.flatMap((name) => site.python.packs[name] ?? [])) {
+      load(asset).catch(() => {}); // The run will try again, and report it.
+    }
+  }
+
+  /** Run a job in its turn. It rejects at once if its signal is aborted. */
+  run(job: Job): Promise<Outcome> {
+    const outcome = this.queue.then(() => this.perform(job));
+    this.queue = outcome.catch(() => {});
+    const aborted = new Promise<never>((_, reject) => {
+      job.signal.addEventListener("abort", () => reject(job.signal.reason));
+    });
+    return Promise.race([outcome, aborted]);
+  }
+
+  private async perform({ request, signal, onStart, onEvent }: Job): Promise<Outcome> {
+    signal.throwIfAborted();
+    const client = await this.client();
+    signal.throwIfAborted();
+    const stop = () => client.close(signal.reason);
+    signal.addEventListener("abort", stop);
+
+    const timer = setTimeout(() => {
+      this.spare ??= this.parts && new Client(this.parts);
+    }, LONG_RUN_MS);
+    let spent = true;
+    try {
+      onStart();
+      const outcome = await client.run(request, onEvent);
+      spent = outcome.spent;
+      return outcome;
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", stop);
+      if (spent) {
+        client.close();
+        this.current = undefined;
+        this.warm();
+      } else {
+        setTimeout(keepDownloads, LONG_RUN_MS);
+      }
+    }
+  }
+
+  private client(): Promise<Client> {
+    this.current ??= this.start().catch((error) => {
+      this.current = undefined;
+      this.enter("failed");
+      notify("python", explain(error), { Retry: () => this.warm() });
+      throw error;
+    });
+    return this.current;
+  }
+
+  private async start(): Promise<Client> {
+    if (typeof WebAssembly === "undefined") throw new Error("this browser has WebAssembly off");
+    this.parts ??= new Parts();
+    const client = this.spare ?? new Client(this.parts);
+    this.spare = undefined;
+    this.enter("loading");
+    dismiss("python");
+    try {
+      await client.ready;
+    } catch (error) {
+      this.parts = undefined;
+      if (error instanceof LoadError || !(await forgetKept())) throw error;
+      return this.start();
+    }
+    this.enter("ready");
+    this.onSettled(this.parts.snapshotKept.then(keepDownloads));
+    return client;
+  }
+
+  private enter(phase: Phase): void {
+    this.phase = phase;
+    this.dispatchEvent(new Event("change"));
+  }
+}
+
+export function explain(error: unknown): string {
+  const { message } = error as Error;
+  return error instanceof LoadError ? message : `Python could not run: ${message}.`;
+}
+
+export const runtime = new Runtime();

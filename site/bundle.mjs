@@ -1,0 +1,107 @@
+// Bundle site/app. Usage: node bundle.mjs NODE_MODULES OUTPUT
+
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, join, resolve } from "node:path";
+
+const [modules, output] = process.argv.slice(2);
+const { build } = createRequire(join(modules, "any.js"))("esbuild");
+
+/** Take every package from NODE_MODULES, so that the bytes do not depend on where we are. */
+const pinned = {
+  name: "pinned",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[\w@]/ }, ({ path, kind, importer, pluginData }) => {
+      if (pluginData || kind === "entry-point" || importer.startsWith(modules)) return undefined;
+      if (path.includes(":")) return undefined;
+      return bundler.resolve(path, { kind, resolveDir: modules, pluginData: true });
+    });
+  },
+};
+
+/** Keep only KaTeX's WOFF2 fonts, and inline those that nearly every formula needs. */
+const fonts = {
+  name: "fonts",
+  setup(bundler) {
+    bundler.onLoad({ filter: /katex\.css$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(/(format\("woff2"\)),[^;]*/g, "$1"),
+      loader: "css",
+    }));
+    const common = /KaTeX_(Main-Regular|Math-Italic|Size\d-Regular)\.woff2$/;
+    bundler.onLoad({ filter: common }, ({ path }) => ({
+      contents: readFileSync(path),
+      loader: "dataurl",
+    }));
+  },
+};
+
+const app = (path) => join(import.meta.dirname, "app", path);
+const common = {
+  absWorkingDir: modules,
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  legalComments: "none",
+  metafile: true,
+  external: ["node:*", "ws"],
+  plugins: [pinned, fonts],
+  define: { "process.env.NODE_ENV": '"production"' },
+};
+const single = (entry, name, format) =>
+  build({ ...common, entryPoints: [app(entry)], outfile: join(output, name), format });
+
+const published = await Promise.all([
+  build({
+    ...common,
+    entryPoints: ["main.ts", "styles/site.css", "styles/maths.css"].map(app),
+    outdir: join(output, "public"),
+    splitting: true,
+    entryNames: "[name]-[hash]",
+    loader: { ".woff2": "file" },
+  }),
+  single("early.ts", "early.js", "iife"),
+  single("python/worker.ts", "worker.js", "esm"),
+  single("python/unpack.ts", "unpack.js", "iife"),
+  single("offline/service-worker.ts", "service-worker.js", "iife"),
+  single("preview.ts", "preview.js", "iife"),
+]);
+await build({
+  ...common,
+  entryPoints: [app("builder/main.ts")],
+  outdir: join(output, "builder"),
+  outExtension: { ".js": ".mjs" },
+  platform: "node",
+  splitting: true,
+  external: [...common.external, "canvas"],
+  banner: {
+    js: "const require=process.getBuiltinModule('module').createRequire(import.meta.url);",
+  },
+});
+
+// For each source that starts a chunk: its published name, then the chunks that it imports.
+const contents = {};
+const { outputs } = published[0].metafile;
+const withImports = (path) => [
+  basename(path),
+  ...outputs[path].imports
+    .filter(({ kind }) => kind === "import-statement")
+    .flatMap((found) => withImports(found.path)),
+];
+for (const [path, { entryPoint }] of Object.entries(outputs)) {
+  if (entryPoint) contents[basename(entryPoint)] = [...new Set(withImports(path))];
+}
+writeFileSync(join(output, "contents.json"), JSON.stringify(contents));
+
+// The licence of every package that is published.
+const inputs = published.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const packages = inputs
+  .filter((path) => !path.includes(":") && resolve(modules, path).startsWith(modules))
+  .map((path) => path.match(/^(@[^/]+\/)?[^/]+/)[0]);
+const notices = [...new Set(packages)].sort().map((name) => {
+  const folder = join(modules, name);
+  const { version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const file = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
+  return { name, version, license, text: file ? readFileSync(join(folder, file), "utf8") : "" };
+});
+writeFileSync(join(output, "notices.json"), JSON.stringify(notices));

@@ -1,0 +1,58 @@
+"""A static host on loopback, with no special headers, whose files a test can swap or break."""
+
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+
+class Host(ThreadingHTTPServer):
+    request_queue_size = 64
+
+    def __init__(self, folders):
+        """*folders* maps a URL path, such as "/a/b/", to the folder that it serves."""
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.folders = dict(folders)
+        self.origin = f"http://127.0.0.1:{self.server_port}"
+        self.url = self.origin + next(iter(self.folders))
+        self.requests = []
+        self.headers = {}
+        self.intercept = lambda path: None
+        """Given a request's path, returns None, or (status, content type, body) to answer with."""
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+
+    def go_offline(self):
+        """Refuse connections, as no setting of the browser does for service workers too."""
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request, client_address):
+        pass
+
+
+class Handler(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        path = unquote(urlsplit(self.path).path)
+        self.server.requests.append(path)
+        if not (answer := self.server.intercept(path)):
+            del self.headers["If-Modified-Since"]  # Two editions can be built within a second.
+            return super().do_GET()
+        self.send_response(answer[0])
+        self.send_header("Content-Type", answer[1])
+        self.end_headers()
+        return self.wfile.write(answer[2])
+
+    def translate_path(self, path):
+        path = unquote(urlsplit(path).path)
+        for prefix, folder in sorted(self.server.folders.items(), reverse=True):
+            if path.startswith(prefix):
+                return str(Path(folder) / (path.removeprefix(prefix) or "index.html"))
+        return ""
+
+    def end_headers(self):
+        for name, value in self.server.headers.items():
+            self.send_header(name, value)
+        super().end_headers()
+
+    def log_message(self, *args):
+        pass
