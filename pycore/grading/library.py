@@ -50,6 +50,27 @@ class Ban:
         return None
 
 
+def _is_called_from(frame: FrameType, filename: str) -> bool:
+    """Say whether the code in `filename` asked for this function, perhaps through a decorator.
+
+    Finding a function, as `__getattr__` does, or making an object is not yet using it.
+    """
+    if frame.f_code.co_name.endswith("__") or _is_wrapper(frame):
+        return False
+    caller = frame.f_back
+    while caller and _is_wrapper(caller) and _package(caller) == _package(frame):
+        caller = caller.f_back
+    return caller is not None and caller.f_code.co_filename == filename
+
+
+def _is_wrapper(frame: FrameType) -> bool:
+    return "<locals>" in frame.f_code.co_qualname
+
+
+def _package(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__")).partition(".")[0]
+
+
 def _calls_during(action: Callable[[], object], filename: str) -> list[str]:
     """Return the full names of the library functions that the code in `filename` calls itself."""
     entered: dict[CodeType, dict[str, Any]] = {}
@@ -57,8 +78,7 @@ def _calls_during(action: Callable[[], object], filename: str) -> list[str]:
 
     def watch(frame: FrameType, event: str, function: Any) -> None:
         if event == "call":
-            caller = frame.f_back
-            if filename in (frame.f_code.co_filename, caller and caller.f_code.co_filename):
+            if frame.f_code.co_filename == filename or _is_called_from(frame, filename):
                 entered[frame.f_code] = frame.f_globals
         elif event == "c_call" and frame.f_code.co_filename == filename:
             module = function.__module__ or type(function.__self__).__module__

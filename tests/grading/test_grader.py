@@ -84,12 +84,22 @@ def test_the_librarys_version_does_not_pass(spread, body, name):
     assert f"from `{name}" in verdict.message
 
 
-def test_a_ban_covers_pycore_and_can_make_exceptions(judge):
+@pytest.mark.parametrize("package", ["pycore.stats", "scipy.stats"])
+@pytest.mark.parametrize("density", ["s.norm.pdf(x)", "s.norm(0, 1).pdf(x)"])
+def test_a_ban_covers_whole_packages_and_can_make_exceptions(judge, package, density):
     solution = "import math\ndef bell(x): return math.exp(-x * x / 2) / math.sqrt(math.tau)"
-    code = "from pycore.stats import norm as n\ndef bell(x): return n.pdf(x)"
+    code = f"import {package} as s\ndef bell(x): return {density}"
     checks = "agrees(bell, given(1.0))\nby_hand({})"
-    assert "pycore.stats" in judge(code, solution, checks.format("")).message
+    assert package in judge(code, solution, checks.format("")).message
+    assert package in judge(code, solution, checks.format("allow=['cdf']")).message
     assert judge(code, solution, checks.format("allow=['pdf']")).passed
+
+
+def test_a_ban_covers_the_methods_of_pycores_models(judge):
+    solution = "def share(table): return table[1][0] / (table[1][0] + table[0][1])"
+    code = "from pycore.stats import markov\nshare = lambda t: markov.Chain(t).stationary()[0]"
+    checks = "agrees(share, given([[0.4, 0.6], [0.3, 0.7]]))\nby_hand()"
+    assert "from `pycore.stats`" in judge(code, solution, checks).message
 
 
 def test_a_ban_covers_numpys_compiled_samplers(judge):
