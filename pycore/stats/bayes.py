@@ -1,0 +1,222 @@
+"""Bayesian updating: the posterior is proportional to the prior times the likelihood."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+from math import exp, fsum, isclose, sqrt
+from types import MappingProxyType
+from typing import Any
+
+from . import checks
+from .checks import Data, StatsError
+from .distributions import beta, gamma, norm
+from .family import Continuous
+from .linalg import dot
+from .summary import Result, facts
+
+__all__ = [
+    "GridPosterior",
+    "Posterior",
+    "beta_binomial",
+    "gamma_poisson",
+    "grid_posterior",
+    "normal_normal",
+    "smooth",
+]
+
+
+class Belief(Result):
+    """A posterior distribution for one parameter."""
+
+    mean: float
+    sd: float
+    _peak: float | str  # Where the peak is, or why there is none.
+
+    @property
+    def map(self) -> float:
+        """The most probable value (maximum a posteriori). With no single peak, it is an error."""
+        if isinstance(self._peak, str):
+            raise StatsError(f"There is no single peak: {self._peak}. Use .mean or .interval().")
+        return self._peak
+
+    def interval(self, probability: float = 0.95) -> tuple[float, float]:
+        """The credible interval that holds this much probability, with equal tails outside."""
+        tail = (1 - checks.probability(probability, "probability")) / 2
+        return self._quantile(tail), self._quantile(1 - tail)
+
+    def _quantile(self, q: float) -> float:
+        raise NotImplementedError
+
+    def _describe(self) -> str:
+        peak = "none (no single peak)" if isinstance(self._peak, str) else self._peak
+        centre = facts({"mean": self.mean, "sd": self.sd, "MAP": peak})
+        return f"{centre}\n{facts({'95% credible interval': self.interval()})}"
+
+
+@dataclass(frozen=True, repr=False)
+class Posterior(Belief):
+    """A posterior of the same family as its prior. `distribution` has pdf, cdf, rvs and the rest.
+
+    >>> posterior = beta_binomial(0, 5)
+    >>> posterior.map, posterior.distribution
+    (0.0, beta(a=1, b=6, loc=0, scale=1))
+    """
+
+    family: str
+    parameters: Mapping[str, float]
+    mean: float
+    sd: float
+    distribution: Continuous = field(compare=False)
+    _peak: float | str
+
+    def summary(self) -> str:
+        return f"{self.family} posterior: {facts(dict(self.parameters))}\n{self._describe()}"
+
+    def _quantile(self, q: float) -> float:
+        return float(self.distribution.ppf(q))
+
+
+@dataclass(frozen=True, repr=False)
+class GridPosterior(Belief):
+    """A posterior as a probability for each point of a grid.
+
+    >>> from math import log
+    >>> [round(p, 2) for p in grid_posterior(log, [0.25, 0.75]).probabilities]
+    [0.25, 0.75]
+    """
+
+    grid: tuple[float, ...]
+    probabilities: tuple[float, ...]
+    mean: float
+    sd: float
+    _peak: float | str
+
+    def summary(self) -> str:
+        return f"Posterior on a grid of {len(self.grid):,} points\n{self._describe()}"
+
+    def _quantile(self, q: float) -> float:
+        totals = list(accumulate(self.probabilities))
+        return self.grid[bisect_left(totals, q * totals[-1])]
+
+
+def beta_binomial(successes: int, trials: int, *, a: float = 1, b: float = 1) -> Posterior:
+    """The posterior for a success rate, from a Beta(a, b) prior: add the counts to a and b.
+
+    >>> beta_binomial(7, 10, a=2, b=2)
+    Beta posterior: a 9, b 5
+    mean 0.642857, sd 0.123718, MAP 0.666667
+    95% credible interval (0.385738, 0.861421)
+    """
+    trials = checks.whole(trials, "trials")
+    successes = checks.whole(successes, "successes", most=trials)
+    a, b = checks.positive(a, "a") + successes, checks.positive(b, "b") + (trials - successes)
+    peak: float | str
+    if a > 1 and b > 1:
+        peak = (a - 1) / (a + b - 2)
+    elif a == b == 1:
+        peak = "Beta(1, 1) is flat"
+    elif a < 1 and b < 1:
+        peak = f"Beta({a:g}, {b:g}) rises towards both 0 and 1"
+    else:  # The usual formula would fall outside 0 to 1. The density climbs to an edge.
+        peak = float(a > b)
+    return conjugate("Beta", {"a": a, "b": b}, beta(a, b), peak)
+
+
+def gamma_poisson(counts: Data, *, shape: float, rate: float) -> Posterior:
+    """The posterior for a Poisson rate, from a Gamma prior worth `shape` events in `rate` periods.
+
+    >>> gamma_poisson([3, 5, 4], shape=2, rate=1)
+    Gamma posterior: shape 14, rate 4
+    mean 3.5, sd 0.935414, MAP 3.25
+    95% credible interval (1.91348, 5.5576)
+    """
+    values = checks.counts(counts, "counts")
+    shape = checks.positive(shape, "shape") + fsum(values)
+    rate = checks.positive(rate, "rate") + len(values)
+    posterior, peak = gamma(shape, scale=1 / rate), max(shape - 1, 0) / rate
+    return conjugate("Gamma", {"shape": shape, "rate": rate}, posterior, peak)
+
+
+def normal_normal(data: Data, *, sd: float, prior_mean: float, prior_sd: float) -> Posterior:
+    """The posterior for the mean of normal data whose sd is known, from a normal prior.
+
+    >>> normal_normal([11, 13, 12, 12], sd=2, prior_mean=10, prior_sd=1)
+    Normal posterior: mean 11, sd 0.707107
+    mean 11, sd 0.707107, MAP 11
+    95% credible interval (9.6141, 12.3859)
+    """
+    values = checks.numbers(data, "data")
+    sd, prior_mean = checks.positive(sd, "sd"), checks.number(prior_mean, "prior_mean")
+    worth = (sd / checks.positive(prior_sd, "prior_sd")) ** 2  # The prior, in observations.
+    n = len(values) + worth
+    mean, sd = (fsum(values) + worth * prior_mean) / n, sd / sqrt(n)
+    return conjugate("Normal", {"mean": mean, "sd": sd}, norm(mean, sd), mean)
+
+
+def grid_posterior(
+    loglik: Callable[[float], float],
+    grid: Data,
+    *,
+    log_prior: Callable[[float], float] | None = None,
+) -> GridPosterior:
+    """The posterior for any prior and likelihood, worked out at each point of a rising grid.
+
+    The points are the only candidates, and with no `log_prior` they start equally probable. To
+    stand for a density, space them evenly.
+
+    >>> from math import log
+    >>> grid_posterior(lambda p: 7 * log(p) + 3 * log(1 - p), [i / 200 for i in range(201)])
+    Posterior on a grid of 201 points
+    mean 0.666667, sd 0.130744, MAP 0.7
+    95% credible interval (0.39, 0.89)
+    """
+    points = checks.numbers(grid, "grid")
+    for before, after in pairwise(points):
+        if after <= before:
+            raise StatsError(f"grid has {after} after {before}. Pass sorted(set(grid)).")
+
+    def log_posterior(x: float) -> float:
+        return loglik(x) + (log_prior(x) if log_prior else 0)
+
+    logs = [checks.log_value(log_posterior, x) for x in points]
+    best = points[logs.index(max(logs))]
+    remedy = "Use a grid on which it is finite, and the data possible."
+    top = checks.check_finite(log_posterior, "The log-posterior", remedy, best)
+    heights = [exp(value - top) for value in logs]  # From the top, so that they cannot all vanish.
+    total = fsum(heights)
+    probabilities = tuple(height / total for height in heights)
+    mean = dot(points, probabilities)
+    sd = sqrt(dot([(x - mean) ** 2 for x in points], probabilities))
+    # Two neighbours may tie by straddling one peak. Any other tie is a plateau or a second peak.
+    tied = [i for i, value in enumerate(logs) if isclose(value, top, rel_tol=1e-14, abs_tol=1e-14)]
+    tie = f"{points[tied[0]]:g} and {points[tied[-1]]:g} are equally probable"
+    peak = best if tied[-1] - tied[0] <= 1 else tie
+    return GridPosterior(tuple(points), probabilities, mean, sd, peak)
+
+
+def smooth(counts: Any, *, add: float = 1) -> Any:
+    """Counts as probabilities, after adding to each so that the unseen is not impossible.
+
+    A dict gives a dict, and a list gives a list.
+
+    >>> smooth({"red": 5, "green": 2, "blue": 0})
+    {'red': 0.6, 'green': 0.3, 'blue': 0.1}
+    """
+    named = (
+        counts if isinstance(counts, Mapping) else dict(enumerate(checks.items(counts, "counts")))
+    )
+    add = checks.non_negative(add, "add")
+    values = [checks.non_negative(n, f"counts[{key!r}]") + add for key, n in named.items()]
+    if not (total := fsum(values)):
+        raise StatsError(f"counts is {checks.show(counts)}. Give a count, or an add, above 0.")
+    shares = [value / total for value in values]
+    return dict(zip(named, shares, strict=True)) if named is counts else shares
+
+
+def conjugate(
+    family: str, parameters: dict[str, float], posterior: Continuous, peak: float | str
+) -> Posterior:
+    """The result of a conjugate update."""
+    frozen = MappingProxyType(parameters)
+    return Posterior(family, frozen, posterior.mean(), posterior.std(), posterior, peak)

@@ -1,0 +1,193 @@
+"""Turn what a caller passes into clean numbers, or say what is wrong and how to mend it."""
+
+import reprlib
+from collections.abc import Iterable, Mapping, Sized
+from math import inf, isfinite
+from random import Random
+from typing import Any
+
+Seed = Any  # None, an int, a random.Random or a NumPy generator
+Data = Iterable[Any]
+
+
+class StatsError(ValueError):
+    """Bad input, or a fit with no answer. The message gives the value and the remedy.
+
+    >>> try:
+    ...     norm(0, -1)
+    ... except StatsError as error:
+    ...     print(error)
+    scale is -1, but must be above 0.
+    """
+
+
+def show(value: object) -> str:
+    """A value as a message quotes it, cut short if it is long."""
+    return reprlib.repr(plain(value))
+
+
+def plain(value: Any) -> Any:
+    """An array or a data frame as lists of Python's own values; anything else as it is."""
+    return value.__array__().tolist() if hasattr(value, "__array__") else value
+
+
+def is_many(value: object) -> bool:
+    """Whether this is a collection of values rather than a single one."""
+    return (
+        hasattr(value, "__iter__")
+        and not isinstance(value, str | bytes)
+        and getattr(value, "ndim", 1) > 0
+    )
+
+
+def number(value: Any, name: str, *, infinite: bool = False) -> float:
+    """The value as a float, which is finite unless `infinite` allows otherwise."""
+    if isinstance(value, str | bytes):
+        raise StatsError(f"{name} is the text {show(value)}. Convert it with float() first.")
+    try:
+        x = float(value)
+    except (TypeError, OverflowError):
+        raise StatsError(f"{name} is {show(value)}, but must be a single number.") from None
+    if isfinite(x) or (infinite and x == x):
+        return x
+    raise StatsError(f"{name} is {x}. Remove it, or replace it with a finite number.")
+
+
+def positive(value: Any, name: str) -> float:
+    """The value as a float above 0."""
+    if (x := number(value, name)) <= 0:
+        raise StatsError(f"{name} is {show(value)}, but must be above 0.")
+    return x
+
+
+def non_negative(value: Any, name: str) -> float:
+    """The value as a float of 0 or more."""
+    if (x := number(value, name)) < 0:
+        raise StatsError(f"{name} is {show(value)}, but must be 0 or more.")
+    return x
+
+
+def probability(value: Any, name: str) -> float:
+    """The value as a float from 0 to 1."""
+    if not 0 <= (x := number(value, name)) <= 1:
+        raise StatsError(f"{name} is {show(value)}, but must be from 0 to 1 (95% is 0.95).")
+    return x
+
+
+def whole(value: Any, name: str, least: int = 0, most: float = inf) -> int:
+    """The value as an int from `least` to `most`."""
+    x = number(value, name)
+    if not x.is_integer() or not least <= x <= most:
+        limits = f"{least} or more" if most == inf else f"from {least} to {most:,}"
+        raise StatsError(f"{name} is {show(value)}, but must be a whole number, {limits}.")
+    return int(value)
+
+
+def items(data: Any, name: str, least: int = 1) -> list[Any]:
+    """The entries of a collection, of which there must be `least` or more."""
+    if not is_many(data) or isinstance(data, Mapping):
+        raise StatsError(f"{name} is {show(data)}, but must be a list of values.")
+    entries = list(plain(data))
+    if len(entries) < least:
+        found = f"has only {show(entries)}" if entries else "is empty"
+        raise StatsError(f"{name} {found}. Give at least {least} value{'s' * (least > 1)}.")
+    return entries
+
+
+def numbers(data: Any, name: str, least: int = 1) -> list[float]:
+    """A collection as a list of finite floats."""
+    entries = items(data, name, least)
+    if set(map(type, entries)) <= {int, float} and isfinite(sum(entries, 0.0)):
+        return list(map(float, entries))
+    return [number(x, f"{name}[{i}]") for i, x in enumerate(entries)]
+
+
+def counts(data: Any, name: str, most: float = inf) -> list[float]:
+    """A collection of whole numbers from 0 to `most`."""
+    values = numbers(data, name)
+    for i, x in enumerate(values):
+        if not (x.is_integer() and 0 <= x <= most):
+            whole(int(x) if x.is_integer() else x, f"{name}[{i}]", 0, most)
+    return values
+
+
+def columns(rows: Any, name: str) -> list[list[float]]:
+    """The columns of a list of rows. A flat list is one column."""
+    entries = items(rows, name)
+    if not is_many(entries[0]):
+        return [numbers(entries, name)]
+    if not set(map(type, entries)) <= {list, tuple}:
+        entries = [items(row, f"{name}[{i}]") for i, row in enumerate(entries)]
+    for i, row in enumerate(entries):
+        if len(row) != len(entries[0]):
+            same_length(entries[0], row, f"{name}[0]", f"{name}[{i}]")
+    try:
+        return [numbers(column, name) for column in zip(*entries, strict=True)]
+    except StatsError:
+        for i, row in enumerate(entries):  # Again by rows, to name the place as the caller would.
+            numbers(row, f"{name}[{i}]")
+        raise
+
+
+def same_length(first: Sized, second: Sized, first_name: str, second_name: str) -> None:
+    """Insist that two collections pair off."""
+    if len(first) != len(second):
+        raise StatsError(
+            f"{first_name} has length {len(first)} but {second_name} has length {len(second)}. "
+            "Give them one entry each for every item."
+        )
+
+
+def sums_to_one(probabilities: Iterable[Any], name: str) -> None:
+    """Insist that probabilities add up to 1, apart from rounding in the last digits."""
+    if abs((total := float(sum(probabilities))) - 1) > 1e-9:
+        raise StatsError(
+            f"The sum of {name} is {total:.10g}, but must be 1. "
+            "Correct the entries, or divide each by their total."
+        )
+
+
+def log_value(function: Any, *point: Any) -> float:
+    """A caller's log-likelihood at a point, or -inf where it is undefined, as log(0) is."""
+    try:
+        value = function(*point)
+    except (ValueError, ArithmeticError):
+        return -inf
+    if type(value) is float and value == value:
+        return value
+    if value is None or is_many(value):
+        raise StatsError(f"The function returned {show(value)}. Make it return one number.")
+    return -inf if isinstance(value, complex) or value != value else float(value)
+
+
+def check_finite(function: Any, name: str, remedy: str, *point: Any) -> float:
+    """A caller's log-likelihood at a point where it has to be finite."""
+    where = f"at {', '.join(map(show, point))}. {remedy}"
+    try:
+        value = function(*point)
+    except (ValueError, ArithmeticError) as error:
+        raise StatsError(f"{name} fails ({str(error).rstrip('.')}) {where}") from error
+    if not isfinite(checked := log_value(lambda: value)):
+        raise StatsError(f"{name} is {value} {where}")
+    return checked
+
+
+def generator(seed: Seed) -> Random:
+    """The source of randomness that a seed stands for."""
+    if isinstance(seed, Random):
+        return seed
+    if hasattr(seed, "bytes"):  # One of NumPy's generators: draw a seed from it.
+        return Random(seed.bytes(16))
+    return Random() if seed is None else Random(whole(seed, "seed"))
+
+
+def labels(entries: list[Any], name: str) -> None:
+    """Insist that each entry can name a state or a class."""
+    try:
+        if all(entry == entry for entry in set(entries)):
+            return
+    except TypeError:
+        pass
+    for i, entry in enumerate(entries):
+        if entry != entry or isinstance(entry, list | set | dict):
+            raise StatsError(f"{name}[{i}] is {show(entry)}. Use text, a number or a tuple.")

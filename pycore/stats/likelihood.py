@@ -1,0 +1,257 @@
+"""Maximum likelihood: choose the parameters that make the data most probable."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from math import fsum, inf, lgamma, log, nan, sqrt
+from typing import Any
+
+from . import checks, fitted
+from .checks import Data, StatsError, show
+from .fitted import Fitted, aic, bic
+from .linalg import Vector, mean_and_sd
+from .special import LOG_ROOT_2PI
+from .summary import Result, facts
+
+__all__ = [
+    "Estimate",
+    "GridSearch",
+    "aic",
+    "bic",
+    "fit_bernoulli",
+    "fit_exponential",
+    "fit_normal",
+    "fit_poisson",
+    "grid_search",
+    "maximise",
+]
+
+MOST_PARAMETERS = 50
+
+
+@dataclass(frozen=True, repr=False)
+class GridSearch(Result):
+    """The best point of a grid, and the log-likelihood at every point.
+
+    >>> search = grid_search(lambda mean: -((mean - 2) ** 2), [1, 2, 3])
+    >>> search.estimate, search.logliks
+    (2, (-1.0, 0.0, -1.0))
+    """
+
+    estimate: Any
+    loglik: float
+    grid: tuple[Any, ...]
+    logliks: tuple[float, ...]
+
+    def summary(self) -> str:
+        found = facts({"estimate": self.estimate, "log-likelihood": self.loglik})
+        at_end = self.estimate in (self.grid[0], self.grid[-1])
+        warning = "\nThat is an end of the grid, so the peak may lie beyond it." * at_end
+        return f"Best of {len(self.grid):,} grid points: {found}{warning}"
+
+
+@dataclass(frozen=True, repr=False)
+class Estimate(Fitted):
+    """The likeliest value of each parameter, with its standard error.
+
+    A standard error comes from the curvature at the peak. At an edge or a corner there is no
+    such curvature, and it is NaN.
+
+    >>> fit = fit_normal([4, 7, 13, 16])
+    >>> fit["mean"], fit.names
+    (10.0, ('mean', 'sd'))
+    """
+
+    names: tuple[str, ...]
+    estimates: tuple[float, ...]
+    std_errors: tuple[float, ...]
+    loglik: float
+    n: int | None
+
+    def __getitem__(self, name: str) -> float:
+        if name not in self.names:
+            raise StatsError(f"No parameter is called {name!r}. Use one of {self.names}.")
+        return self.estimates[self.names.index(name)]
+
+    @property
+    def estimate(self) -> float:
+        """The estimate, where there is one parameter."""
+        return self._only(self.estimates, "estimates")
+
+    @property
+    def std_error(self) -> float:
+        """The standard error, where there is one parameter."""
+        return self._only(self.std_errors, "std_errors")
+
+    def intervals(self, confidence: float = 0.95) -> tuple[tuple[float, float], ...]:
+        """An interval for each parameter, by the normal approximation, which suits large n."""
+        return fitted.intervals(self.estimates, self.std_errors, confidence)
+
+    def summary(self) -> str:
+        title = "Maximum likelihood" + (f", n = {self.n:,}" if self.n else "")
+        edge = any(error != error for error in self.std_errors)
+        note = "A peak at an edge or a corner has no standard error." * edge
+        return fitted.estimates_table(
+            title, self.names, self.estimates, self.std_errors, self._scores(), note
+        )
+
+    def _parameter_count(self) -> float:
+        return len(self.names)
+
+    def _only(self, values: tuple[float, ...], plural: str) -> float:
+        if len(values) > 1:
+            raise StatsError(f"There are several parameters, {self.names}. Use .{plural}.")
+        return values[0]
+
+
+def grid_search(loglik: Callable[[Any], float], grid: Data) -> GridSearch:
+    """The point of the grid with the highest log-likelihood. A log of 0 counts as impossible.
+
+    >>> from math import log
+    >>> grid_search(lambda p: 7 * log(p) + 3 * log(1 - p), [i / 100 for i in range(101)])
+    Best of 101 grid points: estimate 0.7, log-likelihood -6.10864
+    """
+    points = tuple(checks.items(grid, "grid"))
+    logliks = tuple(checks.log_value(loglik, point) for point in points)
+    best = logliks.index(max(logliks))
+    checks.check_finite(loglik, "loglik", "Use a grid on which the data is possible.", points[best])
+    return GridSearch(points[best], logliks[best], points, logliks)
+
+
+def maximise(
+    loglik: Callable[..., float], start: Any, *, bounds: Any = None, n: int | None = None
+) -> Estimate:
+    """The peak of any log-likelihood, found by climbing from `start`.
+
+    `start` is a number or a list, for loglik(*parameters), or a dict, for loglik(**parameters).
+    `bounds` holds (low, high) pairs in the same form, with None for no limit. `n`, the size of
+    the data, is needed only for BIC. If there are several peaks, the start decides which is found.
+
+    >>> from math import log
+    >>> maximise(lambda p: 7 * log(p) + 3 * log(1 - p), 0.5, bounds=(0, 1))
+    Maximum likelihood
+       estimate  std error
+    p       0.7   0.144914
+    log-likelihood -6.10864, AIC 14.2173
+    """
+    from .optimise import Search
+
+    named = isinstance(start, Mapping)
+    values = list(start.values()) if named else start if checks.is_many(start) else [start]
+    point = checks.numbers(values, "start")
+    checks.whole(len(point), "The number of parameters", 1, MOST_PARAMETERS)
+    names = tuple(start) if named else names_of(loglik, len(point))
+    limits = read_bounds(bounds, names, point)
+    n = None if n is None else checks.whole(n, "n", 1)
+
+    def function(*x: float) -> float:
+        return loglik(**dict(zip(names, x, strict=True))) if named else loglik(*x)
+
+    checks.check_finite(function, "loglik", "Start where the data is possible.", *point)
+    search = Search(lambda x: checks.log_value(function, *x), point, limits, names)
+    errors = search.run()
+    return Estimate(names, tuple(search.x), tuple(errors), search.top, n)
+
+
+def fit_bernoulli(outcomes: Data) -> Estimate:
+    """The likeliest success rate p for outcomes of 0 and 1: the share of ones.
+
+    >>> fit_bernoulli([1, 1, 0, 1, 1, 0, 1, 0, 1, 1]).estimate
+    0.7
+    """
+    values = checks.counts(outcomes, "outcomes", most=1)
+    n, ones = len(values), sum(values)
+    p = ones / n
+    loglik = fsum(count * log(count / n) for count in (ones, n - ones) if count)
+    return Estimate(("p",), (p,), (sqrt(p * (1 - p) / n) or nan,), loglik, n)
+
+
+def fit_poisson(counts: Data) -> Estimate:
+    """The likeliest Poisson rate for some counts: their mean.
+
+    >>> fit_poisson([0] * 109 + [1] * 65 + [2] * 22 + [3] * 3 + [4]).estimate
+    0.61
+    """
+    values = checks.counts(counts, "counts")
+    n, total = len(values), fsum(values)
+    rate = total / n
+    loglik = total * (log(rate) - 1) - fsum(lgamma(k + 1) for k in values) if total else 0.0
+    return Estimate(("rate",), (rate,), (sqrt(rate / n) or nan,), loglik, n)
+
+
+def fit_normal(data: Data) -> Estimate:
+    """The likeliest mean and sd of a normal. The sd divides by n, not by n - 1.
+
+    >>> fit_normal([2, 4, 4, 4, 5, 5, 7, 9])
+    Maximum likelihood, n = 8
+          estimate  std error
+    mean         5   0.707107
+    sd           2        0.5
+    log-likelihood -16.8967, AIC 37.7934, BIC 37.9523
+    """
+    values = checks.numbers(data, "data", 2)
+    n, (mean, sd) = len(values), mean_and_sd(values)
+    if sd == 0:
+        raise StatsError(f"Every value is {mean}, so no sd is likeliest. Give data that varies.")
+    loglik = -n * (log(sd) + LOG_ROOT_2PI + 0.5)
+    return Estimate(("mean", "sd"), (mean, sd), (sd / sqrt(n), sd / sqrt(2 * n)), loglik, n)
+
+
+def fit_exponential(times: Data, *, censored: Data = ()) -> Estimate:
+    """The likeliest rate of failure: the number of failures over the total time on test.
+
+    `times` are the lifetimes that ended. `censored` are the ages of those still running.
+
+    >>> fit_exponential([200, 500, 300], censored=[1000, 1000]).estimate
+    0.001
+    """
+    ended, running = checks.numbers(times, "times", 0), checks.numbers(censored, "censored", 0)
+    for name, values in ("times", ended), ("censored", running):
+        checks.non_negative(min(values, default=0), f"The least of {name}")
+    if not (total := fsum(ended + running)):
+        raise StatsError(f"times is {show(ended)}, so no time has passed. Give one above 0.")
+    failures = len(ended)
+    rate = failures / total
+    loglik = failures * (log(rate) - 1) if failures else 0.0
+    return Estimate(
+        ("rate",), (rate,), (sqrt(failures) / total or nan,), loglik, len(ended + running)
+    )
+
+
+def names_of(function: Callable[..., float], count: int) -> tuple[str, ...]:
+    """What a function calls its first parameters."""
+    from inspect import signature
+
+    parameters = signature(function).parameters.values()
+    names = [p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
+    if len(names) < count and not any(p.kind == p.VAR_POSITIONAL for p in parameters):
+        raise StatsError(
+            f"start has {count} values, but loglik takes only {names}. "
+            "Give it one argument for each, as in def loglik(mean, sd)."
+        )
+    return (*names[:count], *(f"parameter {i}" for i in range(len(names), count)))
+
+
+def read_bounds(bounds: Any, names: tuple[str, ...], start: Vector) -> list[tuple[float, float]]:
+    """A (low, high) pair for each parameter, with its start between them."""
+    if bounds is None or isinstance(bounds, Mapping):
+        if unknown := [name for name in bounds or () if name not in names]:
+            raise StatsError(f"bounds names {unknown}. Use only the parameters {names}.")
+        pairs = [(bounds or {}).get(name) for name in names]
+    else:
+        pairs = checks.items(bounds, "bounds")
+        if len(names) == 1 and len(pairs) == 2:
+            pairs = [pairs]
+        checks.same_length(pairs, names, "bounds", "start")
+    limits = []
+    for name, x, pair in zip(names, start, pairs, strict=True):
+        pair = (None, None) if pair is None else pair
+        if not checks.is_many(pair) or len(pair) != 2:
+            raise StatsError(f"The bounds of {name} are {show(pair)}. Give a pair, (low, high).")
+        low, high = (
+            checks.number(default if end is None else end, f"A bound of {name}", infinite=True)
+            for end, default in zip(pair, (-inf, inf), strict=True)
+        )
+        if not low <= x <= high or low == high:
+            raise StatsError(f"{name} starts at {x}, with bounds {pair}. Start it between them.")
+        limits.append((low, high))
+    return limits

@@ -1,0 +1,155 @@
+"""The little linear algebra that the models need, on lists of rows."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations
+from math import atan2, cos, fsum, hypot, sin, sqrt
+from operator import mul
+from typing import Any
+
+from . import checks
+from .checks import Data, StatsError
+
+Vector = Sequence[float]
+Matrix = Sequence[Vector]
+
+# The sum of products. math.sumprod, new in Python 3.12, is both quicker and more accurate.
+dot: Callable[[Iterable[Any], Iterable[Any]], Any] = getattr(
+    math, "sumprod", lambda xs, ys: sum(map(mul, xs, ys))
+)
+
+
+def mean_and_sd(values: Vector) -> tuple[float, float]:
+    """The mean, and the standard deviation that divides by n."""
+    n = len(values)
+    mean = fsum(values) / n
+    mean += fsum([x - mean for x in values]) / n  # Equal values then give their value exactly.
+    return mean, hypot(*[x - mean for x in values]) / sqrt(n)
+
+
+def identity(size: int) -> list[list[float]]:
+    """The matrix with ones on its diagonal."""
+    return [[float(i == j) for j in range(size)] for i in range(size)]
+
+
+def square(matrix: Data, name: str) -> list[list[float]]:
+    """A caller's matrix, checked to be square."""
+    rows = [list(row) for row in zip(*checks.columns(matrix, name), strict=True)]
+    if not rows or len(rows) != len(rows[0]):
+        raise StatsError(f"{name} is {checks.show(matrix)}. Give it as many rows as columns.")
+    return rows
+
+
+def solve(matrix: Data, vector: Data) -> list[Any]:
+    """The x for which matrix · x = vector, by elimination with partial pivoting.
+
+    The answer is exact if the entries are Fractions and whole numbers.
+
+    >>> solve([[0, 2], [4, 1]], [6, 11])
+    [2.0, 3.0]
+    """
+    from fractions import Fraction
+
+    matrix, vector = checks.items(matrix, "matrix"), checks.items(vector, "vector")
+    checks.same_length(
+        square(matrix, "matrix"), checks.numbers(vector, "vector"), "matrix", "vector"
+    )
+    given = [[*checks.items(row, "Each row"), b] for row, b in zip(matrix, vector, strict=True)]
+    kinds = {type(x) for row in given for x in row}
+    exact = Fraction in kinds and kinds <= {Fraction, int}
+    rows: list[list[Any]] = [list(map(Fraction if exact else float, row)) for row in given]
+    size = len(rows)
+    # With equations of like size, the largest pivot is also the safest.
+    for row in rows:
+        largest = max(map(abs, row[:size])) or 1
+        row[:] = [x / largest for x in row]
+    for j in range(size):
+        best = max(range(j, size), key=lambda i: abs(rows[i][j]))
+        rows[j], rows[best] = rows[best], rows[j]
+        pivot = rows[j]
+        # Each row keeps its multipliers to the left, which tell how much was taken from the pivot.
+        taken = sum(abs(pivot[i] * rows[i][j]) for i in range(j))
+        if abs(pivot[j]) <= (0 if exact else 1e-14 * taken):
+            raise StatsError(
+                f"The matrix is singular: column {j} is zero or a combination of those before "
+                "it, so there is no single solution. Replace an equation that repeats the others."
+            )
+        for row in rows[j + 1 :]:
+            row[j] = factor = row[j] / pivot[j]
+            row[j + 1 :] = [
+                x - factor * p for x, p in zip(row[j + 1 :], pivot[j + 1 :], strict=True)
+            ]
+    solution: list[Any] = []
+    for j in reversed(range(size)):
+        solution.insert(0, (rows[j][size] - dot(rows[j][j + 1 : size], solution)) / rows[j][j])
+    return solution
+
+
+def cholesky(matrix: Matrix) -> list[list[float]] | None:
+    """The triangular L with L·Lᵀ = matrix, or None if the matrix is not positive definite."""
+    lower = [[0.0] * len(matrix) for _ in matrix]
+    for i, row in enumerate(lower):
+        for j in range(i):
+            row[j] = (matrix[i][j] - dot(row, lower[j])) / lower[j][j]
+        left = matrix[i][i] - dot(row, row)
+        if not left > 1e-14 * abs(matrix[i][i]):
+            return None
+        row[i] = sqrt(left)
+    return lower
+
+
+def invert_lower(lower: Matrix) -> list[list[float]]:
+    """The inverse of a lower triangular matrix."""
+    columns = identity(len(lower))
+    for column in columns:
+        for i, row in enumerate(lower):
+            column[i] = (column[i] - dot(row[:i], column[:i])) / row[i]
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def invert_positive(matrix: Matrix) -> list[list[float]] | None:
+    """The inverse of a symmetric matrix, or None if it is not positive definite."""
+    if (lower := cholesky(matrix)) is None:
+        return None
+    columns = list(zip(*invert_lower(lower), strict=True))
+    return [[dot(u, v) for v in columns] for u in columns]
+
+
+def covariance(matrix: Data, name: str) -> tuple[list[list[float]], list[list[float]]]:
+    """A caller's covariance matrix, checked, and its Cholesky factor."""
+    rows = square(matrix, name)
+    for i, j in combinations(range(len(rows)), 2):
+        if abs(rows[i][j] - rows[j][i]) > 1e-9 * sqrt(abs(rows[i][i] * rows[j][j])):
+            raise StatsError(
+                f"{name}[{i}][{j}] is {rows[i][j]} but {name}[{j}][{i}] is {rows[j][i]}. "
+                "Make them equal: a covariance matrix is symmetric."
+            )
+    if (lower := cholesky(rows)) is None:
+        raise StatsError(
+            f"{name} is {checks.show(rows)}, which is not positive definite. Variances must be "
+            "above 0, correlations strictly between -1 and 1, and no variable fixed by the others."
+        )
+    return rows, lower
+
+
+def principal_axes(matrix: Matrix) -> tuple[list[float], list[list[float]]]:
+    """The eigenvalues and unit eigenvectors of a symmetric matrix, by Jacobi's rotations."""
+    a, axes = [list(row) for row in matrix], identity(len(matrix))
+    for _ in range(50):  # Each sweep squares the error, so a handful is usual.
+        rotated = False
+        for i, j in combinations(range(len(a)), 2):
+            if abs(a[i][j]) <= 1e-15 * sqrt(abs(a[i][i] * a[j][j])):
+                continue
+            rotated, gap = True, a[i][i] - a[j][j]
+            angle = atan2(2 * a[i][j] * (-1 if gap < 0 else 1), abs(gap)) / 2
+            c, s = cos(angle), sin(angle)
+            for rows in a, axes:
+                pairs = list(zip(rows[i], rows[j], strict=True))
+                rows[i] = [c * u + s * v for u, v in pairs]
+                rows[j] = [c * v - s * u for u, v in pairs]
+            for row in a:
+                row[i], row[j] = c * row[i] + s * row[j], c * row[j] - s * row[i]
+            a[i][j] = a[j][i] = 0.0
+        if not rotated:
+            break
+    return [row[i] for i, row in enumerate(a)], axes

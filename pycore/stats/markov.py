@@ -1,0 +1,301 @@
+"""Markov chains: what comes next depends only on the present state."""
+
+from bisect import bisect
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from fractions import Fraction
+from itertools import accumulate, pairwise, product
+from math import fsum, inf
+from typing import Any
+
+from . import checks
+from .checks import Data, Seed, StatsError, show
+from .special import safe_log
+from .stationary import Table, balance, closed_class
+from .summary import Result, table
+
+__all__ = ["Chain", "count_transitions", "pagerank"]
+
+MOST_STEPS = 50_000_000
+MOST_EXACT_STEPS = 10_000
+MOST_SMOOTHED_ENTRIES = 4_000_000
+
+
+class Chain(Result):
+    """A Markov chain, from a table of {state: {next state: probability}}.
+
+    Entries that are left out are 0. The table may also be a list of rows, with `states` to name
+    them. If it holds Fractions and no floats, the answers are exact.
+
+    >>> weather = Chain({"sun": {"sun": 0.9, "rain": 0.1}, "rain": {"sun": 0.5, "rain": 0.5}})
+    >>> weather
+    Markov chain with 2 states
+    from \\ to  sun  rain
+    sun        0.9   0.1
+    rain       0.5   0.5
+    >>> weather.simulate(5, "rain", seed=2)
+    ['rain', 'rain', 'sun', 'sun', 'sun']
+    """
+
+    def __init__(self, table: Any, states: Data | None = None) -> None:
+        if not isinstance(table, Mapping):
+            table = name_rows(table, states)
+        elif states is not None:
+            raise StatsError(f"states is {show(states)}, but a dict names its own. Leave it out.")
+        if not table:
+            raise StatsError("The table is empty. Give a row for each state.")
+        for state, row in table.items():
+            check_row(row, f"table[{state!r}]", table)
+        kinds = {type(p) for row in table.values() for p in row.values()}
+        self._number: Any = Fraction if Fraction in kinds and kinds <= {Fraction, int} else float
+        self._rows: Table = {state: self._clean(row, state) for state, row in table.items()}
+
+    def _clean(self, row: Mapping[Any, Any], name: object) -> dict[Any, Any]:
+        entries = {state: self._number(p) for state, p in row.items() if p}
+        if self._number is Fraction and (total := sum(entries.values())) != 1:
+            raise StatsError(f"The row for {name!r} sums to {total}. Make it exactly 1.")
+        return entries
+
+    @classmethod
+    def fit(cls, sequence: Data, *, add: float = 0, order: int = 1, exact: bool = False) -> "Chain":
+        """The chain that makes a log of states most likely: each row is its counts, as shares.
+
+        `add` is added to every count first. With order=2 each state is the last two entries, and
+        so on. With exact=True the probabilities are Fractions.
+
+        >>> Chain.fit("SSRSSSRRSS", exact=True)
+        Markov chain with 2 states
+        from \\ to    S    R
+        S          2/3  1/3
+        R          2/3  1/3
+        """
+        counts: Table = count_transitions(sequence, order=order)
+        add = checks.non_negative(add, "add")
+        if add:
+            counts = add_to_counts(counts, Fraction(str(add)) if exact else add, int(order))
+        rows = {}
+        for state, row in counts.items():
+            if not (total := sum(row.values())):
+                raise StatsError(
+                    f"{state!r} comes only at the end of the log, so nothing shows what follows "
+                    "it. Pass add=1 to smooth the counts, or cut the log short of it."
+                )
+            rows[state] = {to: Fraction(n, total) if exact else n / total for to, n in row.items()}
+        return cls(rows)
+
+    @property
+    def states(self) -> tuple[Any, ...]:
+        """The states, in the order of the table."""
+        return tuple(self._rows)
+
+    @property
+    def table(self) -> Table:
+        """A copy of the table, with its zeros filled in."""
+        return {state: self._filled(row) for state, row in self._rows.items()}
+
+    @property
+    def matrix(self) -> list[list[Any]]:
+        """The table as a list of rows."""
+        return [list(row.values()) for row in self.table.values()]
+
+    def summary(self) -> str:
+        title = f"Markov chain with {len(self._rows):,} state{'s' * (len(self._rows) > 1)}"
+        if len(self._rows) > 12:
+            return f"{title}: {show(self.states)}"
+        rows = [(state, *row.values()) for state, row in self.table.items()]
+        return table(title, ("from \\ to", *self.states), rows)
+
+    def simulate(self, n: int, start: Hashable, *, seed: Seed = None) -> list[Any]:
+        """The n states that follow `start` in one random run.
+
+        >>> Chain({"on": {"off": 1}, "off": {"on": 1}}).simulate(3, "on")
+        ['off', 'on', 'off']
+        """
+        n, random = checks.whole(n, "n", most=MOST_STEPS), checks.generator(seed).random
+        state = self._known(start, "start")
+        # Each row cuts the interval from 0 to 1 into pieces, and a random number picks one.
+        choices = {state: list(row) for state, row in self._rows.items()}
+        cuts = {s: list(accumulate(map(float, row.values())))[:-1] for s, row in self._rows.items()}
+        return [state := choices[state][bisect(cuts[state], random())] for _ in range(n)]
+
+    def distribution(self, start: Any, steps: int = 1) -> dict[Any, Any]:
+        """The probability of each state after some steps, from a state or {state: probability}.
+
+        >>> chain = Chain([[0.5, 0.5], [0.25, 0.75]], states="AB")
+        >>> chain.distribution("A", 2)
+        {'A': 0.375, 'B': 0.625}
+        """
+        if not isinstance(start, Mapping):
+            start = {self._known(start, "start"): 1}
+        check_row(start, "start", self._rows)
+        return self._filled(self._advance({None: dict(start)}, steps)[None])
+
+    def power(self, steps: int) -> "Chain":
+        """The chain that takes this many steps at once.
+
+        >>> Chain([[0.5, 0.5], [0.25, 0.75]]).power(2).matrix
+        [[0.375, 0.625], [0.3125, 0.6875]]
+        """
+        return Chain(self._advance({s: {s: self._number(1)} for s in self._rows}, steps))
+
+    def stationary(self) -> dict[Any, Any]:
+        """The distribution π that a step leaves unchanged: the long-run share of each state.
+
+        >>> from fractions import Fraction
+        >>> rows = [[7, 2, 1], [3, 4, 3], [2, 4, 4]]
+        >>> chain = Chain([[Fraction(n, 10) for n in row] for row in rows])
+        >>> print(*chain.stationary().values())
+        6/13 4/13 3/13
+        """
+        return self._filled(balance({s: self._rows[s] for s in closed_class(self._rows)}))
+
+    def loglik(self, sequence: Data) -> float:
+        """The log-probability of a sequence of states, given its first.
+
+        >>> round(Chain([[0.5, 0.5], [0.25, 0.75]], states="AB").loglik("ABBA"), 4)
+        -2.3671
+        """
+        counts = count_transitions(sequence)
+        for state in counts:
+            self._known(state, "An entry of sequence")
+        return fsum(
+            n * safe_log(self._rows[state].get(to, 0))
+            for state, row in counts.items()
+            for to, n in row.items()
+        )
+
+    def _known(self, state: Any, name: str) -> Any:
+        if not isinstance(state, Hashable) or state not in self._rows:
+            raise StatsError(f"{name} is {show(state)}. Use one of the states {show(self.states)}.")
+        return state
+
+    def _filled(self, row: Mapping[Any, Any]) -> dict[Any, Any]:
+        return {state: self._number(row.get(state, 0)) for state in self._rows}
+
+    def _advance(self, rows: Table, steps: int) -> Table:
+        most = MOST_EXACT_STEPS if self._number is Fraction else inf
+        steps, leap = checks.whole(steps, "steps", most=most), self._rows
+        # Squaring the table halves the steps that are left, which pays while they are many.
+        while steps * len(rows) > 4 * len(leap) * steps.bit_length() and steps > 1:
+            if steps % 2:
+                rows = multiply(rows, leap)
+            leap, steps = multiply(leap, leap), steps // 2
+        for _ in range(steps):
+            rows = multiply(rows, leap)
+        return rows
+
+
+def count_transitions(sequence: Data, *, order: int = 1) -> dict[Any, dict[Any, int]]:
+    """How often each state is followed by each other. Pairs that never occur are left out.
+
+    With order=2 each state is a tuple of the last two entries, and so on.
+
+    >>> count_transitions("SSRSSSRRSS")
+    {'S': {'S': 4, 'R': 2}, 'R': {'S': 2, 'R': 1}}
+    """
+    order = checks.whole(order, "order", 1)
+    entries = checks.items(
+        list(sequence) if isinstance(sequence, str) else sequence, "sequence", order + 1
+    )
+    checks.labels(entries, "sequence")
+    if order > 1:
+        entries = list(zip(*(entries[i:] for i in range(order)), strict=False))
+    counts: dict[Any, dict[Any, int]] = {state: {} for state in dict.fromkeys(entries)}
+    for (state, to), n in Counter(pairwise(entries)).items():
+        counts[state][to] = n
+    return counts
+
+
+def pagerank(links: Mapping[Any, Iterable[Any]], *, damping: float = 0.85) -> dict[Any, float]:
+    """The long-run share of a random surfer's visits to each page, highest first.
+
+    With probability `damping` the surfer follows one of the page's links. Otherwise, and always
+    on a page with no links, the surfer jumps to any page at random.
+
+    >>> ranks = pagerank({"home": ["news", "shop"], "news": ["home"], "shop": ["news"]})
+    >>> {page: round(rank, 3) for page, rank in ranks.items()}
+    {'news': 0.397, 'home': 0.388, 'shop': 0.215}
+    """
+    damping = checks.probability(damping, "damping")
+    if not isinstance(links, Mapping) or not links:
+        raise StatsError(f"links is {show(links)}. Give a dict of {{page: [pages it links to]}}.")
+    out = {page: checks.items(targets, f"links[{page!r}]", 0) for page, targets in links.items()}
+    pages = dict.fromkeys([*out, *(page for targets in out.values() for page in targets)])
+    follow = {
+        page: {to: damping * n / len(out[page]) for to, n in Counter(out.get(page, ())).items()}
+        for page in pages
+    }
+    if damping > 0.99:  # Steps would settle too slowly. Solve the chain, with the jump as a state.
+        jump = object()
+        rows = {page: {**row, jump: 1 - damping if row else 1} for page, row in follow.items()}
+        ranks = Chain({**rows, jump: dict.fromkeys(pages, 1 / len(pages))}).stationary()
+        del ranks[jump]
+    else:
+        ranks, change = dict.fromkeys(pages, 1 / len(pages)), inf
+        while change > 1e-14:
+            arrived = push(ranks, follow)
+            jumped = (1 - fsum(arrived.values())) / len(pages)
+            before, ranks = ranks, {page: arrived.get(page, 0) + jumped for page in pages}
+            # Each step shrinks the change by `damping` at least, even where rounding hides it.
+            change = min(damping * change, fsum(abs(ranks[page] - before[page]) for page in pages))
+    total = fsum(ranks.values())
+    return {page: ranks[page] / total for page in sorted(ranks, key=lambda page: -ranks[page])}
+
+
+def name_rows(matrix: Data, states: Data | None) -> Table:
+    """A list of rows as a table."""
+    rows = [checks.items(row, f"table[{i}]") for i, row in enumerate(checks.items(matrix, "table"))]
+    names = list(range(len(rows)) if states is None else checks.plain(states))
+    checks.same_length(rows, set(names), "table", "the set of states")
+    checks.same_length(rows, names, "table", "states")
+    for i, row in enumerate(rows):
+        checks.same_length(row, names, f"table[{i}]", "table")
+    return {name: dict(zip(names, row, strict=True)) for name, row in zip(names, rows, strict=True)}
+
+
+def check_row(row: Any, name: str, states: Mapping[Any, Any]) -> None:
+    """Insist that a row is a distribution over the states."""
+    if not isinstance(row, Mapping):
+        raise StatsError(f"{name} is {show(row)}. Give a dict of {{state: probability}}.")
+    for state, p in row.items():
+        if state not in states:
+            raise StatsError(
+                f"{name} mentions {state!r}, which has no row in the table. "
+                "Check its spelling, or add a row for it."
+            )
+        if type(p) is not float or not 0 <= p <= 1:
+            checks.probability(p, f"{name}[{state!r}]")
+    checks.sums_to_one(row.values(), name)
+
+
+def add_to_counts(counts: Table, add: Any, order: int) -> Table:
+    """The counts with `add` on every move that the chain could make, whether seen or not."""
+    symbols = list(counts if order == 1 else dict.fromkeys(s for state in counts for s in state))
+    if len(symbols) ** (order + 1) > MOST_SMOOTHED_ENTRIES:
+        raise StatsError(
+            f"Smoothing {len(symbols):,} different entries at order {order} makes a table of over "
+            f"{MOST_SMOOTHED_ENTRIES:,} probabilities. Lower the order, or merge rare entries."
+        )
+    moves: dict[Any, list[Any]] = dict.fromkeys(symbols, symbols)
+    if order > 1:
+        moves = {s: [(*s[1:], to) for to in symbols] for s in product(symbols, repeat=order)}
+    return {s: {to: counts.get(s, {}).get(to, 0) + add for to in row} for s, row in moves.items()}
+
+
+def push(shares: Mapping[Any, Any], rows: Table) -> dict[Any, Any]:
+    """Where shares of probability are one step later: π·P."""
+    after: dict[Any, Any] = {}
+    for state, share in shares.items():
+        for to, p in rows[state].items():
+            after[to] = after.get(to, 0) + share * p
+    return after
+
+
+def multiply(first: Table, second: Table) -> Table:
+    """One table of steps and then another. Rows are rescaled, so that rounding cannot build up."""
+    result = {}
+    for state, row in first.items():
+        after = push(row, second)
+        total = sum(after.values())
+        result[state] = {to: p / total for to, p in after.items()}
+    return result

@@ -1,0 +1,249 @@
+"""Mixtures of normals, fitted by expectation-maximisation (EM), and k-means.
+
+The data is a list of numbers, or a list of rows for several dimensions.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import exp, log, sqrt
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from . import checks, linalg, starts
+from .checks import Data, Seed, StatsError
+from .clusters import Clusters, check_groups, kmeans
+from .design import Design, default_names
+from .elementwise import like
+from .fitted import Fitted
+from .linalg import Matrix
+from .rounds import Component, Sample, State, expect
+from .summary import Result, table
+
+__all__ = ["Choice", "Clusters", "Mixture", "Round", "choose_k", "em", "fit", "kmeans"]
+
+MOST_ROUNDS = 100_000
+
+
+class Round(NamedTuple):
+    """A mixture as it stood after one round of EM.
+
+    >>> start = em([1, 2, 3, 7, 8, 9], [0.5, 0.5], [0, 5], [2, 2]).rounds[0]
+    >>> round(start.loglik, 2)
+    -17.58
+    """
+
+    weights: tuple[float, ...]
+    means: tuple[Any, ...]
+    sds: tuple[Any, ...]
+    covariances: tuple[Any, ...]
+    loglik: float
+
+
+class Units:
+    """The mean and sd of each column, for going to standard units and back."""
+
+    def __init__(self, columns: Matrix) -> None:
+        self.means, self.sds = zip(*map(linalg.mean_and_sd, columns), strict=True)
+        if 0 in self.sds:
+            j = self.sds.index(0)
+            where = f"in column {j} " * (len(columns) > 1)
+            raise StatsError(f"Every value {where}is {self.means[j]}. Give data that varies.")
+        self.log_volume = sum(map(log, self.sds))
+
+    def standardise(self, columns: Matrix) -> list[list[float]]:
+        """Columns in standard units."""
+        each = zip(columns, self.means, self.sds, strict=True)
+        return [[(x - mean) / sd for x in column] for column, mean, sd in each]
+
+    def restore(self, components: list[Component], loglik: float) -> Round:
+        """Components in the data's own units: numbers in one dimension, tuples in several."""
+        axes, described = list(enumerate(self.sds)), []
+        for c in components:
+            mean = tuple(self.means[i] + unit * c.mean[i] for i, unit in axes)
+            sd = tuple(unit * sqrt(c.cov[i][i]) for i, unit in axes)
+            cov = tuple(tuple(u * v * c.cov[i][j] for j, v in axes) for i, u in axes)
+            described.append((mean, sd, cov) if len(axes) > 1 else (mean[0], sd[0], cov[0][0]))
+        means, sds, covariances = zip(*described, strict=True)
+        return Round(tuple(c.weight for c in components), means, sds, covariances, loglik)
+
+
+@dataclass(frozen=True, repr=False)
+class Mixture(Fitted):
+    """A mixture of normals, and the rounds of EM that led to it.
+
+    `history` is the log-likelihood at the start and after each round. `floored` says that a
+    component collapsed onto a point, and was held at a millionth of the data's sd.
+
+    >>> model = fit([1.0, 1.4, 2.0, 2.2, 3.0, 6.5, 7.0, 8.1, 8.4, 9.0], 2)
+    >>> [round(share, 2) for share in model.responsibilities(4.5)]
+    [0.43, 0.57]
+    >>> model.predict([2, 7])
+    [0, 1]
+    """
+
+    weights: tuple[float, ...]
+    means: tuple[Any, ...]
+    sds: tuple[Any, ...]
+    covariances: tuple[Any, ...]
+    loglik: float
+    history: tuple[float, ...]
+    converged: bool
+    floored: bool
+    n: int
+    _units: Units = field(compare=False)
+    _path: list[list[Component]] = field(compare=False)
+
+    @cached_property
+    def rounds(self) -> tuple[Round, ...]:
+        """The mixture at the start and after each round."""
+        return tuple(map(self._units.restore, self._path, self.history))
+
+    def pdf(self, x: Any) -> Any:
+        """The mixture's density at a point, or at each of a list of them."""
+        return self._at(x, lambda _, log_density: exp(log_density - self._units.log_volume))
+
+    def responsibilities(self, x: Any) -> Any:
+        """The probability that a point came from each component; or that, for each of a list."""
+        return self._at(x, lambda shares, _: shares)
+
+    def predict(self, x: Any) -> Any:
+        """The likeliest component for a point, or for each of a list of them."""
+        return self._at(x, lambda shares, _: shares.index(max(shares)))
+
+    def summary(self) -> str:
+        k, rounds = len(self.weights), len(self.history) - 1
+        state = "converged" if self.converged else "NOT CONVERGED"
+        title = f"Mixture of {k} normal{'s' * (k > 1)}, n = {self.n:,}"
+        title += f", {state} after {rounds:,} round{'s' * (rounds != 1)}"
+        rows = zip(range(k), self.weights, self.means, self.sds, strict=True)
+        warning = "A component has COLLAPSED, so the log-likelihood is no guide." * self.floored
+        return table(title, ("component", "weight", "mean", "sd"), rows, self._scores(), warning)
+
+    def _parameter_count(self) -> float:
+        d = len(self._units.sds)
+        return len(self.weights) * (1 + d + d * (d + 1) // 2) - 1
+
+    def _at(self, x: Any, answer: Callable[[tuple[float, ...], float], Any]) -> Any:
+        points, single = Design(default_names(len(self._units.sds)), False).cases(x)
+        columns = list(zip(*points, strict=True)) or [()] * len(self._units.sds)
+        shares, logs = expect(self._units.standardise(columns), self._path[-1])
+        answers = list(map(answer, zip(*shares, strict=True), logs))
+        return answers[0] if single else like(x, answers)
+
+
+def fit(
+    data: Data, k: int, *, seed: Seed = 0, restarts: int = 8, max_rounds: int = 2000
+) -> Mixture:
+    """The likeliest mixture of k normals from up to `restarts` starts, in order of mean.
+
+    A fit in which no component collapses is preferred to any in which one does.
+
+    >>> data = norm.rvs(2, 0.4, size=120, seed=1) + norm.rvs(4.3, 0.5, size=180, seed=2)
+    >>> model = fit(data, 2)
+    >>> [round(mean, 1) for mean in model.means], [round(w, 1) for w in model.weights]
+    ([2.0, 4.3], [0.4, 0.6])
+    """
+    units, sample = prepare(data)
+    k = check_groups(list(zip(*sample.columns, strict=True)), k)
+    restarts = checks.whole(restarts, "restarts", 1)
+    max_rounds = checks.whole(max_rounds, "max_rounds", 1, MOST_ROUNDS)
+    states = starts.best_climb(sample, k, checks.generator(seed), restarts, max_rounds)
+    order = sorted(range(k), key=lambda j: list(states[-1].components[j].mean))
+    return finish(units, sample, states, order, converged=True)
+
+
+def em(data: Data, weights: Data, means: Data, sds: Data, *, rounds: int = 20) -> Mixture:
+    """The mixture after exactly that many plain rounds of EM from your start, in your order.
+
+    For data in rows, give a covariance matrix for each component in place of its sd.
+
+    >>> em([1, 2, 3, 7, 8, 9], weights=[0.5, 0.5], means=[0, 5], sds=[2, 2], rounds=1)
+    Mixture of 2 normals, n = 6, NOT CONVERGED after 1 round
+    component    weight     mean        sd
+    0          0.311993  1.73709  0.809868
+    1          0.688007  6.47964   2.59529
+    log-likelihood -13.7813, AIC 37.5627, BIC 36.5215
+    """
+    units, sample = prepare(data)
+    states = [sample.round(read_start(units, weights, means, sds))]
+    for _ in range(checks.whole(rounds, "rounds", most=MOST_ROUNDS)):
+        states.append(sample.round(states[-1].following))
+    converged = len(states) > 1 and states[-1].loglik - states[-2].loglik < 1e-10 * sample.n
+    return finish(units, sample, states, list(range(len(states[0].components))), converged)
+
+
+@dataclass(frozen=True, repr=False)
+class Choice(Result):
+    """Mixtures with several numbers of components, and the one that BIC prefers.
+
+    >>> choose_k(norm.rvs(size=100, seed=1), [1, 2]).k
+    1
+    """
+
+    k: int
+    best: Mixture
+    fits: Mapping[int, Mixture]
+    bics: Mapping[int, float]
+
+    def summary(self) -> str:
+        rows = [
+            (k, m.loglik, m.bic, "best" if k == self.k else "collapsed" * m.floored)
+            for k, m in self.fits.items()
+        ]
+        return table(f"BIC prefers k = {self.k}", ("k", "log-likelihood", "BIC", ""), rows)
+
+
+def choose_k(data: Data, ks: Data = (1, 2, 3, 4), *, seed: Seed = 0) -> Choice:
+    """Fit each number of components, and choose the lowest BIC among fits that do not collapse.
+
+    >>> data = norm.rvs(0, 1, size=60, seed=1) + norm.rvs(6, 1, size=60, seed=2)
+    >>> choose_k(data, [1, 2, 3]).k
+    2
+    """
+    entries = checks.items(data, "data")
+    fits = {k: fit(entries, k, seed=seed) for k in checks.items(ks, "ks")}
+    k = min(fits, key=lambda k: (fits[k].floored, fits[k].bic))
+    bics = {k: model.bic for k, model in fits.items()}
+    return Choice(k, fits[k], MappingProxyType(fits), MappingProxyType(bics))
+
+
+def prepare(data: Data) -> tuple[Units, Sample]:
+    """The data's units, and the data in standard ones."""
+    columns = checks.columns(data, "data")
+    checks.whole(len(columns), "The length of each row", 1, 100)
+    units = Units(columns)
+    return units, Sample(units.standardise(columns))
+
+
+def read_start(units: Units, weights: Data, means: Data, sds: Data) -> list[Component]:
+    """A caller's start as components in standard units."""
+    shares = [
+        checks.positive(w, f"weights[{j}]") for j, w in enumerate(checks.items(weights, "weights"))
+    ]
+    checks.sums_to_one(shares, "weights")
+    columns, spreads = checks.columns(means, "means"), checks.items(sds, "sds")
+    checks.same_length(columns, units.sds, "Each mean", "each point of the data")
+    checks.same_length(shares, columns[0], "weights", "means")
+    checks.same_length(shares, spreads, "weights", "sds")
+    components, axes = [], list(enumerate(units.sds))
+    for j, mean in enumerate(zip(*units.standardise(columns), strict=True)):
+        if len(axes) == 1:
+            cov = [[(checks.positive(spreads[j], f"sds[{j}]") / units.sds[0]) ** 2]]
+        else:
+            given, _ = linalg.covariance(spreads[j], f"sds[{j}]")
+            checks.same_length(given, axes, f"sds[{j}]", "each point of the data")
+            cov = [[given[row][column] / (u * v) for column, v in axes] for row, u in axes]
+        components.append(Component(shares[j], mean, cov))
+    return components
+
+
+def finish(
+    units: Units, sample: Sample, states: list[State], order: list[int], converged: bool
+) -> Mixture:
+    """The result of some rounds, with the components in that order."""
+    path = [[state.components[j] for j in order] for state in states]
+    history = tuple(state.loglik - sample.n * units.log_volume for state in states)
+    floored = any(component.floored for component in path[-1])
+    last = units.restore(path[-1], history[-1])
+    return Mixture(*last, history, converged, floored, sample.n, units, path)

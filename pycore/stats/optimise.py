@@ -1,0 +1,177 @@
+"""Find the peak of a function of several bounded numbers, and measure how sharp it is.
+
+The simplex method of Nelder and Mead needs no slopes, so it copes with cliffs and corners.
+Newton's method then finds the last digits, and its curvature gives the standard errors.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from math import fsum, inf, isfinite, nan, sqrt
+
+from .checks import StatsError, show
+from .linalg import Vector, dot, identity, invert_positive
+
+Point = list[float]
+
+
+class Search:
+    """A climb on `function`, which is -inf where it is undefined, between `bounds`."""
+
+    def __init__(
+        self,
+        function: Callable[[Vector], float],
+        start: Point,
+        bounds: Sequence[tuple[float, float]],
+        names: Sequence[str],
+    ) -> None:
+        self.function, self.bounds, self.names = function, bounds, names
+        self.x, self.top = start, function(start)
+
+    def run(self) -> list[float]:
+        """Move x to the peak and return its standard errors: NaN at an edge or a corner."""
+        for _ in range(50):
+            before = self.top
+            self.simplex()
+            while self.newton():
+                pass
+            if self.top - before <= 10 * self.tolerance:
+                return self.std_errors()
+        raise self.no_peak("it was still rising when the search gave up")
+
+    @property
+    def tolerance(self) -> float:
+        """A gain too small to pursue."""
+        return 1e-12 * (1 + abs(self.top))
+
+    @property
+    def dip(self) -> float:
+        """A fall from the top that is slight, and yet far above rounding error."""
+        return max(1e-3, 1e-9 * abs(self.top))
+
+    def no_peak(self, reason: str) -> StatsError:
+        """The error for a search with no answer."""
+        where = show(dict(zip(self.names, self.x, strict=True)))
+        return StatsError(
+            f"loglik has no single peak near {where}: {reason}. Check that it is a "
+            "log-likelihood and that the data can settle every parameter, or set bounds."
+        )
+
+    def height(self, x: Vector) -> float:
+        """The function, or -inf outside the bounds."""
+        if not all(low <= v <= high for v, (low, high) in zip(x, self.bounds, strict=True)):
+            return -inf
+        if (value := self.function(x)) == inf or max(map(abs, x)) > 1e150:
+            raise self.no_peak("it rises without limit")
+        return value
+
+    def near(self, moves: dict[int, float]) -> float:
+        """How much higher the function is after moving some coordinates of x."""
+        return self.height([v + moves.get(i, 0) for i, v in enumerate(self.x)]) - self.top
+
+    def between(self, a: Vector, b: Vector, share: float) -> tuple[float, Point]:
+        """The height and place that share of the way from a to b, held within the bounds."""
+        point = [
+            min(max(u + share * (v - u), low), high)
+            for u, v, (low, high) in zip(a, b, self.bounds, strict=True)
+        ]
+        return self.height(point), point
+
+    def width(self, i: int) -> float:
+        """A step in coordinate i that changes the function by about `dip`, or inf if none does."""
+
+        def change(step: float) -> float:
+            return min(abs(self.near({i: step})), abs(self.near({i: -step})))
+
+        step = first = 1e-3 * abs(self.x[i]) or 1e-3
+        while change(step) < self.dip:
+            step *= 4
+            if step > 1e30 * max(first, 1):
+                return inf
+        while change(step / 2) >= self.dip:
+            step /= 2
+        return step
+
+    def simplex(self) -> None:
+        """Tumble a simplex uphill from x, until its corners are level."""
+        corners = [(self.top, self.x)]
+        for i, axis in enumerate(identity(len(self.x))):
+            step = 10 * width if (width := self.width(i)) < inf else abs(self.x[i]) or 1
+            ahead = [v + step * a for v, a in zip(self.x, axis, strict=True)]
+            sides = (self.between(self.x, ahead, share) for share in (1, -1))
+            corners.append(max((side for side in sides if side[1] != self.x), default=corners[0]))
+        for _ in range(200 * len(self.x)):
+            corners.sort(reverse=True)
+            (self.top, self.x), (lowest, worst) = corners[0], corners[-1]
+            if self.top - lowest <= self.tolerance:
+                return
+            others = [point for _, point in corners[:-1]]
+            centre = [fsum(values) / len(others) for values in zip(*others, strict=True)]
+            new = self.between(worst, centre, 2)
+            if new[0] > self.top:
+                new = max(new, self.between(worst, centre, 3))
+            elif new[0] <= corners[-2][0]:
+                new = self.between(worst, centre, 1.5 if new[0] > lowest else 0.5)
+            if new[0] > lowest:
+                corners[-1] = new
+            else:
+                corners[1:] = [self.between(self.x, point, 0.5) for _, point in corners[1:]]
+
+    def derivatives(self) -> tuple[list[int], Point, list[Point]]:
+        """The coordinates in which the function is smooth at x, with its slopes and curvature."""
+        steps, slopes, bends = {}, [], {}
+        for i in range(len(self.x)):
+            if (width := self.width(i)) == inf:
+                continue
+            for h in width, width / 8, width / 64:
+                up, down, half_up, half_down = (self.near({i: h * s}) for s in (1, -1, 0.5, -0.5))
+                coarse, fine = -(up + down), -4 * (half_up + half_down)
+                if isfinite(coarse) and h * h > 0 and abs(coarse - fine) < 0.002 * abs(fine):
+                    # Two sizes of step, combined so that their leading errors cancel.
+                    steps[i], bends[i, i] = h, (4 * fine - coarse) / (3 * h * h)
+                    slopes.append((8 * (half_up - half_down) - (up - down)) / (6 * h))
+                    break
+        for i, j in combinations(steps, 2):
+            h, k = steps[i], steps[j]
+            coarse, fine = (
+                -(self.near({i: s * h, j: s * k}) + self.near({i: -s * h, j: -s * k})) / s**2
+                for s in (1, 0.5)
+            )
+            along_axes = bends[i, i] * h * h + bends[j, j] * k * k
+            bends[i, j] = bends[j, i] = ((4 * fine - coarse) / 3 - along_axes) / (2 * h * k)
+        return list(steps), slopes, [[bends[i, j] for j in steps] for i in steps]
+
+    def newton(self) -> bool:
+        """Step towards the top of the parabola that fits at x. Say whether that gained much."""
+        smooth, slopes, curvature = self.derivatives()
+        if not smooth or (inverse := invert_positive(curvature)) is None:
+            return False
+        moves = {i: dot(row, slopes) for i, row in zip(smooth, inverse, strict=True)}
+        target = [v + moves.get(i, 0) for i, v in enumerate(self.x)]
+        for share in 1, 0.5, 0.1:
+            height, point = self.between(self.x, target, share)
+            if (gain := height - self.top) >= -self.tolerance / 1000:
+                self.top, self.x = height, point
+                return gain > 1e3 * self.tolerance
+        return False
+
+    def std_errors(self) -> list[float]:
+        """The standard errors at x, once it is shown to be a peak and not a ridge or a plain."""
+        for i, name in enumerate(self.names):
+            if (width := self.width(i)) == inf:
+                raise self.no_peak(f"it stays level as {name} moves")
+            if width < max(1e-140, 1e-15 * abs(self.x[i])):
+                raise self.no_peak(f"it narrows to a spike in {name}")
+        smooth, _, curvature = self.derivatives()
+        ridge = self.no_peak("it is level along a ridge, where parameters offset each other")
+        if (covariance := invert_positive(curvature)) is None:
+            raise ridge
+        errors = [nan] * len(self.x)
+        for place, (i, row) in enumerate(zip(smooth, covariance, strict=True)):
+            errors[i] = sqrt(row[place])
+            # Test the parabola: z standard errors away, the function should be z²/2 lower.
+            z = sqrt(self.dip) / 10
+            moves = {j: z * c / errors[i] for j, c in zip(smooth, row, strict=True)}
+            fall = -self.near(moves) - self.near({j: -move for j, move in moves.items()})
+            if not 0.8 < fall / (z * z) < 1.25:
+                raise ridge
+        return errors
