@@ -56,7 +56,9 @@ def test_a_program_loads_only_what_it_uses():
         "norm.pdf([0, 1]), norm.rvs(size=(2, 2)), markov.Chain.fit('ABAB').stationary()\n"
         "print(*sys.modules)"
     )
-    run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    run = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    )
     loaded = set(run.stdout.split())
     assert "pycore.stats.markov" in loaded
     assert not loaded & {"numpy", "pycore.stats.regression", "pycore.stats.mixture"}

@@ -1,0 +1,94 @@
+"""Time pycore.stats against loops written by hand, and as the data grows.
+
+It needs only the standard library, so the same source runs on CPython and in Pyodide.
+"""
+
+import os
+import random
+from collections import Counter
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from functools import partial
+from io import StringIO
+from pathlib import Path
+from timeit import timeit
+from typing import Any
+
+from pycore.stats import classify, markov, mixture, norm, regression
+
+Job = Callable[[], object]
+
+
+def fastest(jobs: list[Job], repeats: int) -> list[float]:
+    """Each job's best time in milliseconds. They take turns, so a busy spell slows all alike."""
+    times = [[1000 * timeit(job, number=1) for job in jobs] for _ in range(repeats)]
+    return list(map(min, zip(*times, strict=True)))
+
+
+def race(path: Path, label: str, library: Callable[[dict[str, Any]], object], repeats: int) -> None:
+    """Time a program, and the library on the data that the program leaves in its names."""
+    names: dict[str, Any] = {}
+    program = partial(exec, compile(path.read_text(encoding="utf-8"), path.name, "exec"), names)
+    with redirect_stdout(StringIO()):
+        slow, quick = fastest([program, lambda: library(names)], repeats)
+    print(f"{label:24} by hand {slow:7.1f} ms  library {quick:6.1f} ms  {slow / quick:4.1f}x")
+
+
+def humps(n: int) -> list[float]:
+    """Simulated data in two groups. The library's time includes this, as the program's does."""
+    rng = random.Random(110)
+    data = [rng.gauss(2, 0.4) if i < 0.4 * n else rng.gauss(4.3, 0.5) for i in range(n)]
+    rng.shuffle(data)
+    return data
+
+
+def against_loops(folder: Path) -> None:
+    """The library against the conformance programs that do the same work."""
+    walk, em = folder / "11_long_run.py", folder / "13_em.py"
+    start = [0.5, 0.5], [1, 5], [1, 1]
+    race(
+        walk,
+        "Chain.simulate",
+        lambda v: Counter(markov.Chain(v["P"]).simulate(v["days"], "rain")),
+        5,
+    )
+    race(em, "mixture.em, 20 rounds", lambda _: mixture.em(humps(300), *start).rounds, 20)
+    race(em, "mixture.fit", lambda _: mixture.fit(humps(300), 2), 20)
+
+
+def jobs_of_size(n: int) -> dict[str, Job]:
+    """One job for each kind of model, on n simulated points."""
+    rng, data = random.Random(n), humps(n)
+    rows = [[x, rng.random(), rng.random()] for x in data]
+    y = [sum(row) + rng.gauss(0, 1) for row in rows]
+    labels = [value > 4.4 for value in y]
+    return {
+        "norm.cdf": lambda: norm.cdf(data),
+        "Chain.fit": lambda: markov.Chain.fit(labels),
+        "regression.fit": lambda: regression.fit(rows, y),
+        "fit_polynomial": lambda: regression.fit_polynomial(data, y, 3),
+        "logistic": lambda: classify.logistic(rows, labels),
+        "mixture.fit": lambda: mixture.fit(data, 2),
+        "kmeans": lambda: mixture.kmeans(data, 2),
+    }
+
+
+def main() -> None:
+    """Print both tables."""
+    if shared := os.environ.get("LIKELAB_SHARED"):
+        against_loops(Path(shared) / "conformance")
+    else:
+        print("Skipped the loops: LIKELAB_SHARED does not name the folder that holds them.")
+    sizes = 1_000, 10_000, 100_000
+    print(f"\n{'µs for each point, n =':24}" + "".join(f"{n:10,}" for n in sizes))
+    jobs = [jobs_of_size(n) for n in sizes]
+    for name in jobs[0]:
+        times = fastest([each[name] for each in jobs], 2)
+        print(
+            f"{name:24}"
+            + "".join(f"{1000 * t / n:10.2f}" for t, n in zip(times, sizes, strict=True))
+        )
+
+
+if __name__ == "__main__":
+    main()
