@@ -62,8 +62,8 @@ def _chart(ax: Panel, columns: list[Column], options: Options, horizontal: bool)
     centres = (
         places if shift else array("d", (p + w / 2 for p, w in zip(places, widths, strict=True)))
     )
-    points = (tips, centres) if horizontal else (centres, tips)
-    errors = error_bars(*points, options.take("xerr"), options.take("yerr"))
+    xs, ys = (tips, centres) if horizontal else (centres, tips)
+    errors = error_bars(xs, ys, options.take("xerr"), options.take("yerr"))
     error_style = {"color": options.color("ecolor", "black"), "cap": options.size("capsize", 0)}
     if (names := options.take("tick_label")) is not None:
         (ax.yaxis if horizontal else ax.xaxis).set_ticks(places, listed(names, "tick_label"))

@@ -71,7 +71,7 @@ def number(value: Any, name: str, *, gap: bool = False) -> float:
     if getattr(value, "size", None) == 1:
         value = value.item()
     try:
-        result = array("d", [value])[0]
+        result: float = array("d", [value])[0]
     except TypeError:
         raise TypeError(f"{name} must be a real number, not {value!r:.60}") from None
     except OverflowError:

@@ -43,7 +43,7 @@ def _panel(ax: Any, panel: Spec) -> None:
     for packed in panel["marks"]:
         mark = {k: np.frombuffer(b64decode(v)) if k in _PACKED else v for k, v in packed.items()}
         alpha = None if mark["alpha"] == 1 else mark["alpha"]
-        artist = _DRAWERS[mark["kind"]](ax, mark, alpha=alpha, zorder=mark["zorder"])
+        artist = _DRAWERS[packed["kind"]](ax, mark, alpha=alpha, zorder=mark["zorder"])
         if mark["label"] and mark["kind"] not in ("image", "text"):
             handle = artist.legend_elements()[0][0] if mark["kind"] == "contour" else artist
             named.append((handle, mark["label"]))

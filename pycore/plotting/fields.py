@@ -59,7 +59,8 @@ def _levels(z: Column, wanted: Any, filled: bool) -> Column:
             raise ValueError(
                 f"levels must be a list of heights or a count up to {MAX_LEVELS}, not {wanted!r}"
             )
-        return array("d", round_levels(*(extent(z) or (0, 1)), int(wanted)))
+        low, high = extent(z) or (0, 1)
+        return array("d", round_levels(low, high, int(wanted)))
     levels = column(wanted, "levels")
     if not 1 + filled <= len(levels) <= MAX_LEVELS:
         raise ValueError(
@@ -146,7 +147,7 @@ def _contours(ax: Panel, args: tuple[Any, ...], options: Options, filled: bool) 
 
 
 def contour(ax: Panel, /, *args: Any, **options: Any) -> Mark:
-    """Draw lines of equal height: contour(z) or contour(xs, ys, z), with z[i][j] at ys[i], xs[j]."""
+    """Draw lines of equal height: contour(z) or contour(xs, ys, z), with a row for each y."""
     return _contours(ax, args, Options("contour", options), filled=False)
 
 

@@ -78,16 +78,16 @@ class Panel(Artist):
         for name, value in settings.items():
             getattr(self, "set_" + one_of(name, "a setting", _SETTINGS.split()))(value)
 
-    def set_title(self, label: object, **options: Any) -> None:
+    def set_title(self, /, label: object, **options: Any) -> None:
         """Put a title above the panel."""
         Options("title", options).finish("fontsize", "fontweight", "loc", "pad")
         self._title = plain(label)
 
-    def set_xlabel(self, xlabel: object, **options: Any) -> None:
+    def set_xlabel(self, /, xlabel: object, **options: Any) -> None:
         """Name the x axis."""
         self.xaxis.set_label_text(xlabel, **options)
 
-    def set_ylabel(self, ylabel: object, **options: Any) -> None:
+    def set_ylabel(self, /, ylabel: object, **options: Any) -> None:
         """Name the y axis."""
         self.yaxis.set_label_text(ylabel, **options)
 
@@ -113,11 +113,11 @@ class Panel(Artist):
         """Make the y axis "linear" or "log"."""
         self.yaxis.set_scale(value)
 
-    def set_xticks(self, ticks: Any = None, labels: Any = None, **options: Any) -> None:
+    def set_xticks(self, /, ticks: Any = None, labels: Any = None, **options: Any) -> None:
         """Put the ticks of the x axis at these places, with these labels."""
         self.xaxis.set_ticks(ticks, labels, **options)
 
-    def set_yticks(self, ticks: Any = None, labels: Any = None, **options: Any) -> None:
+    def set_yticks(self, /, ticks: Any = None, labels: Any = None, **options: Any) -> None:
         """Put the ticks of the y axis at these places, with these labels."""
         self.yaxis.set_ticks(ticks, labels, **options)
 
@@ -137,7 +137,7 @@ class Panel(Artist):
         one_of(axis, "axis", ("both", "x", "y"))
         return [each for each in (self.xaxis, self.yaxis) if axis in ("both", each.name)]
 
-    def tick_params(self, axis: str = "both", **options: Any) -> None:
+    def tick_params(self, /, axis: str = "both", **options: Any) -> None:
         """Turn the labels of the ticks."""
         given = Options("tick_params", options)
         rotation = given.take("labelrotation", given.take("rotation"))
@@ -146,7 +146,7 @@ class Panel(Artist):
             each.set_ticks(rotation=rotation)
 
     def grid(
-        self, visible: Any = None, which: str = "major", axis: str = "both", **options: Any
+        self, /, visible: Any = None, which: str = "major", axis: str = "both", **options: Any
     ) -> None:
         """Draw faint lines at the ticks; with no arguments, switch them on or off."""
         one_of(which, "which", ("major", "both"))
@@ -195,7 +195,9 @@ class Panel(Artist):
         limits = (*self.get_xlim(), *self.get_ylim())
         return limits if setting is None else Quiet(limits)
 
-    def legend(self, *args: Any, handles: Any = None, labels: Any = None, **options: Any) -> None:
+    def legend(
+        self, /, *args: Any, handles: Any = None, labels: Any = None, **options: Any
+    ) -> None:
         """Name the marks, in order. Marks drawn with label= are in the legend already."""
         given = Options("legend", options)
         self._legend_title = plain(given.take("title"))
@@ -236,7 +238,7 @@ class Panel(Artist):
 def _limits(axis: Axis, first: Any, last: Any) -> tuple[float, float]:
     axis.set_limits(first, last)
     limits = axis.scale.limits()
-    return limits if first is None and last is None else Quiet(limits)  # type: ignore[return-value]
+    return limits if first is None and last is None else Quiet(limits)
 
 
 def _length(axis: Spec) -> float:

@@ -42,7 +42,7 @@ def plot(ax: Panel, /, *args: Any, **options: Any) -> list[Mark]:
     lines = []
     for xs, ys, fmt in _groups(args):
         pairs = _pairs(ax, xs, ys)
-        labels = options.get("label")
+        labels: Any = options.get("label")
         if len(pairs) == 1 or is_scalar(labels):
             labels = [labels] * len(pairs)
         same_length({"the columns of y": pairs, "label": labels})

@@ -32,8 +32,14 @@ _COLORS = {
     "tab:grey": "C7",
 }
 _LETTERS = {
-    "b": "blue", "g": "green", "r": "red", "k": "black", "w": "white",
-    "c": "#00bfbf", "m": "#bf00bf", "y": "#bfbf00",
+    "b": "blue",
+    "g": "green",
+    "r": "red",
+    "k": "black",
+    "w": "white",
+    "c": "#00bfbf",
+    "m": "#bf00bf",
+    "y": "#bfbf00",
 }
 _DASHES = {"solid": "-", "dashed": "--", "dashdot": "-.", "dotted": ":"}
 _NOTHING = ("", " ", "none", "None")
@@ -44,12 +50,25 @@ COLORMAPS = (
     "YlOrBr YlOrRd BrBG PiYG PRGn PuOr RdBu RdGy RdYlBu RdYlGn Spectral"
 )
 _ALIASES = {
-    "c": "color", "colors": "color", "ls": "linestyle", "linestyles": "linestyle",
-    "lw": "linewidth", "linewidths": "linewidth", "ms": "markersize", "ds": "drawstyle",
-    "mfc": "markerfacecolor", "mec": "markeredgecolor", "mew": "markeredgewidth",
-    "ec": "edgecolor", "edgecolors": "edgecolor", "fc": "facecolor", "facecolors": "facecolor",
-    "horizontalalignment": "ha", "verticalalignment": "va",
-    "size": "fontsize", "weight": "fontweight",
+    "c": "color",
+    "colors": "color",
+    "ls": "linestyle",
+    "linestyles": "linestyle",
+    "lw": "linewidth",
+    "linewidths": "linewidth",
+    "ms": "markersize",
+    "ds": "drawstyle",
+    "mfc": "markerfacecolor",
+    "mec": "markeredgecolor",
+    "mew": "markeredgewidth",
+    "ec": "edgecolor",
+    "edgecolors": "edgecolor",
+    "fc": "facecolor",
+    "facecolors": "facecolor",
+    "horizontalalignment": "ha",
+    "verticalalignment": "va",
+    "size": "fontsize",
+    "weight": "fontweight",
 }
 
 

@@ -1,0 +1,185 @@
+/** Draw a panel's frame with Observable Plot. Its axes hang outside, in room left by layout.ts. */
+
+import * as Plot from "@observablehq/plot";
+import { pairs, range, sum } from "d3";
+import { levelColors, MUTED, paint, RULE, smoothShader } from "./colors";
+import { contourLayers, imageLayers, pictureLayer } from "./fields";
+import { bandLayers, barLayers, type Layer, segmentLayers, seriesLayers } from "./layers";
+import { KEY, type PanelLayout, type Width } from "./layout";
+import { noteMarks } from "./notes";
+import { Raster } from "./raster";
+import type { Axis, Mark } from "./spec";
+import type { Ticks } from "./ticks";
+import { hasBackdrop, ruler, type Surface, svgElement, tagged, textWidth, type View } from "./view";
+
+/** The cost that a panel's layers may have in all before they are drawn as pixels. */
+const BUDGET = 40_000;
+const KEY_SHADES = 64;
+
+function layersOf(mark: Mark, view: View): Layer[] {
+  switch (mark.kind) {
+    case "line":
+    case "points":
+      return seriesLayers(mark, view);
+    case "band":
+      return bandLayers(mark, view);
+    case "segments":
+      return segmentLayers(mark, view);
+    case "bars":
+      return barLayers(mark, view);
+    case "contour":
+      return contourLayers(mark, view);
+    case "image":
+      return imageLayers(mark, view);
+    case "text":
+      return [];
+  }
+}
+
+/** Turn the costly layers of a crowded panel into pictures, one for each unbroken run of them. */
+function withinBudget(layers: Layer[], view: View): Layer[] {
+  if (sum(layers, (layer) => layer.cost) <= BUDGET) return layers;
+  const fair = BUDGET / 2 / layers.length;
+  const box = { x: 0, y: 0, width: view.x.length, height: view.y.length };
+  const runs: (Layer | Raster)[] = [];
+  for (const layer of layers) {
+    const last = runs.at(-1);
+    const joins = last instanceof Raster && layers.length > 50;
+    if (!layer.raster || (layer.cost <= fair && !joins)) runs.push(layer);
+    else if (last instanceof Raster) layer.raster(last, view.density);
+    else {
+      const raster = new Raster(box.width * view.density, box.height * view.density);
+      layer.raster(raster, view.density);
+      runs.push(raster);
+    }
+  }
+  return runs.map((run) => (run instanceof Raster ? pictureLayer(run, box, view, "crowd") : run));
+}
+
+function axisMark(name: "x" | "y", ticks: Ticks, only = "", options: Plot.AxisYOptions = {}) {
+  const labels = new Map(ticks.values.map((value, i) => [value, ticks.labels[i]]));
+  const axis = name === "x" ? (Plot.axisX as typeof Plot.axisY) : Plot.axisY;
+  return axis(ticks.values, {
+    text: (value: number) => labels.get(value),
+    tickRotate: -ticks.rotation,
+    ...{ label: null, color: MUTED, strokeOpacity: 0.6, tickSize: 4, tickPadding: 4 },
+    ...tagged({ "data-axis": name, "data-only": only }),
+    ...options,
+  });
+}
+
+function scaleOptions({ log, limits }: Axis): Plot.ScaleOptions {
+  return { type: log ? "log" : "linear", domain: limits, axis: null };
+}
+
+function plot(document: Document, width: number, height: number, options: Plot.PlotOptions) {
+  const svg = Plot.plot({ document, width, height, margin: 0, ...options }) as SVGSVGElement;
+  svg.querySelector("style")?.remove();
+  for (const name of ["class", "font-family", "font-size"]) svg.removeAttribute(name);
+  svg.setAttribute("preserveAspectRatio", "none");
+  // The frame is one image to assistive technology, and Plot's labels are not allowed on groups.
+  svg.setAttribute("aria-hidden", "true");
+  for (const group of svg.querySelectorAll("[aria-label]")) {
+    group.removeAttribute("aria-label");
+    group.removeAttribute("aria-hidden");
+  }
+  return svg;
+}
+
+function drawKey({ panel: { colorbar }, key }: PanelLayout, height: number, document: Document) {
+  if (!colorbar || !key) return [];
+  const [low, high] = key.axis.limits;
+  const levels = colorbar.levels ?? [];
+  const literal = (value: (string | undefined)[]) => ({ value, scale: null });
+  let shades: Plot.Markish;
+  if (levels.length && !colorbar.filled) {
+    const stroke = literal(levelColors(colorbar).map((color) => paint(color)));
+    shades = Plot.ruleY(levels, { stroke, strokeWidth: 3 });
+  } else {
+    const edges = range(KEY_SHADES + 1).map((i) => low + ((high - low) * i) / KEY_SHADES);
+    const bands = pairs(levels.length ? levels : edges);
+    const shade = smoothShader(colorbar);
+    const fill = levels.length
+      ? levelColors(colorbar).map((color) => paint(color, true))
+      : bands.map(([a, b]) => shade((a + b) / 2)?.formatHex());
+    shades = Plot.rect(bands, {
+      y1: "0",
+      y2: "1",
+      fill: literal(fill),
+      shapeRendering: "crispEdges",
+    });
+  }
+  const beyond = 12 + Math.max(0, ...key.ticks.labels.map((label) => textWidth(label)));
+  const svg = plot(document, KEY.width, height, {
+    y: scaleOptions(key.axis),
+    marks: [
+      shades,
+      axisMark("y", key.ticks, "", { anchor: "right", ...tagged({ "data-axis": "color" }) }),
+      Plot.text([key.axis.label], {
+        ...{ frameAnchor: "right", textAnchor: "middle", lineAnchor: "top", rotate: -90 },
+        ...{ dx: Math.round(beyond), fill: MUTED },
+      }),
+    ],
+  });
+  svg.setAttribute("class", "figure-key");
+  return [svg];
+}
+
+/** The frame's SVG and that of its colour bar, with x ticks for the given ranges of width. */
+export function drawPanel(
+  layout: PanelLayout,
+  [width, height]: [number, number],
+  widths: Width[],
+  surface: Surface,
+): SVGSVGElement[] {
+  const { panel } = layout;
+  const view: View = {
+    ...surface,
+    x: ruler(panel.x, width, false),
+    y: ruler(panel.y, height, true),
+    fixed: hasBackdrop(panel),
+  };
+  const marks = panel.marks.toSorted((a, b) => a.zorder - b.zorder);
+  const layers = withinBudget(
+    marks.flatMap((mark) => layersOf(mark, view)),
+    view,
+  );
+  const guides: Plot.Markish[] = [];
+  if (panel.framed) {
+    const faint = { stroke: RULE, strokeOpacity: 1, shapeRendering: "crispEdges" };
+    const edge = { stroke: MUTED, strokeOpacity: 0.6, shapeRendering: "crispEdges" };
+    for (const range of widths) {
+      const only = widths.length > 1 ? range : "";
+      const { x } = layout[range];
+      const tags = tagged({ "data-grid": "x", "data-only": only });
+      guides.push(panel.x.grid ? Plot.ruleX(x.values, { ...faint, ...tags }) : null);
+      guides.push(axisMark("x", x, only));
+    }
+    guides.push(
+      panel.y.grid
+        ? Plot.ruleY(layout.y.values, { ...faint, ...tagged({ "data-grid": "y" }) })
+        : null,
+      axisMark("y", layout.y),
+      Plot.frame({ anchor: "left", ...edge }),
+      Plot.frame({ anchor: "bottom", ...edge }),
+    );
+  }
+  // An inner svg element clips the data to the frame, and unlike a clipPath needs no id.
+  const clip = svgElement(surface.document, "svg", { class: "figure-data" });
+  const svg = plot(surface.document, width, height, {
+    x: scaleOptions(panel.x),
+    y: scaleOptions(panel.y),
+    marks: [
+      guides,
+      () => clip,
+      layers.map((layer) => layer.vector()),
+      marks.map((mark) => (mark.kind === "text" ? noteMarks(mark, view) : null)),
+    ],
+  });
+  svg.setAttribute("class", "figure-plot");
+  for (const node of [...svg.children]) {
+    const kind = node.getAttribute("data-mark");
+    if (kind && kind !== "text" && kind !== "arrow") clip.append(node);
+  }
+  return [svg, ...drawKey(layout, height, surface.document)];
+}

@@ -1,0 +1,261 @@
+/** Lines, points, bands, segments and bars, as Plot's marks or, when crowded, as pixels. */
+
+import * as Plot from "@observablehq/plot";
+import { group, type RGBColor, range } from "d3";
+import { midtone, paint, smoothShader } from "./colors";
+import { radiusOf, shapeOf } from "./markers";
+import { type Raster, type Stamp, stamp } from "./raster";
+import { at, type Band, type Bars, type Dash, type Mark, type Segments, type Series } from "./spec";
+import { clipped, type Pen, stepped, Trace } from "./trace";
+import { POINT, pixels, round, strokeStyle, tagged, type View } from "./view";
+
+/** One thing to draw. `cost` is about the number of vertices that it puts in the page. */
+export type Layer = {
+  cost: number;
+  vector(): Plot.Markish;
+  /** Draw the same as pixels, `scale` of them to the CSS pixel. */
+  raster?(raster: Raster, scale: number): void;
+};
+
+/** What an element costs, in vertices. */
+const ELEMENT = 10;
+const MAX_RECTANGLES = 2500;
+const MAX_STAMP_RADIUS = 40;
+
+export function hooks(mark: Mark, kind: string = mark.kind, more: Record<string, string> = {}) {
+  return tagged({ "data-mark": kind, "data-label": mark.label, ...more });
+}
+
+export function path(trace: Trace, options: Plot.LineOptions): Plot.Markish {
+  return Plot.line(trace.x, { x: pixels(trace.x), y: pixels(trace.y), ...options });
+}
+
+type Stroke = { color: string; width: number; dash: Dash | null | undefined };
+
+/** The line that `draw` makes with a pen, in pixels. */
+export function stroked(mark: Mark, view: View, style: Stroke, draw: (pen: Pen) => void): Layer {
+  const trace = new Trace(view.grain);
+  const pen = clipped(trace, view);
+  draw(pen);
+  pen.lift();
+  return {
+    cost: trace.x.length,
+    vector: () =>
+      path(trace, {
+        ...strokeStyle(paint(style.color, view.fixed), style.width, style.dash),
+        strokeOpacity: mark.alpha,
+        ...(mark.kind === "segments" && style.dash !== ":" && { strokeLinecap: "butt" }),
+        ...hooks(mark),
+      }),
+    raster(raster, scale) {
+      const color = midtone(style.color);
+      const radius = Math.min((style.width * POINT * scale) / 2, MAX_STAMP_RADIUS);
+      raster.stroke(trace, scale, stamp(undefined, radius), color, mark.alpha * color.opacity);
+    },
+  };
+}
+
+function colorAt({ color, colors }: { color: string; colors?: string[] }, i: number): string {
+  return colors?.[i % colors.length] ?? color;
+}
+
+function memoised<K, V>(make: (key: K) => V): (key: K) => V {
+  const made = new Map<K, V>();
+  return (key) => {
+    const value = made.get(key) ?? make(key);
+    made.set(key, value);
+    return value;
+  };
+}
+
+function dots(mark: Series, marker: string, view: View): Layer {
+  const { x, y, areas, values, scale, face, alpha } = mark;
+  const shape = shapeOf(marker);
+  const shade = scale && smoothShader({ kind: mark.kind, scale });
+  const radius = (i: number) => radiusOf(marker, areas ? Math.sqrt(at(areas, i)) : mark.size);
+  // A face of its own colour is outlined in the colour of the series.
+  const edge = mark.edge === "none" ? null : (mark.edge ?? (face ? mark.color : null));
+  const edgeWidth = mark.edgeWidth * POINT;
+
+  const shown: number[] = [];
+  for (let i = 0; i < x.length; i++) {
+    const r = radius(i);
+    const near =
+      Math.abs(2 * view.x.place(at(x, i)) - view.x.length) < view.x.length + 3 * r &&
+      Math.abs(2 * view.y.place(at(y, i)) - view.y.length) < view.y.length + 3 * r;
+    if (near && r > 0 && r < 1e4 && (!values || Number.isFinite(values[i]))) shown.push(i);
+  }
+
+  function vector() {
+    const css = memoised((name: string) => paint(name, view.fixed));
+    const fill = (i: number) =>
+      (values && shade?.(at(values, i))?.formatHex()) ?? css(face ?? colorAt(mark, i));
+    return Plot.dot(shown, {
+      x: pixels(shown.map((i) => round(view.x.place(at(x, i))))),
+      y: pixels(shown.map((i) => round(view.y.place(at(y, i))))),
+      r: areas ? pixels(shown.map((i) => round(radius(i)))) : round(radius(0)),
+      fill: values || mark.colors ? { value: shown.map(fill), scale: null } : fill(0),
+      fillOpacity: alpha,
+      stroke: edge ? css(edge) : "none",
+      strokeWidth: round(edgeWidth),
+      strokeOpacity: alpha,
+      sort: null,
+      symbol: shape && {
+        draw(context, area) {
+          const r = Math.sqrt(area / Math.PI);
+          shape.forEach(([dx, dy], k) => {
+            context[k ? "lineTo" : "moveTo"](round(r * dx), round(r * dy));
+          });
+          context.closePath();
+        },
+      },
+      ...hooks(mark, "points"),
+    });
+  }
+
+  function raster(raster: Raster, scale: number) {
+    const tone = memoised(midtone);
+    const half = (edgeWidth * scale) / 2;
+    const faces = memoised((r: number) => stamp(shape, r));
+    const edges = memoised((r: number) => stamp(shape, r + half, r - half));
+    // An opaque point hides any earlier one at the same pixel, so only the last need be drawn.
+    const opaque = alpha === 1 && !areas && face !== "none";
+    const last = new Int32Array(opaque ? raster.width * raster.height : 0);
+    const px = shown.map((i) => view.x.place(at(x, i)) * scale);
+    const py = shown.map((i) => view.y.place(at(y, i)) * scale);
+    const cell = (k: number) => Math.floor(at(py, k)) * raster.width + Math.floor(at(px, k));
+    for (let k = 0; opaque && k < shown.length; k++) last[cell(k)] = k;
+    const press = (outline: Stamp, k: number, color: RGBColor) =>
+      raster.press(outline, at(px, k), at(py, k), color, alpha * color.opacity);
+    shown.forEach((i, k) => {
+      if (opaque && at(last, cell(k)) > k) return;
+      const r = Math.min(Math.round(4 * radius(i) * scale) / 4, MAX_STAMP_RADIUS);
+      press(faces(r), k, (values && shade?.(at(values, i))) ?? tone(face ?? colorAt(mark, i)));
+      if (edge) press(edges(r), k, tone(edge));
+    });
+  }
+
+  return { cost: ELEMENT * shown.length, vector, raster };
+}
+
+export function seriesLayers(mark: Series, view: View): Layer[] {
+  const { x, y, color, dash, marker } = mark;
+  const layers = marker ? [dots(mark, marker, view)] : [];
+  if (!dash) return layers;
+  const line = stroked(mark, view, { color, dash, width: mark.width ?? 1.5 }, (straight) => {
+    const pen = stepped(straight, mark.step);
+    for (let i = 0; i < x.length; i++) pen.add(view.x.place(at(x, i)), view.y.place(at(y, i)));
+  });
+  return [line, ...layers];
+}
+
+function outline({ edge, width }: Band | Bars, view: View) {
+  return edge ? strokeStyle(paint(edge, view.fixed), width, "-") : { stroke: "none" };
+}
+
+export function bandLayers(mark: Band, view: View): Layer[] {
+  const trace = new Trace(view.grain);
+  const forwards = stepped(trace, mark.step);
+  const mirrored = mark.step && ({ pre: "post", post: "pre", mid: "mid" } as const)[mark.step];
+  const backwards = stepped(trace, mirrored);
+  const x = (i: number) => view.x.edge(at(mark.x, i));
+  const top = (i: number) => view.y.edge(at(mark.y, i));
+  const bottom = (i: number) => view.y.edge(at(mark.y2, i));
+  for (let start = 0, end = 0; start < mark.x.length; start = ++end) {
+    for (; !Number.isNaN(x(end) + top(end) + bottom(end)); end++) forwards.add(x(end), top(end));
+    for (let i = end - 1; i >= start; i--) backwards.add(x(i), bottom(i));
+    if (end > start) trace.add(x(start), top(start));
+    forwards.lift();
+    backwards.lift();
+  }
+  const style = { fill: paint(mark.color, view.fixed), opacity: mark.alpha };
+  const vector = () => path(trace, { ...style, ...outline(mark, view), ...hooks(mark) });
+  return [{ cost: trace.x.length, vector }];
+}
+
+/** The pixels of the two ends of a segment, or of opposite corners of a bar. */
+export function ends(mark: Segments | Bars, i: number, view: Pick<View, "x" | "y">) {
+  const x = mark.across === "x" ? view.x.fraction : view.x.edge;
+  const y = mark.across === "y" ? view.y.fraction : view.y.edge;
+  return [x(at(mark.x, i)), y(at(mark.y, i)), x(at(mark.x2, i)), y(at(mark.y2, i))] as const;
+}
+
+function byColor(mark: Segments | Bars): [string, number[]][] {
+  return [...group(range(mark.x.length), (i) => colorAt(mark, i))];
+}
+
+function rule(pen: Pen, x: number, y: number, x2: number, y2: number): void {
+  pen.add(x, y);
+  pen.add(x2, y2);
+  pen.lift();
+}
+
+export function segmentLayers(mark: Segments, view: View): Layer[] {
+  const { dash, width } = mark;
+  const cap = mark.cap * POINT;
+  if (!dash) return [];
+  return byColor(mark).map(([color, indices]) =>
+    stroked(mark, view, { color, width, dash }, (pen) => {
+      for (const i of indices) {
+        const [x, y, x2, y2] = ends(mark, i, view);
+        rule(pen, x, y, x2, y2);
+        if (!cap) continue;
+        const [dx, dy] = x === x2 ? [cap, 0] : [0, cap];
+        rule(pen, x - dx, y - dy, x + dx, y + dy);
+        rule(pen, x2 - dx, y2 - dy, x2 + dx, y2 + dy);
+      }
+    }),
+  );
+}
+
+/** Bars too many to be wider than a pixel or so, as one stroke along the middle of each. */
+function slivers(mark: Bars, view: View): Layer[] {
+  const [x, y, x2, y2] = ends(mark, 0, view);
+  const width = Math.max(1, Math.abs(mark.horizontal ? y2 - y : x2 - x) || 0) / POINT;
+  return byColor(mark).map(([color, indices]) =>
+    stroked(mark, view, { color, width, dash: "-" }, (pen) => {
+      for (const i of indices) {
+        const [x, y, x2, y2] = ends(mark, i, view);
+        if (mark.horizontal && x !== x2) rule(pen, x, (y + y2) / 2, x2, (y + y2) / 2);
+        if (!mark.horizontal && y !== y2) rule(pen, (x + x2) / 2, y, (x + x2) / 2, y2);
+      }
+    }),
+  );
+}
+
+export function barLayers(mark: Bars, view: View): Layer[] {
+  const near = (pixel: number, length: number) => round(Math.max(-9, Math.min(length + 9, pixel)));
+  const boxes = [];
+  for (let i = 0; i < mark.x.length; i++) {
+    const box = ends(mark, i, view).map((v, k) => near(v, (k % 2 ? view.y : view.x).length));
+    const [x, y, x2, y2] = box as [number, number, number, number];
+    const outside = (a: number, b: number) =>
+      a === b && (a < 0 || a > Math.max(view.x.length, view.y.length));
+    if (!Number.isNaN(x + y + x2 + y2) && !outside(x, x2) && !outside(y, y2)) {
+      boxes.push({ i, x, y, x2, y2 });
+    }
+    if (boxes.length > MAX_RECTANGLES) return slivers(mark, view);
+  }
+  const drawn = boxes;
+  const thickness = drawn.map((b) => Math.abs(mark.horizontal ? b.y2 - b.y : b.x2 - b.x));
+  const gap = mark.parted && !mark.edge && Math.max(...thickness) > 6 ? 0.5 : 0;
+  const fills = drawn.map(({ i }) => paint(colorAt(mark, i), view.fixed));
+  const vector = () =>
+    Plot.rect(drawn, {
+      x1: pixels(drawn.map((b) => b.x)),
+      x2: pixels(drawn.map((b) => b.x2)),
+      y1: pixels(drawn.map((b) => b.y)),
+      y2: pixels(drawn.map((b) => b.y2)),
+      ...(mark.horizontal
+        ? { insetTop: gap, insetBottom: gap }
+        : { insetLeft: gap, insetRight: gap }),
+      fill: mark.colors ? { value: fills, scale: null } : paint(mark.color, view.fixed),
+      opacity: mark.alpha,
+      // Snapping to pixels hides the seams between bars that touch, but would lose very thin ones.
+      shapeRendering:
+        mark.parted !== undefined || thickness.every((t) => t > 3) ? "crispEdges" : "auto",
+      ...outline(mark, view),
+      ...hooks(mark),
+    });
+  return [{ cost: 0, vector }];
+}

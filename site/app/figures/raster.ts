@@ -1,0 +1,114 @@
+/** Pixels, for marks with too many parts to be elements. It needs no canvas, so the build can use it. */
+
+import { polygonContains, type RGBColor } from "d3";
+import type { Polygon } from "./markers";
+import { at } from "./spec";
+import type { Trace } from "./trace";
+
+/** How much of each pixel around a centre a marker covers, as (dx, dy, cover) triples. */
+export type Stamp = Float32Array;
+
+const SAMPLES = [-1 / 3, 0, 1 / 3];
+
+/** The part of a marker that lies between two radii. */
+export function stamp(shape: Polygon | undefined, outer: number, inner = 0): Stamp {
+  const within = (x: number, y: number, radius: number) =>
+    radius > 0 &&
+    (shape ? polygonContains(shape, [x / radius, y / radius]) : Math.hypot(x, y) <= radius);
+  const reach = Math.ceil(outer * 1.4);
+  const triples: number[] = [];
+  for (let dy = -reach; dy <= reach; dy++) {
+    for (let dx = -reach; dx <= reach; dx++) {
+      let hits = 0;
+      for (const y of SAMPLES) {
+        for (const x of SAMPLES) {
+          if (within(dx + x, dy + y, outer) && !within(dx + x, dy + y, inner)) hits++;
+        }
+      }
+      if (hits) triples.push(dx, dy, hits / 9);
+    }
+  }
+  return Float32Array.from(triples);
+}
+
+export class Raster {
+  readonly width: number;
+  readonly height: number;
+  /** RGBA, not premultiplied. */
+  readonly data: Uint8ClampedArray<ArrayBuffer>;
+  #visited?: Uint8Array;
+  #cover?: Float32Array;
+
+  constructor(width: number, height: number) {
+    this.width = Math.max(1, Math.round(width));
+    this.height = Math.max(1, Math.round(height));
+    this.data = new Uint8ClampedArray(4 * this.width * this.height);
+  }
+
+  /** Lay a colour over the pixel at an index. */
+  blend(index: number, { r, g, b }: RGBColor, alpha: number): void {
+    const { data } = this;
+    const i = 4 * index;
+    const total = alpha + (at(data, i + 3) / 255) * (1 - alpha);
+    const share = alpha / total;
+    const kept = 1 - share;
+    data[i] = r * share + at(data, i) * kept;
+    data[i + 1] = g * share + at(data, i + 1) * kept;
+    data[i + 2] = b * share + at(data, i + 2) * kept;
+    data[i + 3] = 255 * total;
+  }
+
+  press(shape: Stamp, x: number, y: number, color: RGBColor, alpha: number): void {
+    const { width, height } = this;
+    const column = Math.floor(x);
+    const row = Math.floor(y);
+    for (let k = 0; k < shape.length && alpha > 0; k += 3) {
+      const i = column + at(shape, k);
+      const j = row + at(shape, k + 1);
+      if (i >= 0 && i < width && j >= 0 && j < height) {
+        this.blend(j * width + i, color, alpha * at(shape, k + 2));
+      }
+    }
+  }
+
+  /** Draw a path with a round nib. Like a stroke in SVG, it does not darken where it crosses itself. */
+  stroke({ x, y }: Trace, scale: number, nib: Stamp, color: RGBColor, alpha: number): void {
+    const { width, height } = this;
+    this.#visited ??= new Uint8Array(width * height);
+    this.#cover ??= new Float32Array(width * height);
+    const [visited, cover] = [this.#visited, this.#cover];
+    const centres: number[] = [];
+    for (let k = 1; k < x.length; k++) {
+      const x0 = at(x, k - 1) * scale;
+      const y0 = at(y, k - 1) * scale;
+      const dx = at(x, k) * scale - x0;
+      const dy = at(y, k) * scale - y0;
+      const steps = Math.ceil(Math.max(Math.abs(dx), Math.abs(dy), 1));
+      const [stepX, stepY] = [dx / steps, dy / steps];
+      for (let s = 0; s <= steps; s++) {
+        const i = x0 + s * stepX;
+        const j = y0 + s * stepY;
+        const index = (j | 0) * width + (i | 0);
+        if (i >= 0 && i < width && j >= 0 && visited[index] === 0) {
+          visited[index] = 1;
+          centres.push(index);
+        }
+      }
+    }
+    const covered: number[] = [];
+    for (const centre of centres) {
+      visited[centre] = 0;
+      for (let k = 0; k < nib.length; k += 3) {
+        const i = (centre % width) + at(nib, k);
+        const index = centre + at(nib, k + 1) * width + at(nib, k);
+        if (i < 0 || i >= width || index < 0 || index >= cover.length) continue;
+        if (cover[index] === 0) covered.push(index);
+        cover[index] = Math.max(at(cover, index), at(nib, k + 2));
+      }
+    }
+    for (const index of covered) {
+      if (alpha > 0) this.blend(index, color, alpha * at(cover, index));
+      cover[index] = 0;
+    }
+  }
+}
