@@ -48,6 +48,11 @@ class frozen_or_not:
         return unfrozen
 
 
+def with_arrays(family: type) -> type:
+    """The same distribution, but giving NumPy arrays where it would give lists, as SciPy's do."""
+    return type(family.__name__, (family,), {"_arrays": True, "__doc__": family.__doc__})
+
+
 def shape(value: Any, name: str) -> float:
     """A shape parameter: above 0, and small enough for a float to tell its values apart."""
     if (x := checks.positive(value, name)) > LARGEST_SHAPE:
@@ -60,6 +65,7 @@ class Distribution:
 
     loc: float
     scale: float = 1
+    _arrays = False
     _parameters: dict[str, Any]
     _rules: ClassVar[dict[str, Callable[[Any, str], float]]] = {}  # How each parameter is checked.
 
@@ -83,14 +89,17 @@ class Distribution:
 
     def _each(self, formula: Callable[..., Any], *values: Any) -> Any:
         """formula(distribution, *values), for each value and each set of parameters."""
+        if self._arrays and (self._several or any(map(checks.is_many, values))):
+            values = tuple(map(elementwise.numpy().asarray, values))
         if not self._several:
             return elementwise.apply(MethodType(formula, self), *values)
         n = len(values)
-        return elementwise.apply(
+        results = elementwise.apply(
             lambda *element: formula(type(self)(*element[n:]), *element[:n]),
             *values,
             *self._parameters.values(),
         )
+        return elementwise.numpy().asarray(results) if self._arrays else results
 
     # The formulas of a family. _log_tails is asked only about points inside the support, and
     # _quantile only about probabilities strictly between 0 and 1.
@@ -208,7 +217,7 @@ class Distribution:
         arrays = hasattr(source, "bytes") or any(
             map(elementwise.is_array, self._parameters.values())
         )
-        if arrays or (self._several and len(lengths) > 1):
+        if arrays or (self._arrays and lengths) or (self._several and len(lengths) > 1):
             draws = self._each(draw, elementwise.numpy().zeros(lengths))
         elif self._several:
             draws = self._each(draw, elementwise.fill(lengths, float))

@@ -27,8 +27,10 @@ class multivariate_normal:
     norm(loc=1.2, scale=0.8)
     """
 
+    _arrays = False
+
     def __init__(self, mean: Any = None, cov: Any = 1) -> None:
-        self._arrays = elementwise.is_array(mean) or elementwise.is_array(cov)
+        self._arrays |= elementwise.is_array(mean) or elementwise.is_array(cov)
         given = checks.items(cov, "cov") if checks.is_many(cov) else None
         if mean is None:
             mean = [0] * len(given or [cov])
@@ -63,9 +65,9 @@ class multivariate_normal:
     @frozen_or_not
     def logpdf(self, x: Any) -> Any:
         """The log of the density at a point, or at each of many."""
-        if elementwise.is_array(x):
+        if elementwise.is_array(x) or type(self)._arrays:
             np = elementwise.numpy()
-            points = np.asarray(x, dtype=float)
+            points = np.atleast_1d(np.asarray(x, dtype=float))
             if self.dim == 1 and points.shape[-1] != 1:
                 points = points[..., None]
             checks.same_length(range(points.shape[-1]), self._mean, "The last axis of x", "mean")
