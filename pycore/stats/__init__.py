@@ -78,13 +78,17 @@ MODULES = (
 )
 
 
-def __getattr__(name: str) -> Any:
+def _load(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     if name in MODULES:
         return import_module(f"{__name__}.{name}")
     home = "checks" if name == "StatsError" else "distributions"
     return getattr(import_module(f"{__name__}.{home}"), name)
+
+
+if not TYPE_CHECKING:  # A type checker follows the imports above, and so notices a misspelt name.
+    __getattr__ = _load
 
 
 def __dir__() -> list[str]:

@@ -74,7 +74,8 @@ class Distribution:
         for name, value in parameters.items():
             rule = self._rules.get(name, checks.positive if name == "scale" else checks.number)
             if checks.is_many(value):
-                parameters[name] = value = value if elementwise.is_array(value) else list(value)
+                value = value if elementwise.is_array(value) else list(value)
+                parameters[name] = elementwise.numpy().asarray(value) if self._arrays else value
                 elementwise.apply(rule, checks.plain(value), name)
             else:
                 parameters[name] = rule(value, name)
@@ -89,17 +90,16 @@ class Distribution:
 
     def _each(self, formula: Callable[..., Any], *values: Any) -> Any:
         """formula(distribution, *values), for each value and each set of parameters."""
-        if self._arrays and (self._several or any(map(checks.is_many, values))):
+        if self._arrays and any(map(checks.is_many, values)):
             values = tuple(map(elementwise.numpy().asarray, values))
         if not self._several:
             return elementwise.apply(MethodType(formula, self), *values)
         n = len(values)
-        results = elementwise.apply(
+        return elementwise.apply(
             lambda *element: formula(type(self)(*element[n:]), *element[:n]),
             *values,
             *self._parameters.values(),
         )
-        return elementwise.numpy().asarray(results) if self._arrays else results
 
     # The formulas of a family. _log_tails is asked only about points inside the support, and
     # _quantile only about probabilities strictly between 0 and 1.
