@@ -1,7 +1,7 @@
 /** Colours for both themes. They live here and not in CSS because pixels and downloads need them. */
 
 import * as Plot from "@observablehq/plot";
-import { bisectRight, hcl, interpolateRgb, type RGBColor, rgb } from "d3";
+import { bisectRight, hsl, interpolateRgb, lab, type RGBColor, rgb } from "d3";
 import { at, type Shading } from "./spec";
 
 export const INK = "var(--ink)";
@@ -28,8 +28,12 @@ const PAIRS: Record<string, [string, string]> = {
 function pair(name: string): [string, string] {
   const known = PAIRS[name];
   if (known) return known;
-  const { h, c, l, opacity } = hcl(name);
-  return [name, l < 50 ? hcl(h, Math.min(c || 0, 60), 85 - l / 2, opacity).formatRgb() : name];
+  // Any other dark colour is lightened until it shows on a dark page. Pure blue would turn violet.
+  const light = hsl(name);
+  if (!(lab(light).l < 48)) return [name, name];
+  if (Math.abs(light.h - 240) < 5) light.h = 222;
+  while (lab(light).l < 58) light.l += 0.02;
+  return [name, light.formatRgb()];
 }
 
 /** A recorded colour as CSS. Over an image, which is the same in both themes, it is `fixed`. */

@@ -106,6 +106,7 @@ function drawKey({ panel: { colorbar }, key }: PanelLayout, height: number, docu
       y1: "0",
       y2: "1",
       fill: literal(fill),
+      insetBottom: -0.5,
       shapeRendering: "crispEdges",
     });
   }

@@ -106,6 +106,12 @@ export function layOut(figure: Figure): Layout {
     };
   });
 
+  // Frames that stand side by side end level.
+  for (const { panel, wide } of laidOut) {
+    const beside = laidOut.filter((other) => other.panel.cell[2] === panel.cell[2]);
+    wide.bottom = max(beside, (other) => other.wide.bottom) ?? 0;
+  }
+
   const least = Math.min(...rows);
   const rowTracks = (ratios: number[]) => ratios.map((r) => `auto ${r / least}fr`).join(" ");
   return {

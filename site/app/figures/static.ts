@@ -23,10 +23,11 @@ function png({ width, height, data }: Raster): string {
   header.writeUInt32BE(height, 4);
   const stride = 4 * width;
   const lines = Buffer.alloc((stride + 1) * height);
-  // Blended pixels keep 32 levels a channel, which cannot be seen and halves the size.
+  // A cloud of blended points keeps 32 levels a channel: the loss cannot be seen, and it packs well.
+  const blended = data.some((value, i) => i % 4 === 3 && value % 255 > 0);
   for (let i = 0; i < data.length; i++) {
     const value = at(data, i);
-    lines[i + Math.floor(i / stride) + 1] = (value & 0xf8) | (value >> 5);
+    lines[i + Math.floor(i / stride) + 1] = blended ? (value & 0xf8) | (value >> 5) : value;
   }
   const file = Buffer.concat([
     Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
@@ -99,7 +100,7 @@ function makeFluid(svg: SVGSVGElement, document: Document): void {
       if (!/^(d|[xy][12]?|width|height)$/.test(name)) continue;
       node.setAttribute(
         name,
-        value.replace(/\d*\.\d{3,}/g, (n) => `${Number(Number(n).toFixed(1))}`),
+        value.replace(/\d*\.\d{3,}/g, (n) => `${Number(Number(n).toFixed(2))}`),
       );
     }
   }

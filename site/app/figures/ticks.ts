@@ -62,7 +62,7 @@ function logTicks(axis: Axis, count: number): Pick<Ticks, "values" | "labels"> {
 function fits(axis: Axis, ticks: Ticks, length: number, upright: boolean): boolean {
   const { place } = ruler(axis, length, false);
   const size = (i: number) =>
-    upright || ticks.rotation ? LINE : textWidth(ticks.labels[i] ?? "") + 8;
+    upright || ticks.rotation ? LINE : textWidth(ticks.labels[i] ?? "", axis.names ? 10.5 : 12) + 7;
   return ticks.values.every(
     (value, i) =>
       !i || Math.abs(place(value) - place(at(ticks.values, i - 1))) >= (size(i) + size(i - 1)) / 2,

@@ -1,0 +1,151 @@
+"""The figure code in a real browser."""
+
+import csv
+import gzip
+import io
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from matplotlib.image import imread
+
+pytestmark = pytest.mark.slow
+
+AXE = Path(__file__).parents[2] / "site/node_modules/axe-core/axe.min.js"
+HEIGHTS = "[...document.querySelectorAll('figure')].map(f => f.getBoundingClientRect().height)"
+AWKWARD = '=1+1 <img src=x onerror="alert(1)"> &lt; σ²'
+
+
+@pytest.fixture
+def page(browser):
+    page = browser.new_page(viewport={"width": 730, "height": 700})
+    problems = []
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("console", lambda message: problems.append(message.text))
+    yield page
+    page.close()
+    assert problems == []
+
+
+@pytest.fixture
+def draw(page, stage, record):
+    def draw(program, live=True):
+        specs = record(program)
+        stage.load(page, "<figure></figure>" if live else stage.render(specs)[0])
+        if live:
+            stage.show(page, specs)
+
+    return draw
+
+
+@pytest.fixture(scope="module")
+def stored(stage, gallery):
+    return stage.render(list(gallery.values()))
+
+
+def download(page, kind):
+    with page.expect_download() as saved:
+        page.get_by_role("button", name=f"Download {kind}").click()
+    return Path(saved.value.path()).read_bytes()
+
+
+def frame_pixels(page):
+    return imread(io.BytesIO(page.locator(".figure-frame").screenshot()))[..., :3]
+
+
+def test_stored_figures_are_small_and_repeatable(stage, gallery, stored):
+    assert len(gzip.compress("".join(stored[:8]).encode())) < 50_000
+    assert stage.render(list(gallery.values())[::-1]) == stored[::-1]
+    assert all(html.count("<figure") == 1 and " id=" not in html for html in stored)
+
+
+@pytest.mark.parametrize(("width", "theme"), [(320, "dark"), (589, "light"), (730, "light")])
+def test_going_live_moves_nothing_and_passes_axe(page, stage, gallery, stored, width, theme):
+    page.set_viewport_size({"width": width, "height": 700})
+    page.emulate_media(color_scheme=theme)
+    stage.load(page, "".join(stored))
+    heights = page.evaluate(HEIGHTS)
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    stage.show(page, list(gallery.values()))
+    assert page.evaluate(HEIGHTS) == heights
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    assert page.evaluate("axe.run({preload: false}).then(r => r.violations.map(v => v.id))") == []
+
+
+def test_a_redraw_keeps_the_height_and_a_resize_redraws(page, stage, record, draw):
+    draw("plot([1, 2], label='n = 1')")
+    heights = page.evaluate(HEIGHTS)
+    stage.show(page, record("plot([1e5, -9e5], label='n = 1000000 ' * 12, title='new')"))
+    assert page.evaluate(HEIGHTS) == heights
+    page.set_viewport_size({"width": 400, "height": 700})
+    page.locator(".figure-plot[width^='2'], .figure-plot[width^='3']").wait_for()
+
+
+@pytest.mark.parametrize("live", [True, False])
+@pytest.mark.parametrize(
+    "call",
+    [
+        "contourf(z, cmap='binary')",
+        "contourf(z + rng.normal(0, 0.1, z.shape), cmap='binary')",
+        "contour(z, [0.5, 0.7, 0.9], colors='k')",
+        "imshow(z, cmap='binary', origin='lower')",
+        "imshow(z[::-1][::20, ::20], cmap='binary')",
+        "scatter(*rng.normal([[0.25], [0.75]], 0.04, (2, 100_000))); axis([0, 1, 0, 1])",
+        "plot(*rng.normal([[0.25], [0.75]], 0.04, (2, 100_000))); axis([0, 1, 0, 1])",
+    ],
+)
+def test_a_peak_at_low_x_and_high_y_is_drawn_top_left(page, draw, call, live):
+    peak = "y, x = np.mgrid[0:1:300j, 0:1:300j]; z = np.exp(-((x - .25)**2 + (y - .75)**2) * 50)"
+    draw(f"{peak}\n{call}", live)
+    dark = frame_pixels(page)[3:-3, 3:-3].mean(axis=2) < 0.5
+    assert np.argwhere(dark).mean(axis=0) / dark.shape == pytest.approx([0.25, 0.25], abs=0.05)
+
+
+def test_thinning_a_million_points_keeps_a_spike_and_a_gap(page, draw):
+    draw("y = np.zeros(10**6); y[250_001] = 1; y[600_000:700_000] = np.nan; plot(y); margins(0.01)")
+    path = page.locator("[data-mark=line] path").get_attribute("d")
+    assert path.count("M") == 2
+    assert path.count("L") < 20
+    inked = frame_pixels(page)[:-2, 3:, 0] < 0.6
+    assert np.flatnonzero(inked[10]).mean() / inked.shape[1] == pytest.approx(0.25, abs=0.01)
+
+
+def test_a_line_through_far_off_points_crosses_the_frame(page, draw):
+    draw("plot([-1e9, 1e9], [-2e9, 2e9]); axis([0, 1, 0, 1])")
+    inked = frame_pixels(page)[:, 3:, 0] < 0.5
+    middle = np.flatnonzero(inked[len(inked) // 2]).mean() / inked.shape[1]
+    assert middle == pytest.approx(0.25, abs=0.01)
+
+
+def test_values_by_pointer_and_by_keyboard(page, draw):
+    draw("plot(['a', 'b', 'c'], [1, 2.5, 4], label='fit', xlabel='day')")
+    page.locator(".figure-frame").hover()
+    assert page.locator(".figure-tip").text_content() == "fitday by 2.5"
+    page.locator(".figure-frame").press("ArrowRight")
+    assert page.locator(".figure-tip").text_content() == "fitday cy 4"
+
+
+@pytest.mark.parametrize("live", [True, False])
+def test_labels_stay_text_in_the_page(page, draw, live):
+    draw(f"s = {AWKWARD!r}; plot([1], label=s, title=s, xlabel=s); text(0, 1, s)", live)
+    for part in ".figure-heading", ".figure-legend", ".figure-x", "[data-mark=text]":
+        assert page.locator(part).text_content() == AWKWARD
+    assert page.locator("[data-mark=line]").get_attribute("data-label") == AWKWARD
+    assert page.locator("img").count() == 0
+
+
+def test_downloads_stand_alone_and_stay_text(page, draw):
+    page.emulate_media(color_scheme="dark")
+    draw(f"plot(['@a', 'b;=c'], [-0.1, 1 / 3], 'k', label={AWKWARD!r}, xlabel='+x')")
+    rows = list(csv.reader(io.StringIO(download(page, "CSV").decode("utf-8-sig"))))
+    name = "'" + AWKWARD
+    assert rows == [["series", "'+x", "y"], [name, "'@a", "-0.1"], [name, "b;=c", repr(1 / 3)]]
+    svg = download(page, "SVG")
+    assert b"var(" not in svg
+    assert b"light-dark" not in svg
+    assert AWKWARD in [node.text for node in ElementTree.fromstring(svg).findall(".//{*}text")]
+    picture = imread(io.BytesIO(download(page, "PNG")))[..., :3]
+    assert picture[0, 0].min() == 1
+    assert (picture[200:-200, 300:].max(axis=2) < 0.2).sum() > 5000

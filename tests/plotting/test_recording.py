@@ -1,0 +1,107 @@
+import subprocess
+import sys
+from base64 import b64decode
+
+import numpy as np
+import pytest
+
+from pycore.plotting import is_artist, pyplot, recording
+from pycore.plotting.labels import plain
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("range(3)", [0, 1, 2]),
+        ("(i / 2 for i in range(2))", [0, 0.5]),
+        ("[__import__('fractions').Fraction(1, 4), True]", [0.25, 1]),
+        ("np.arange(6, dtype='i4')[::2]", [0, 2, 4]),
+        ("np.ma.masked_equal([1, 2], 2)", [1, np.nan]),
+        ("[1, None, float('inf')]", [1, np.nan, np.inf]),
+        ("{'a': 3, 'b': 1}.values()", [3, 1]),
+        ("['z', 'a', 'z']", [0, 1, 0]),
+        ("[]", []),
+    ],
+)
+def test_what_plots(record, source, expected):
+    mark = record(f"plot({source})")[0]["panels"][0]["marks"][0]
+    np.testing.assert_array_equal(np.frombuffer(b64decode(mark["y"])), expected)
+
+
+@pytest.mark.parametrize(
+    ("program", "message"),
+    [
+        ("plot([1, 2], [1, 2, 3])", "x has 2 values and y has 3"),
+        ("bar([1, 2], [1, 2, 3])", "x has 2 values and height has 3"),
+        ("plot([1], colour='r')", "no option 'colour'.*color"),
+        ("plot([1], color='bleu')", "'bleu' is not a colour"),
+        ("plot([1], 'data')", "not a format string"),
+        ("plot([1, 2j])", r"y\[1\] must be a real number"),
+        ("plot([10**400])", "too large"),
+        ("plot({1: 2})", "dictionary"),
+        ("plot(np.zeros(5_000_001))", "more than 5,000,000"),
+        ("contour([1, 2], [1, 2, 3], np.eye(2))", "y has 3 values"),
+        ("contour([[1, 2], [3]])", r"z\[1\] has 1"),
+        ("hist([1], bins=2.5)", "whole number"),
+        ("xlim(0, float('nan'))", "finite"),
+        ("subplot(2, 1, 3)", "index from 1"),
+        ("plot([1]); subplot(2, 1, 1)", "would cover"),
+        ("colorbar()", "must follow"),
+        ("for _ in range(101): plot([1]); show()", "at most 100 figures"),
+        ("gca().twinx()", "needs the matplotlib package"),
+        ("from pycore.plotting import pyplot; pyplot.pie", "needs the matplotlib package"),
+    ],
+)
+def test_errors_say_what_is_wrong(record, program, message):
+    with pytest.raises((ValueError, TypeError, AttributeError), match=message):
+        record(program)
+
+
+def test_calls_share_a_figure_until_show_or_figure(record):
+    specs = record("plot([1]); plot([2]); show(); plot([3]); figure(); figure(); plot([4])")
+    assert [len(spec["panels"][0]["marks"]) for spec in specs] == [2, 1, 1]
+
+
+def test_figures_survive_an_error_and_never_reach_the_next_run(record):
+    specs = []
+    with pytest.raises(ValueError, match="same length"), recording(specs.append):
+        pyplot.plot([1], label="kept")
+        pyplot.figure()
+        pyplot.plot([1], [1, 2])
+    assert [spec["panels"][0]["marks"][0]["label"] for spec in specs] == ["kept"]
+    assert record("pass") == []
+
+
+def test_panels_of_different_grids_and_shared_axes(record):
+    (spec,) = record("subplot(2, 1, 1); subplot(223); subplot(2, 2, 4)")
+    assert [p["cell"] for p in spec["panels"]] == [[0, 0, 1, 2], [1, 0, 2, 1], [1, 1, 2, 2]]
+    (spec,) = record("_, (a, b) = subplots(1, 2, sharey=True); a.plot([0]); b.plot([20])")
+    assert [p["y"]["limits"] for p in spec["panels"]] == [[-1, 21], [-1, 21]]
+
+
+def test_only_the_results_of_plotting_are_artists():
+    with recording(lambda spec: None):
+        made = [pyplot.plot([1]), pyplot.hist([1]), pyplot.xlim(0, 1), pyplot.subplots(2, 2)]
+        assert all(map(is_artist, [*made, made]))
+        assert not any(map(is_artist, [[], (1, 2), "a", np.arange(3), pyplot.xlim()]))
+
+
+def test_the_summary_gives_the_peak(record):
+    (spec,) = record("plot([0, 1, 2], [1, 7, 2], label='fit', xlabel='θ', ylabel='L')")
+    summary = spec["panels"][0]["summary"]
+    assert summary[0] == "Plot of L against θ."
+    assert summary[2] == "fit: a line of 3 points from (0, 1) to (2, 2), highest at (1, 7)."
+
+
+def test_labels():
+    assert plain(r"$\sigma^2/\sqrt{n}$ at $x_{10}$") == "σ²/√n at x₁₀"
+    assert plain("from $5 to $6") == "from $5 to $6"
+    assert plain("a\x00b") == "a\ufffdb"
+
+
+def test_plotting_lists_loads_no_heavy_package():
+    program = """import sys
+from pycore.plotting import pyplot, recording
+with recording(len): pyplot.plot(range(9000)); pyplot.hist(range(9000))
+print({"numpy", "matplotlib"} & set(sys.modules))"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
