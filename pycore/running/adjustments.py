@@ -35,6 +35,13 @@ def _asyncio() -> None:
         setattr(BaseSelectorEventLoop, name, lambda loop: None)
 
 
+def _integers() -> None:
+    """Make the reader's integer arrays 64 bits wide."""
+    from pycore.running.integers import widen
+
+    widen()
+
+
 def _pyplot() -> None:
     """Draw one figure now, so that no run pays again for loading the backend and the fonts."""
     pyplot = sys.modules["matplotlib.pyplot"]
@@ -43,4 +50,9 @@ def _pyplot() -> None:
     pyplot.close("all")
 
 
-ADJUSTMENTS = {"asyncio": _asyncio, "matplotlib.pyplot": _pyplot}
+ADJUSTMENTS = {
+    "asyncio": _asyncio,
+    "matplotlib.pyplot": _pyplot,
+    "numpy": _integers,
+    "scipy.stats": _integers,
+}

@@ -4,6 +4,7 @@ import ast
 import builtins
 import linecache
 import sys
+from collections.abc import Callable
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
@@ -13,6 +14,9 @@ CELL = "your code"
 """The file name under which the reader's code runs."""
 
 Namespace = dict[str, Any]
+
+adapters: list[Callable[[str, ast.Module, Namespace], None]] = []
+"""Each is given a program's text, tree and namespace before it runs, and may alter the last two."""
 
 
 def furnish(namespace: Namespace) -> Namespace:
@@ -48,6 +52,8 @@ def evaluate(source: str, filename: str, namespace: Namespace) -> object:
     lines = source.split("\n")
     linecache.cache[filename] = (len(source), None, [line + "\n" for line in lines], filename)
     module = ast.parse(source, filename)
+    for adapt in adapters:
+        adapt(source, module, namespace)
     last = module.body[-1] if module.body else None
     if not isinstance(last, ast.Expr) or _is_silenced(last, lines):
         exec(compile(module, filename, "exec"), namespace)

@@ -1,0 +1,193 @@
+"""Each program must print in Pyodide exactly what it prints on a 64-bit desktop."""
+
+import io
+from contextlib import redirect_stdout
+
+import numpy as np
+import pytest
+
+from pycore.running import source
+from pycore.running.integers import widen
+
+MAKING = """
+np.arange(1, 100001).sum()
+np.array([135000, 172000]) ** 2
+np.array([[1, 2], [3, 4]]).dtype, np.array(7), np.array([], int), np.array([True, 2])
+np.asarray((70000, 80000)) ** 2, np.array(range(70000, 70002)) ** 2
+np.array([1e10, 2.5], int), np.array([10**10], dtype=int), np.array([1e10], dtype="int")
+np.zeros(2, int) + 10**10, np.ones(2, dtype=int) * 10**10, np.full(2, 10**5) ** 2
+np.full(2, 1e10, int), np.empty(0, int), np.eye(2, dtype=int) * 10**10, np.identity(2, int)
+np.zeros_like([1, 2]) + 10**10, np.ones_like([1.5], dtype=int), np.linspace(0, 1e10, 3, dtype=int)
+np.fromiter((k**5 for k in (10, 1000)), int), np.loadtxt(["1 30000000000"], dtype=int)
+np.fromfunction(lambda i, j: (i + 10**5) ** 2 + j, (1, 2), dtype=int)
+np.zeros(1, dtype=[("n", int), ("x", float)])
+np.concatenate([[10**5], [2]]) ** 2, np.append([10**5], 2) ** 2, np.stack([[10**5], [2]]) ** 2
+np.tile([10**5], 2) ** 2, np.repeat(10**5, 2) ** 2, np.diag([10**5, 1]) ** 2
+np.meshgrid([1, 2], [3]), np.mgrid[0:2, 0:1] * 10**10, np.ogrid[0:2, 0:1], np.r_[1:3, 10**5] ** 2
+np.where([True, False], 10**10, 0), np.where([0.0, 2.0]), np.where([True], [10**5], 0) ** 2
+np.unique([3, 1, 3], return_counts=True), np.unique_counts([3, 1, 3]), np.sort([10**5, 1]) ** 2
+np.histogram([0.5, 1.5], 2)[0] * 10**10, np.bincount([1, 1]) * 10**10, np.digitize([1.0], [0])
+np.max([10**5, 1]) ** 2, np.argmax([1.0, 2.0]), np.count_nonzero([1, 0], axis=0)
+np.matrix([[1, 1], [1, 0]]) ** 80, np.poly1d([1, 0, 0])(10**5)
+(np.ma.array([10**5, 2], mask=[0, 1]) ** 2).tolist()
+import math; np.vectorize(math.factorial)(np.arange(18, 21)), np.vectorize(math.factorial)([1, 20])
+"""
+
+ARITHMETIC = """
+np.sum([2 * 10**9, 2 * 10**9]), np.prod(range(1, 21)), np.sum([[2 * 10**9] * 2], axis=1)
+np.cumsum([2 * 10**9] * 2), np.cumprod((10**5, 10**5)), np.nansum([2 * 10**9] * 2), np.sum([])
+np.dot([10**5], [10**5]), np.outer([10**5], [10**5]), np.matmul([[10**5]], [[10**5]])
+np.power(10, 10), np.power([10**5], 2), np.square(10**5), np.multiply(3, 10**10), np.add(1, 2)
+np.abs([-(10**5)]) ** 2, np.maximum([10**5], 0) ** 2, np.left_shift(1, 40), np.divmod([7], 2)
+np.add.reduce([2 * 10**9] * 2), np.multiply.accumulate([10**5] * 2), np.lcm.reduce(range(1, 30))
+np.multiply.outer([10**5], [10**5]), np.kron([10**5], [10**5]), np.convolve([10**5], [10**5])
+np.diff([-2 * 10**9, 2 * 10**9]), np.ptp([-2 * 10**9, 2 * 10**9]), np.polyval([1, 0, 0], 10**5)
+np.linalg.matrix_power([[1, 1], [1, 0]], 80), np.einsum("i,i", [10**5], [10**5])
+np.trapezoid([10**5, 10**5], [0, 10**5]), np.vander([10**5], 3), np.trace([[2 * 10**9] * 2] * 2)
+x = np.linspace(0, 1, 10**5); (x >= 0).sum() ** 2, np.sum(x >= 0) ** 2, sum(x >= 0) ** 2
+x = np.ones(3); (x > 0).cumsum() * 10**10, np.sum([True, True]), (x > 0).sum(dtype=int)
+x = np.ones(2); ((x > 0) * 135000) ** 2, 2 * (x > 0) - 1, ((x > 0) & ~(x > 2)) + 0
+x = np.ones(2); rich = x > 0; (rich * 135000) ** 2, [rich + 1]
+x = np.array([1e10, 2.5]); x.astype(int), x.astype("int"), x.astype(dtype=int), x[0].astype(int)
+x = np.array([2.0, 1.0]); x.argsort() * 10**10, x.argmax(), x.nonzero(), x.searchsorted(1)
+x = np.array([1.5, 2.5]); x.sum(), x.dot(x), np.add(x, 1), np.abs(-1.5), np.sum(x, dtype=int)
+x = np.zeros(2); np.add([1, 2], 1, out=x), x
+"""
+
+TYPES = """
+np.array([1]).dtype == int, np.array([1.0]).dtype != int, np.array([1], np.int32).dtype == int
+np.dtype(int), np.iinfo(int).max, np.int_(10**10), np.intp, np.issubdtype(np.arange(1).dtype, int)
+isinstance(np.arange(1)[0], np.int_), isinstance(np.arange(1), np.ndarray), type(np.arange(1)[0])
+np.array([10**5], np.int32) ** 2, np.array([10**5], "int32") ** 2, np.ones(1).astype("i4")
+x = np.array([10**5], np.int32); np.square(x), np.add(x, 1), np.sort(x), x * np.arange(1, 2)
+x = np.full(3, 2 * 10**9, np.int32); x.sum(), np.cumsum(x), x.sum(dtype=np.int32)
+x = np.full(9, 200, np.uint8); x.sum(), x.prod(), np.add(x[:1], 100), np.dot(x, x)
+np.array(["int", "x"]), np.full(1, "int"), np.where([True], "int", "i4")
+"""
+
+RANDOM = """
+np.random.seed(1); np.random.randint(10**5, size=3) ** 2, np.random.randint(6), np.random.rand()
+np.random.seed(1); np.random.randint(0, 10**12, 2), np.random.randint(9, dtype=np.int8)
+np.random.seed(1); np.random.choice([10**5, 2], 2) ** 2, np.random.permutation(3)
+np.random.seed(1); np.random.poisson(10**5, 2) ** 2, np.random.multinomial(9, [0.5, 0.5])
+np.random.seed(1); np.random.binomial(np.array([10, 10**6]), 0.5) ** 2, np.random.binomial(9, 0.5)
+np.random.seed(1); np.random.binomial(n=np.arange(3), p=0.5), np.random.geometric(0.5, 2)
+r = np.random.RandomState(1); r.randint(10**12), r.binomial(np.arange(3), 0.5), r.poisson(3, 2)
+r = np.random.default_rng(1); r.integers(10**5, size=2) ** 2, r.integers(10**12, size=1, dtype=int)
+r = np.random.default_rng(1); r.choice([10**5, 2], 2) ** 2, r.permutation(3), r.choice(5)
+r = np.random.default_rng(1); r.binomial(np.arange(3), 0.5), r.permuted([1, 2]), r.poisson(3, 2)
+"""
+
+POSITIONS = """
+i = np.array([2, 0]); x = np.arange(3.0); x[i], x.take(i), np.take(x, i), "abc"[i[0]]
+i = np.array([2, 0]); np.bincount(i), np.repeat([1, 2], i), i.repeat(i), np.zeros(i), np.tile(1, i)
+i = np.array([0, 2]); np.add.reduceat(np.arange(4), i), np.maximum.reduceat([1.0, 2, 3], i)
+i = np.array([0, 0]); x = np.zeros(2); np.add.at(x, i, 1); x, np.delete(x, i), np.insert(x, i, 7)
+i = np.array([1, 2]); np.split(np.arange(3), i), np.unravel_index(i, (2, 2)), np.pad([1], i)
+"""
+
+IMPORTS = """
+import numpy; numpy.array([10**5]) ** 2, numpy is np
+import numpy as xp; xp.prod([10**5] * 2), xp.arange(2).sum(), xp.zeros(1, dtype=int)
+from numpy import arange as upto, power; upto(1, 100001).sum(), power(10, 10)
+from numpy import *; array([10**5], dtype=int) ** 2, sum([2 * 10**9] * 2), matrix([[10**5]]) ** 2
+from numpy.random import randint, seed; seed(0); randint(10**5, size=2) ** 2
+import numpy.random as r; r.seed(0); r.poisson(10**5, 2) ** 2
+from numpy import random; random.seed(0); random.choice([10**5], 1) ** 2
+from pycore.prelude import np; np.array([10**5]) ** 2
+list(map(np.prod, [[10**5] * 2])), np.sum.__name__, np.add.nin, "array" in dir(np)
+"""
+
+NOT_NUMPY = """
+import random; np.pi; r = random.Random(1); r.choice([1, 2]), random.Random(2).randint(1, 6)
+np.pi; read = lambda text, dtype: dtype(text); read("3", dtype=int), sum([[1], [2]], [])
+np.pi; n = type("N", (), {"dtype": int, "astype": str}); n.astype(int), n.dtype == int
+np.pi; big = 3 > 2; big * 10**30, (1 < 2) + 1, {**{"a": sum([1])}}, f"{sum([1, 2]):>3}"
+"""
+
+SCIPY = """
+from scipy import stats; stats.binom.rvs(np.array([10, 20]), 0.5, random_state=1)
+from scipy import stats; [stats.binom(n, 0.5).rvs(2, random_state=1) for n in np.arange(2, 4)]
+from scipy import stats; stats.betabinom.rvs(np.array([9, 20]), 2, 3, random_state=1)
+from scipy import stats; stats.hypergeom.rvs(np.array([20, 30]), 7, 12, random_state=1)
+from scipy import stats; stats.multinomial.rvs(np.arange(9)[8], [0.5, 0.5], random_state=1)
+from scipy import stats; k = np.arange(3); stats.binom.pmf(k, k + 2, 0.5).round(6)
+from scipy import stats; t = np.array([[8, 2], [1, 5]]); round(stats.fisher_exact(t).pvalue, 6)
+from scipy import stats; t = np.array([[8, 2], [1, 5]]) * 10**5; round(stats.chi2_contingency(t)[0])
+from scipy import stats; x = np.array([3, 1, 2, 2]); stats.kendalltau(x, x**2)[0].round(6)
+from scipy import stats; x = np.arange(6); stats.binned_statistic(x, x, np.sum, 2)[0]
+from scipy import special; k = np.arange(3); special.comb(5, k), special.eval_legendre(k, 0.5)
+from scipy import sparse; i = np.arange(2); sparse.csr_array((i + 1, (i, i))).toarray()
+from scipy import linalg; linalg.solve(np.array([[2, 0], [0, 4]]), np.array([2, 2]))
+"""
+
+PANDAS = """
+import pandas as pd; pd.Series([1e10]).astype(int), pd.Series([10**5], dtype=int) ** 2
+import pandas as pd; pd.DataFrame({"a": [1e10]}).astype({"a": int}).a.to_numpy(int)
+import pandas as pd; s = pd.Series([5, 6]); i = np.array([1, 0]); s.iloc[i], s.take(i), s.repeat(i)
+import pandas as pd; s = pd.Series([-5, 6]); np.abs(s), s.apply(np.square), np.sum(s), np.cumsum(s)
+import pandas as pd; d = pd.DataFrame({"g": np.arange(4) % 2, "x": 3}); d.groupby("g").agg(np.sum)
+import pandas as pd; s = pd.Series(np.arange(3), dtype="int32"); s, s.sum(), s.value_counts().sum()
+import pandas as pd; pd.crosstab(np.arange(4) % 2, np.arange(4) // 2), pd.cut(np.arange(4), 2).codes
+import pandas as pd; s = pd.Series([1, 2]); (s > 1).sum(), np.where(s > 1, 10**10, s), s.dtype == int
+"""
+
+MATPLOTLIB = """
+import matplotlib.pyplot as plt; i = np.arange(4); plt.hist(i, i)[0], len(plt.bar(i, i))
+import matplotlib.pyplot as plt; i = np.arange(4); plt.scatter(i, i, i, i).get_array().tolist()
+import matplotlib.pyplot as plt; z = np.arange(4).reshape(2, 2); plt.imshow(z); plt.contour(z).zmax
+import matplotlib.pyplot as plt; i = np.arange(3); len(plt.triplot(i, i**2, np.array([[0, 1, 2]])))
+"""
+
+
+def programs(*groups):
+    """Each line is a program, whose last statement is an expression to print."""
+    return [line for group in groups for line in group.strip().split("\n")]
+
+
+def assert_same_as_on_desktop(pyodide, line):
+    *statements, expression = line.split("; ")
+    code = "\n".join([*statements, f"print(repr(({expression})))"])
+    with redirect_stdout(io.StringIO()) as desktop:
+        exec(code, {"np": np})
+    result = pyodide.run(code)
+    assert not result.error
+    assert result.text == desktop.getvalue()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "line", programs(MAKING, ARITHMETIC, TYPES, RANDOM, POSITIONS, IMPORTS, NOT_NUMPY)
+)
+def test_numpy_answers_as_on_a_desktop(python, line):
+    assert_same_as_on_desktop(python, line)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("line", programs(SCIPY, PANDAS, MATPLOTLIB))
+def test_libraries_take_wide_arrays(full_python, line):
+    assert_same_as_on_desktop(full_python, line)
+
+
+@pytest.mark.slow
+def test_libraries_keep_the_plain_numpy(python):
+    code = "import sys\nprint(np.arange(1).dtype, sys.modules['numpy'].arange(1).dtype)"
+    assert python.run(code).text == "int64 int32\n"
+
+
+@pytest.mark.slow
+def test_a_count_too_large_to_narrow_is_refused(python):
+    result = python.run("np.random.binomial(np.array([2**32 + 5]), 0.5)")
+    assert "takes counts up to 2,147,483,647" in str(result.error)
+
+
+@pytest.mark.slow
+def test_an_error_in_a_rerouted_call_shows_the_line_as_written(python):
+    error = str(python.run("x = np.array(['a'])\nx.astype(int)").error)
+    assert "x.astype(int)" in error
+    assert "__method__" not in error
+
+
+def test_a_desktop_is_left_alone():
+    widen()
+    assert source.execute("import numpy", "desktop")["numpy"] is np
