@@ -51,6 +51,7 @@ def test_the_type_is_decided_for_the_whole_column(read):
         ("1,2\n3,4\n", "line 1 has '1'.*header=0", {"header": 0}, [2, 4]),
         ("a,b,\n1,2,3\n", "no name for column 3.*header=1", {"header": 1}, [3]),
         ("a,b\n1,2\n\nSource: us\n", "line 4 .*last_line=3", {"last_line": 3}, [2]),
+        ("a,b\nx,2\ny,3\nTotal,5\n", "'Total'.*last_line=3", {"last_line": 3}, [2, 3]),
         ("a,b\n1,é\n".encode("cp1252"), "CSV UTF-8.*encoding=", {"encoding": "cp1252"}, ["é"]),
     ],
 )

@@ -15,6 +15,8 @@ LARGEST_FILE = 50_000_000
 SAMPLE = 100
 """The number of rows from which the layout is worked out."""
 
+TOTAL = re.compile(r"(grand )?(totals?|totale|totaal|sum|summe|gesamt|average|mean):?", re.I)
+
 Row = tuple[int, list[str]]
 """The number of the line on which a row starts, and its cells."""
 
@@ -142,7 +144,9 @@ def _header(sample: list[Row]) -> int:
     left = min(places[0] for places in filled)
     at = 0
     while at + 1 < len(sample):
-        is_comment = sample[at][1][0].startswith("# ") and len(filled[at]) < width
+        line, cells = sample[at]
+        is_apart = cells[0].startswith("# ") or sample[at + 1][0] > line + 1
+        is_comment = is_apart and len(filled[at]) < width and filled[at][0] == left
         is_title = 2 * len(filled[at]) <= width and (width > 2 or filled[at] == [left])
         if not (is_comment or is_title):
             break
@@ -159,15 +163,18 @@ def _header(sample: list[Row]) -> int:
 
 
 def _refuse_footnote(columns: list[list[str]], numbers: list[int]) -> None:
-    """Refuse a last row with only words in its first cell, if it is set apart or under numbers."""
-    if len(columns) < 2:
+    """Refuse a row of totals at the end, or lone words that are set apart or under numbers."""
+    if len(columns) < 2 or len(numbers) < 2:
         return
     first, *others = columns
     at = len(numbers)
     while at > 1 and not any(column[at - 1] for column in others) and not is_number(first[at - 1]):
         at -= 1
-    if at < len(numbers) and (numbers[at] > numbers[at - 1] + 1 or is_number(first[at - 1])):
+    is_note = at < len(numbers) and (numbers[at] > numbers[at - 1] + 1 or is_number(first[at - 1]))
+    is_total = bool(TOTAL.fullmatch(first[at - 1])) and first.count(first[at - 1]) == 1 < at
+    if is_note or is_total:
+        at -= is_total
         raise ValueError(
-            f"line {numbers[at]} has only {first[at]!r}. If that is a note under the table, add "
+            f"line {numbers[at]} starts with {first[at]!r}. If that is a note or a total, add "
             f"last_line={numbers[at] - 1}; if it is data, add last_line={numbers[-1]}."
         )

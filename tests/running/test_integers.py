@@ -127,9 +127,9 @@ import pandas as pd; pd.DataFrame({"a": [1e10]}).astype({"a": int}).a.to_numpy(i
 import pandas as pd; s = pd.Series([5, 6]); i = np.array([1, 0]); s.iloc[i], s.take(i), s.repeat(i)
 import pandas as pd; s = pd.Series([-5, 6]); np.abs(s), s.apply(np.square), np.sum(s), np.cumsum(s)
 import pandas as pd; d = pd.DataFrame({"g": np.arange(4) % 2, "x": 3}); d.groupby("g").agg(np.sum)
-import pandas as pd; s = pd.Series(np.arange(3), dtype="int32"); s, s.sum(), s.value_counts().sum()
+import pandas as pd; s = pd.Series(np.arange(3), dtype="int32"); s, s.sum(), s.dtype == int
 import pandas as pd; pd.crosstab(np.arange(4) % 2, np.arange(4) // 2), pd.cut(np.arange(4), 2).codes
-import pandas as pd; s = pd.Series([1, 2]); (s > 1).sum(), np.where(s > 1, 10**10, s), s.dtype == int
+import pandas as pd; s = pd.Series([1, 2]); (s > 1).sum(), np.where(s > 1, 10**10, s)
 """
 
 MATPLOTLIB = """
