@@ -1,7 +1,6 @@
 """The preview server: it rebuilds when the course changes, and the open page follows."""
 
 import errno
-import html
 import json
 import mimetypes
 import os
@@ -40,35 +39,38 @@ class Preview(ThreadingHTTPServer):
             remedy = f"Choose another, as in --port {port + 1}."
             raise BuildError(f"Cannot serve on port {port}: {reason}.\n  {remedy}") from None
         self.files: dict[str, bytes] = {}
-        self.script = b""
         self.edition = ""
         self.error = ""
 
     def rebuild(self, builder: Builder, folder: Path) -> None:
-        self.script = (builder.bundle.folder / "preview.js").read_bytes()
+        script = {"preview.js": (builder.bundle.folder / "preview.js").read_bytes()}
         try:
-            files = builder.build(folder).files
+            site = builder.build(folder)
         except (BuildError, OSError) as error:
-            self.error = str(error)
+            self.files, self.error = self.files | script, str(error)
             console.print(self.error, style="red")
-        else:
-            self.files, self.error = files, ""
-            self.edition = digest(files["service-worker.js"])
+            return
+        edition = digest(site.files["service-worker.js"])
+        for name in [name for name in site.files if name.endswith(".html") and "/" not in name]:
+            site.files[name] = _followed(site.files[name], edition)
+        site.files |= script
+        site.seal(builder.bundle)
+        self.files, self.edition, self.error = site.files, edition, ""
 
     def find(self, name: str) -> bytes | None:
         if name == "preview.json":
             return json.dumps({"edition": self.edition, "error": self.error}).encode()
-        if name == "preview.js":
-            return self.script
-        if not name.endswith(".html"):
-            return self.files.get(name)
-        waiting = f"<!doctype html><meta charset=utf-8><title>{html.escape(name)}</title></head>"
-        page = self.files.get(name) if self.files else waiting.encode()
-        script = f'<script defer src="preview.js" data-edition="{self.edition}"></script></head>'
-        return page and page.replace(b"</head>", script.encode(), 1)
+        if name.endswith(".html") and not self.edition:
+            return _followed(b"<!doctype html><title>The build failed</title></head>", "")
+        return self.files.get(name)
 
     def handle_error(self, request: object, client_address: object) -> None:
         """Stay quiet when a browser hangs up."""
+
+
+def _followed(page: bytes, edition: str) -> bytes:
+    script = f'<script defer src="preview.js" data-edition="{edition}"></script></head>'
+    return page.replace(b"</head>", script.encode(), 1)
 
 
 class _Handler(BaseHTTPRequestHandler):

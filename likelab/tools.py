@@ -29,22 +29,22 @@ def call(command: list[str | Path], problem: str, cwd: Path | None = None) -> st
     return done.stdout
 
 
-def node_modules() -> Path:
-    """Return the npm packages that the lock file pins, installing them the first time."""
+def node_modules(*, dev: bool = False) -> Path:
+    """Return the npm packages that the lock file pins, installing them the first time.
+
+    With *dev*, they include those that only tests and linters need.
+    """
     files = [SITE / "package.json", SITE / "package-lock.json"]
 
     def install(folder: Path) -> None:
         for file in files:
             shutil.copyfile(file, folder / file.name)
+        npm: list[str | Path] = [NODE, _NODE_HOME / "lib/node_modules/npm/bin/npm-cli.js", "ci"]
+        options = ["--include=dev" if dev else "--omit=dev", "--ignore-scripts", "--no-audit"]
         with step("Fetching Pyodide and the page's libraries"):
-            npm = [NODE, _NODE_HOME / "lib/node_modules/npm/bin/npm-cli.js"]
-            call(
-                [*npm, "ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"],
-                f"npm could not install its packages. {NETWORK_REMEDY}",
-                cwd=folder,
-            )
+            call([*npm, *options], f"npm could not install its packages. {NETWORK_REMEDY}", folder)
 
-    return cached_folder("npm", digest_files(files), install) / "node_modules"
+    return cached_folder("npm-dev" if dev else "npm", digest_files(files), install) / "node_modules"
 
 
 def download_wheels(arguments: list[str | Path], folder: Path, problem: str) -> None:

@@ -58,8 +58,9 @@ def run() -> None:
     worker, stand_ins = Worker(), standins.StandIns()
     on_demand = imports.OnDemand(_read(PACKS), worker)
     sources = [*(source["code"] for source in request.get("uses", [])), request["code"]]
-    wanted = [name for source in sources for name in imports.foreseen(source)]
-    on_demand.require([*wanted, "pycore.grading"] if "rubric" in request else wanted)
+    if rubric := request.get("rubric"):
+        sources += ["import pycore.grading", rubric["solution"], rubric["checks"]]
+    on_demand.require(name for source in sources for name in imports.foreseen(source))
 
     sys.meta_path.insert(sys.meta_path.index(PathFinder), on_demand)
     sys.meta_path.append(stand_ins)

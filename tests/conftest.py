@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,9 @@ from hypothesis import settings
 
 from likelab.builder import open_builder
 from likelab.cache import cache_root
+from likelab.paths import SITE
+from support.courses import SAMPLE, build_into
+from support.visitor import Visitor
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
@@ -57,3 +61,36 @@ def python():
 @pytest.fixture(scope="session")
 def full_python(mirror):
     yield from python_from(mirror)
+
+
+@pytest.fixture(scope="session")
+def builder():
+    """Builds without the optional packages."""
+    with open_builder("none") as builder:
+        yield builder
+
+
+@pytest.fixture(scope="session")
+def course_site(builder, tmp_path_factory):
+    """Likelab's own course, built."""
+    return build_into(builder, SITE / "course", tmp_path_factory.mktemp("course"))
+
+
+@pytest.fixture(scope="session")
+def sample_site(builder, tmp_path_factory):
+    """The small course in tests/browser/course, built."""
+    return build_into(builder, SAMPLE, tmp_path_factory.mktemp("sample"))
+
+
+@pytest.fixture
+def visitor(browser):
+    """A reader with a browser profile of their own."""
+    with closing(Visitor(browser)) as visitor:
+        yield visitor
+        visitor.check()
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"browser", "builder", "python", "full_python"}.intersection(item.fixturenames):
+            item.add_marker("slow")

@@ -40,6 +40,16 @@ def _environment(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _price(state: StateInline, silent: bool) -> bool:
+    """Leave the first dollar sign of "$5 or $6" as text."""
+    if not _PRICE.match(state.src, state.pos):
+        return False
+    state.pending += "" if silent else "$"
+    state.pos += 1
+    return True
+
+
+_PRICE = re.compile(r"\$\d[^$\\^_=]*\s\$")
 _ENVIRONMENT = re.compile(r"\\begin\{([a-zA-Z]+\*?)\}.*?\\end\{\1\}", re.DOTALL)
 
 PARSER = (
@@ -50,6 +60,7 @@ PARSER = (
     .use(amsmath_plugin)
 )
 PARSER.core.ruler.after("block", "callouts", _callouts)
+PARSER.inline.ruler.before("math_inline", "price", _price)
 PARSER.inline.ruler.before("escape", "environment", _environment)
 
 

@@ -9,7 +9,6 @@ from itertools import groupby
 from pathlib import Path
 
 from likelab.course.lesson import lesson_from
-from likelab.course.markdown import slug
 from likelab.course.model import Lesson
 from likelab.paths import PYCORE
 from pycore import stats
@@ -40,7 +39,7 @@ def _reference(sources: dict[str, str]) -> Iterator[str]:
         module = importlib.import_module(f"pycore.stats.{module_name}")
         yield f"## {module_name}"
         yield from _docstring(module.__doc__ or "", module_name, module.__all__)
-        for name in module.__all__:
+        for name in sorted(module.__all__, key=lambda name: name[0].isupper()):
             value = getattr(module, name)
             home = value.__module__.rpartition(".")[2]
             node = definitions[home, name]
@@ -87,7 +86,7 @@ def _docstring(text: str, module: str, members: list[str], title: str = "") -> I
         code = "".join(_printing(example) for example in examples)
         raises = " raises" if any(example.exc_msg for example in examples) else ""
         imports = "".join(_imports(code, module, members))
-        yield f"```python id={slug(title or module)}{raises}\n{imports}{code}```"
+        yield f"```python id={(title or module).replace('.', '-')}{raises}\n{imports}{code}```"
 
 
 def _escaped(prose: str) -> str:

@@ -67,6 +67,15 @@ class Site:
         self.files[path := f"files/{digest(data)}/{name}"] = data
         return quote(path)
 
+    def seal(self, bundle: Bundle) -> None:
+        """Add the service worker, which lists the files as they now are."""
+        self.files.pop("service-worker.js", None)
+        self.files["service-worker.js"] = offline.service_worker(
+            (bundle.folder / "service-worker.js").read_bytes(),
+            {name: data for name, data in self.files.items() if name not in self.optional},
+            [name for name in self.files if name.startswith("python/")],
+        )
+
     def add_blob(self, blob: Blob) -> dict[str, Any]:
         self.files[blob.url] = blob.compressed.read_bytes()
         return {"url": blob.url, "size": len(self.files[blob.url])}
@@ -96,11 +105,7 @@ class Renderer:
         site.files[".nojekyll"] = b""
         site.optional |= {pack.blob.url for pack in self.runtime.packs.values() if pack.optional}
         site.optional.add(".nojekyll")
-        site.files["service-worker.js"] = offline.service_worker(
-            (self.bundle.folder / "service-worker.js").read_bytes(),
-            {name: data for name, data in site.files.items() if name not in site.optional},
-            [name for name in site.files if name.startswith("python/")],
-        )
+        site.seal(self.bundle)
         return site
 
     def _shared(self) -> dict[str, Any]:

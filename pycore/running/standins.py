@@ -42,16 +42,12 @@ class StandIns:
 
             members = {member: getattr(pyplot, member) for member in pyplot.__all__}
         elif name == "scipy.stats":
-            from pycore import stats
+            from pycore.stats import distributions
+            from pycore.stats.family import with_arrays
 
-            members = {member: getattr(stats, member) for member in DISTRIBUTIONS}
+            __import__("numpy")  # SciPy's answers are arrays.
+            members = {m: with_arrays(getattr(distributions, m)) for m in distributions.__all__}
         vars(module).update(members, __all__=list(members), __getattr__=_others(name))
-
-
-DISTRIBUTIONS = [
-    *("bernoulli", "binom", "poisson", "uniform", "expon", "norm"),
-    *("beta", "gamma", "t", "chi2", "multivariate_normal"),
-]
 
 
 def _others(module: str) -> Callable[[str], Any]:

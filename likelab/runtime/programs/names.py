@@ -6,6 +6,7 @@ import json
 import keyword
 import math
 import random
+import re
 import statistics
 
 import numpy
@@ -23,7 +24,7 @@ def help_for(value: object) -> tuple[str, str]:
     except (TypeError, ValueError):
         return "", summary
     bare = [parameter.replace(annotation=parameter.empty) for parameter in parameters]
-    return str(inspect.Signature(bare))[:200], summary
+    return re.sub(r" at 0x\w+", "", str(inspect.Signature(bare)))[:200], summary
 
 
 def members(owner: object) -> dict[str, tuple[str, str]]:

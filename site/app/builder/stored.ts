@@ -22,6 +22,7 @@ export function renderStored(events: RunEvent[]): {
       html.output += outputElement(event).outerHTML;
     }
   }
+  Reflect.deleteProperty(globalThis, "document"); // KaTeX and Pyodide would take it for a browser.
   const specs = events.flatMap((event) => (event.type === "figure" ? [event.spec] : []));
   return { html, figures: specs.length ? JSON.stringify(specs) : "" };
 }

@@ -190,9 +190,10 @@ export class Cell {
     const prompt = output.textContent?.split("\n").at(-1)?.trim() || "Your answer";
     const settings = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
     const input = element("input", { class: "prompt", "aria-label": prompt, ...settings });
-    input.onkeydown = ({ key, isComposing }) => {
-      if (key !== "Enter" || isComposing) return;
-      input.onkeydown = null;
+    input.onkeydown = (event) => {
+      if (event.key !== "Enter" || event.isComposing) return;
+      event.preventDefault(); // Or it would press Run, which is about to take the focus.
+      input.replaceWith(input.value);
       this.answers.push({ text: input.value, at: (Date.now() - this.startedAt) / 1000 });
       find("[data-action=run]", this.section).focus({ preventScroll: true });
       this.start("run", extra);

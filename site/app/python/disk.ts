@@ -10,7 +10,9 @@ const READ_ONLY = 0o444;
 export function install(FS: FileSystem, pack: Bytes): void {
   let at = 4 + new DataView(pack.buffer, pack.byteOffset).getUint32(0, true);
   const index: [string, number][] = JSON.parse(new TextDecoder().decode(pack.subarray(4, at)));
-  const folders = new Set<string>();
+  const folders = new Set(["/", "/home", "/home/web_user", "/lib"]);
+  const { ignorePermissions } = FS;
+  FS.ignorePermissions = true;
   for (const [path, size] of index) {
     if (!folders.has(folderOf(path))) FS.mkdirTree(folderOf(path));
     folders.add(folderOf(path));
@@ -19,6 +21,14 @@ export function install(FS: FileSystem, pack: Bytes): void {
     node.usedBytes = size;
     at += size;
   }
+  for (const folder of folders) FS.chmod(folder, READ_ONLY | 0o111);
+  FS.ignorePermissions = ignorePermissions;
+}
+
+export function writeRequest(FS: FileSystem, request: unknown): void {
+  FS.ignorePermissions = true;
+  FS.writeFile("/likelab/request.json", JSON.stringify(request));
+  FS.ignorePermissions = false;
 }
 
 /** Make each listener a device, opened by `openStreams` as descriptors 1, 2 and so on. */

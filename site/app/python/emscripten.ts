@@ -21,6 +21,7 @@ export interface FileSystem {
   isFile(mode: number): boolean;
   unlink(path: string): void;
   rmdir(path: string): void;
+  chmod(path: string, mode: number): void;
   chdir(path: string): void;
   open(path: string, flags: string): unknown;
   close(stream: unknown): void;

@@ -2,7 +2,7 @@
 
 import type { PyodideAPI } from "pyodide";
 import { boot, emscriptenOf, takeSnapshot } from "./boot";
-import { install, layOutWork, makeDevices, openStreams, written } from "./disk";
+import { install, layOutWork, makeDevices, openStreams, writeRequest, written } from "./disk";
 import type { Emscripten } from "./emscripten";
 import { explainCrash, Halt, Limits } from "./limits";
 import { copyMemory, restoreMemory } from "./memory";
@@ -156,7 +156,7 @@ export class Interpreter {
   /** Call a function of pycore.kernel, and return whether it ended without an exception. */
   private call(name: string, request: unknown): boolean {
     const { module } = this;
-    module.FS.writeFile("/likelab/request.json", JSON.stringify(request));
+    writeRequest(module.FS, request);
     openStreams(module.FS, this.devices);
     const stack = module.stackSave();
     try {

@@ -1,0 +1,62 @@
+"""Sliders and choices."""
+
+import json
+
+from playwright.sync_api import expect
+
+from support.pages import Cell
+
+
+def test_a_slider_reruns_with_the_draws_that_are_on_show(lesson):
+    cell = Cell(lesson, "/curve")
+    stored = json.loads(cell.text)
+    slider = cell.root.get_by_role("slider", name="points")
+    slider.press("ArrowRight")
+    cell.expect_state("done")
+    moved = json.loads(cell.text)
+    assert (len(moved), moved[:3]) == (4, stored)
+    expect(slider).to_be_focused()
+
+    cell.root.get_by_role("combobox", name="sign").select_option("-1")
+    expect(cell.output).to_have_text(str([-y for y in moved]))
+    fresh = json.loads(cell.run())
+    assert len(fresh) == 4 and max(fresh) < 0 and fresh[0] != -moved[0]
+    expect(cell.figures).to_have_count(1)
+
+    cell.button("Reset").click()
+    assert json.loads(cell.text) == stored
+    expect(slider).to_have_value("3")
+
+
+def test_the_latest_position_wins_and_nothing_jumps(playground):
+    playground.run("n = slider('n', 0, 100)\nprint(n)\nplot([0, n])")
+    heights = playground.root.evaluate(
+        """async (cell) => {
+            const [input, heights] = [cell.querySelector("[type=range]"), new Set()];
+            for (let n = 1; n <= 60; n++) {
+                input.value = n;
+                input.dispatchEvent(new Event("input", { bubbles: true }));
+                await new Promise(requestAnimationFrame);
+                heights.add(cell.offsetHeight);
+            }
+            return input.isConnected && [...heights];
+        }"""
+    )
+    expect(playground.output).to_have_text("60")
+    assert len(heights) == 1
+
+
+def test_play_steps_to_the_end(lesson):
+    cell = Cell(lesson, "/curve")
+    cell.button("Play").click()
+    expect(cell.root.get_by_role("slider")).to_have_value("5")
+    expect(cell.button("Play")).to_be_visible()
+    assert len(json.loads(cell.text)) == 5
+
+
+def test_a_slider_outlives_an_error_at_one_position(playground):
+    playground.run("print(6 // slider('by', 0, 3, value=1))")
+    playground.root.get_by_role("slider").press("Home")
+    playground.expect_state("error")
+    playground.root.get_by_role("slider").press("End")
+    expect(playground.output).to_have_text("2")

@@ -1,0 +1,210 @@
+"""Static hosts, offline use, failures to load, and new editions."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from support.courses import SAMPLE, build_into
+from support.pages import Cell, wait_until_offline_ready
+
+DRAWS = "import random; print(random.random(), np.random.rand())"
+UNPACKED = "await caches.open((await caches.keys()).find((name) => name.includes('unpacked')))"
+
+
+def test_after_one_visit_everything_works_offline(visitor, sample_site):
+    host = visitor.serve(sample_site, "/my course/été/")
+    page = visitor.open(host.url + "playground.html")
+    wait_until_offline_ready(page)
+    expect(page.locator("#status")).to_have_text("Works offline")
+    host.go_offline()
+
+    page.goto(host.url)
+    page.get_by_role("link", name="A lesson").click()
+    wait_until_offline_ready(page)
+    assert Cell(page, "/heights").run() == "350\n"
+    code = "print(np.eye(2).sum(), __import__('xml.dom.minidom').__name__, 'é'.encode('cp1252'))"
+    assert Cell(page, "/first").run(f"{code}\nplot([1, 2])") == "2.0 xml b'\\xe9'\n"
+    page.get_by_role("link", name="Search").click()
+    page.get_by_role("searchbox").fill("zebra")
+    page.locator("#results").get_by_role("link", name="Examples").click()
+    expect(page).to_have_title("A lesson · Sample")
+
+
+def test_random_draws_differ_on_every_start_from_a_snapshot(visitor, sample_site):
+    page = visitor.visit(sample_site, "playground.html")
+    draws = Cell(page).run(DRAWS).split()
+    wait_until_offline_ready(page)
+    for _ in range(2):
+        page.reload()
+        draws += Cell(page).run().split()
+    assert len(set(draws)) == 6
+
+
+@pytest.mark.parametrize("part", ["?", "wasm-", "core-", "worker-"])
+def test_damage_to_what_the_device_kept_means_a_normal_start(visitor, sample_site, part):
+    page = visitor.visit(sample_site, "playground.html")
+    wait_until_offline_ready(page)
+    page.evaluate(
+        f"""async (part) => {{
+            const cache = {UNPACKED};
+            const key = (await cache.keys()).find(({{ url }}) =>
+                url.includes(part) && url.includes("?") === (part === "?"));
+            const old = await cache.match(key);
+            const bytes = new Uint8Array(await old.arrayBuffer());
+            await cache.put(key, new Response(bytes.fill(7, bytes.length / 4), old));
+        }}""",
+        part,
+    )
+    page.reload()
+    visitor.tolerated = [""]
+    assert Cell(page).run("import random; print(random.Random(1).randrange(100))") == "17\n"
+
+
+@pytest.mark.parametrize(
+    ("part", "answer", "reason"),
+    [
+        ("wasm-", (403, "text/plain", b"no"), "403"),
+        ("core-", (200, "text/html", b"<p>Blocked by policy"), "text/html"),
+        ("unpack", (404, "text/plain", b""), "404"),
+    ],
+)
+def test_a_failed_load_names_the_file_and_can_be_retried(visitor, sample_site, part, answer, reason):
+    visitor.tolerated = ["Failed to load resource"]
+    host = visitor.serve(sample_site)
+    host.intercept = lambda path: part in path and answer
+    page = visitor.open(host.url + "lesson.html")
+    expect(page.locator("#notices")).to_contain_text(part)
+    text = Cell(page).run(state="error")
+    assert part in text and reason in text
+    host.intercept = lambda path: None
+    Cell(page).press("Retry")
+    assert Cell(page).text == "42\n"
+    expect(page.locator("#notices")).to_be_empty()
+
+
+def test_a_damaged_download_is_refused(visitor, sample_site):
+    host = visitor.serve(sample_site)
+    data = bytearray(next(sample_site.glob("python/core-*")).read_bytes())
+    data[len(data) // 2] ^= 1
+    host.intercept = lambda path: "core-" in path and (200, "application/octet-stream", data)
+    assert "damaged" in Cell(visitor.open(host.url + "lesson.html")).run(state="error")
+
+
+def test_from_a_file_lessons_read_and_say_how_to_serve(visitor, sample_site):
+    page = visitor.open((sample_site / "lesson.html").as_uri())
+    expect(page.get_by_text("python3 -m http.server")).to_be_visible()
+    expect(Cell(page).button("Run")).to_be_hidden()
+    expect(Cell(page).output).to_have_text("42")
+
+
+def test_without_javascript_a_lesson_is_complete(visitor, sample_site):
+    visitor.start(java_script_enabled=False)
+    page = visitor.visit(sample_site, "lesson.html")
+    expect(Cell(page, "/second").output).to_have_text("43")
+    expect(Cell(page, "/curve").figures.locator("svg:visible").first).to_be_visible()
+    expect(page.locator(".katex").first).to_be_visible()
+
+
+def test_with_save_data_python_waits_for_run(visitor, sample_site):
+    visitor.start().add_init_script(
+        "Object.defineProperty(navigator, 'connection', { value: { saveData: true } })"
+    )
+    host = visitor.serve(sample_site)
+    page = visitor.open(host.url + "lesson.html")
+    page.wait_for_load_state("networkidle")
+    assert not any("python/" in path or "service-worker" in path for path in host.requests)
+    assert Cell(page).run() == "42\n"
+
+
+def test_examples_run_in_a_frame_that_denies_storage(visitor, sample_site):
+    host, platform = visitor.serve(sample_site), visitor.serve(sample_site)
+    host.headers = {"Access-Control-Allow-Origin": "*"}  # As GitHub Pages sends.
+    frame = f'<iframe sandbox="allow-scripts" src="{host.url}lesson.html" width=900 height=650>'
+    platform.intercept = lambda path: (200, "text/html", frame.encode())
+    inside = visitor.open(platform.url).frame_locator("iframe")
+    cell = Cell(inside)
+    assert cell.run("print(np.ones(2).sum()); plot([1, 2])") == "2.0\n"
+    expect(inside.locator("#notices")).to_contain_text("Saving is off")
+    cell.start("while True: pass")
+    cell.press("Stop", "stopped")
+    assert cell.run("1 + 1") == "2\n"
+
+
+@pytest.fixture(scope="module")
+def next_edition(builder, tmp_path_factory):
+    course = shutil.copytree(SAMPLE, tmp_path_factory.mktemp("next") / "course")
+    text = (course / "lesson.md").read_text("utf-8").replace("6 * 7", "6 * 8")
+    text = text.replace("```python id=first", "```python id=new\n0\n```\n\n```python id=first")
+    text = text.replace("id=heights", "id=renamed")
+    (course / "lesson.md").write_text(text.replace("zebra", "giraffe"), "utf-8")
+    return build_into(builder, course, course.parent / "site")
+
+
+def look_for_an_edition(page):
+    page.evaluate("dispatchEvent(new Event('online'))")
+
+
+def test_a_new_edition_is_offered_and_loses_nothing(visitor, sample_site, next_edition):
+    host = visitor.serve(sample_site)
+    page = visitor.open(host.url + "lesson.html")
+    Cell(page, "/first").write("total = 1")
+    Cell(page, "/heights").write("print('orphan')")
+    wait_until_offline_ready(page)
+    other_tab = visitor.open(host.url + "lesson.html")
+    wait_until_offline_ready(other_tab)
+
+    host.folders["/a/b/"], host.requests = next_edition, []
+    look_for_an_edition(page)
+    update = page.get_by_role("button", name="Update")
+    expect(update).to_be_visible()
+    assert [path for path in host.requests if "/python/" in path or "/app/" in path] == []
+    page.reload()
+    expect(page.get_by_text("zebra")).to_be_visible()
+    update.click()
+    for tab in (page, other_tab):
+        expect(tab.get_by_text("giraffe")).to_be_visible()
+
+    cell = Cell(page, "/first")
+    assert cell.code == "total = 1"
+    expect(cell.root.locator(".offer")).to_contain_text("6 * 8")
+    cell.button("Use the new version").click()
+    assert cell.run() == "48\n"
+    cell.button("Undo: bring back my edits").click()
+    assert cell.code == "total = 1"
+    page.goto(host.url + "progress.html")
+    expect(page.locator("#strays")).to_contain_text("print('orphan')")
+
+
+def test_an_interrupted_update_leaves_the_old_edition(visitor, sample_site, next_edition):
+    host = visitor.serve(sample_site)
+    page = visitor.open(host.url + "lesson.html")
+    wait_until_offline_ready(page)
+    host.folders["/a/b/"] = next_edition
+    host.intercept = lambda path: "progress.html" in path and (200, "text/html", b"<p>half a pa")
+    visitor.tolerated = ["integrity", "Failed to fetch"]
+    state = page.evaluate(
+        """async () => {
+            const worker = (await (await navigator.serviceWorker.ready).update()).installing;
+            await new Promise((resolve) => (worker.onstatechange = resolve));
+            return worker.state;
+        }"""
+    )
+    assert state == "redundant"
+    host.go_offline()
+    page.reload()
+    assert Cell(page).run() == "42\n"
+
+
+def test_two_courses_on_one_origin_keep_apart(visitor, sample_site, next_edition):
+    host = visitor.serve(sample_site, "/")
+    host.folders["/inner/"] = next_edition
+    outer = visitor.open(host.url + "lesson.html")
+    Cell(outer, "/first").write("print('outer')")
+    wait_until_offline_ready(outer)
+    inner = visitor.open(host.url + "inner/lesson.html")
+    wait_until_offline_ready(inner)
+    host.go_offline()
+    for page, text in ((outer, "outer\n"), (inner, "48\n")):
+        page.reload()
+        assert Cell(page, "/first").run() == text

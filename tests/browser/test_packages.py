@@ -1,0 +1,51 @@
+"""NumPy and the optional packages, in the page."""
+
+from playwright.sync_api import expect
+
+from support.pages import Cell, wait_until_offline_ready
+
+
+def test_real_packages_show_their_figures_and_tables(full_playground):
+    cell = full_playground
+    code = "import matplotlib.pyplot as plt\nplt.plot([1, 2]); plt.title('Real'); plt.show()\n"
+    assert cell.run(code + "plt.hist([1, 2, 2])") == ""
+    expect(cell.figures).to_have_count(2)
+    expect(cell.figures.first.get_by_role("img")).to_have_attribute("alt", "A matplotlib figure, Real")
+
+    cell.run("import pandas as pd\npd.DataFrame({'<b>': [1.5, 2], 'name': ['a b', 'c']})")
+    assert cell.output.get_by_role("columnheader").all_text_contents() == ["row", "<b>", "name"]
+    assert cell.output.get_by_role("cell").all_text_contents() == ["1.5", "a b", "2.0", "c"]
+    expect(cell.figures).to_have_count(0)
+
+    code = "from scipy.optimize import brentq\nround(brentq(lambda x: x * x - 2, 0, 2), 6)"
+    assert cell.run(code) == "1.414214\n"
+
+
+def test_a_light_build_stands_in_and_names_what_it_lacks(playground):
+    playground.run("import matplotlib.pyplot as plt\nplt.plot([1, 2]); plt.show()")
+    expect(playground.figures).to_have_count(1)
+    expect(playground.root.locator(".notes")).to_contain_text("no matplotlib")
+    assert "needs the scipy package" in playground.run("import scipy.optimize", "error")
+    assert "'pandas'" in playground.run("import pandas", "error")
+
+
+def test_numpy_is_fetched_only_by_code_that_uses_it(visitor, sample_site):
+    visitor.start(service_workers="block")
+    host = visitor.serve(sample_site)
+    cell = Cell(visitor.open(host.url + "playground.html"))
+    assert cell.run("np = 'mine'\nprint(np.upper())") == "MINE\n"
+    assert not any("numpy" in path for path in host.requests)
+    assert cell.run("print(np.ones(3).sum())") == "3.0\n"
+    assert any("numpy" in path for path in host.requests)
+
+
+def test_optional_packages_are_kept_on_request(visitor, full_site):
+    host = visitor.serve(full_site)
+    page = visitor.open(host.url + "playground.html")
+    wait_until_offline_ready(page)
+    assert not any("scipy" in path for path in host.requests)
+    page.get_by_role("button", name="Keep the optional packages").click()
+    expect(page.locator("#offline")).to_contain_text("So do its packages")
+    host.go_offline()
+    page.reload()
+    assert Cell(page).run("from scipy.special import comb\nprint(comb(5, 2))") == "10.0\n"

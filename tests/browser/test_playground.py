@@ -1,0 +1,129 @@
+"""The playground, links, and taking code to a desktop."""
+
+import base64
+import json
+import os
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from support.pages import Cell, downloaded, wait_until_offline_ready
+
+LINK = (Path(__file__).parent / "formats" / "link-1.txt").read_text().strip()
+
+
+@pytest.fixture
+def page(visitor, sample_site):
+    page = visitor.visit(sample_site, "playground.html")
+    expect(page.locator("html")).to_have_attribute("data-live", "")
+    return page
+
+
+def on_a_desktop(program, site):
+    """Run with nothing of ours but the wheel that the site offers."""
+    script = f"import sys, runpy; sys.path.insert(0, {str(next(site.glob('*.whl')))!r}); "
+    script += f"runpy.run_path({program.name!r}, run_name='__main__')"
+    env = os.environ | {"MPLBACKEND": "agg", "PYTHONUTF8": "1"}
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=program.parent, env=env, capture_output=True
+    )
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode()
+
+
+def test_files_go_in_as_bytes_last_and_come_out(page, tmp_path):
+    table = "\ufeffAño;σ²\r\n1;2,5\r\n2;0,5\r\n".encode()
+    file = {"name": "données <b>.csv", "mimeType": "text/csv", "buffer": table}
+    page.get_by_label("Add files").set_input_files(file)
+    expect(page.locator("#uploads")).to_contain_text(file["name"])
+    page.reload()
+    cell = Cell(page)
+    code = f"total = sum(read_table({file['name']!r})['σ²'])\n"
+    cell.run(code + "print(total, file=open('out.txt', 'w'), flush=True)")
+    offer = cell.root.get_by_role("button", name="Download out.txt")
+    assert downloaded(page, offer, tmp_path).read_text() == "3.0\n"
+    page.get_by_role("button", name="Remove").click()
+    assert "FileNotFoundError" in cell.run(state="error")
+
+
+def test_names_complete_with_help(page):
+    Cell(page).write("x = ")
+    page.keyboard.type("np.linspa")
+    expect(page.get_by_role("option", name="linspace")).to_be_visible()
+    expect(page.locator(".name-help")).to_contain_text("evenly spaced")
+
+
+def test_a_link_never_runs_and_never_overwrites(visitor, page):
+    Cell(page).write("print('my own')")
+    shared = visitor.open(page.url + LINK)
+    expect(shared.locator("html")).to_have_attribute("data-python", "ready")
+    Cell(shared).expect_state("idle")
+    assert Cell(shared).run() == "σ² from a link 🎲\n"
+    Cell(shared).write("print('changed')")
+    shared.get_by_role("button", name="Back to my own work").click()
+    expect(Cell(shared).editor).to_have_text("print('my own')")
+
+
+def test_a_copied_link_opens_the_same_code(visitor, page):
+    visitor.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    Cell(page).write("print('μ </script> & #?')")
+    Cell(page).button("Copy link").click()
+    expect(page.locator("#notices")).to_contain_text("copied")
+    other = visitor.open(page.evaluate("navigator.clipboard.readText()"))
+    expect(other.locator("#shared")).to_contain_text("came from a link")
+    assert Cell(other).code == "print('μ </script> & #?')"
+
+
+@pytest.mark.parametrize(
+    ("fragment", "complaint"),
+    [
+        (LINK[:-6], "cut short"),
+        ("#2:abc", "newer edition"),
+        ("#1:" + base64.urlsafe_b64encode(zlib.compress(b"#" * 10**7)).decode(), "the limit"),
+    ],
+    ids=["cut", "newer", "huge"],
+)
+def test_a_bad_link_says_what_is_wrong(visitor, sample_site, fragment, complaint):
+    page = visitor.visit(sample_site, "playground.html" + fragment)
+    expect(page.locator("#notices")).to_contain_text(complaint)
+
+
+def test_an_example_opens_there_with_what_it_uses(lesson):
+    Cell(lesson, "/second").button("Playground").click()
+    expect(lesson.locator("#shared")).to_contain_text("came from a link")
+    assert Cell(lesson).run() == "42\n43\n"
+
+
+def test_the_worker_has_no_way_to_storage_or_another_origin(visitor, page, sample_site):
+    elsewhere = visitor.serve(sample_site)
+    elsewhere.headers = {"Access-Control-Allow-Origin": "*"}
+    visitor.tolerated = ["Content Security Policy"]
+    wait_until_offline_ready(page)
+    assert "No module named 'js'" in Cell(page).run("import js", "error")
+    worker = page.workers[-1]
+    names = ["fetch", "XMLHttpRequest", "WebSocket", "caches", "indexedDB", "localStorage", "Worker"]
+    assert worker.evaluate("(names) => names.filter((name) => name in self)", names) == []
+    loaded = "(url) => import(url).then(() => true, () => false)"
+    assert worker.evaluate(loaded, elsewhere.url + "pagefind/pagefind.js") is False
+    assert elsewhere.requests == []
+
+
+def test_a_cell_and_a_lesson_download_with_edits_and_run(lesson, sample_site, tmp_path):
+    cell = Cell(lesson, "/heights")
+    cell.write("cm = read_table('data/heights.csv')['cm']\nprint(max(cm))\nplot(np.array(cm))")
+    program = downloaded(lesson, cell.button(".py"), tmp_path / "cell")
+    assert on_a_desktop(program, sample_site) == "180\n"
+
+    file = downloaded(lesson, lesson.get_by_role("button", name="as a notebook"), tmp_path)
+    nbformat.validate(json.loads(file.read_bytes()))
+    cells = nbformat.read(file, 4).cells
+    assert any("zebra" in cell.source for cell in cells if cell.cell_type == "markdown")
+    program = tmp_path / "all.py"
+    program.write_text("\n".join(c.source for c in cells if c.cell_type == "code"), "utf-8")
+    lines = on_a_desktop(program, sample_site).split("\n")
+    assert (lines[:2], lines[3]) == (["42", "43"], "180")

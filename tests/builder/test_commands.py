@@ -1,0 +1,77 @@
+"""The commands, as a teacher types them."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+import yaml
+from playwright.sync_api import expect
+
+from likelab.cli import main
+from likelab.course.load import load_course
+from support.pages import Cell
+
+
+@contextmanager
+def serving(course):
+    command = [sys.executable, "-m", "likelab", "serve", course, "--port=0", "--mirror=none"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield next(url[0] for line in server.stdout if (url := re.search(r"http://\S+/", line)))
+        finally:
+            server.terminate()
+
+
+def test_serve_follows_edits_and_shows_errors(browser, tmp_path):
+    main(["new", str(tmp_path / "c")])
+    lesson = tmp_path / "c" / "waiting-times.md"
+    text = lesson.read_text("utf-8")
+    with serving(tmp_path / "c") as url, browser.new_context() as context:
+        page = context.new_page()
+        page.goto(url + "waiting-times.html")
+        assert Cell(page).run() == "mean gap: 9.5\n"
+        expect(page.locator("html")).to_have_attribute("data-offline", "ready")
+        lesson.write_text(text.replace("len(gaps)", "len(gapz)"), "utf-8")
+        expect(page.get_by_role("alert")).to_contain_text("waiting-times.md:17")
+        lesson.write_text(text.replace("mean gap:", "average:"), "utf-8")
+        expect(Cell(page).output).to_have_text("average: 9.5")
+        expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_busy_port_is_explained(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert main(["serve", "--port", str(taken.getsockname()[1])]) == 1
+    assert "another program is using it" in capsys.readouterr().err
+
+
+def test_new_starts_from_either_course_and_overwrites_nothing(tmp_path, capsys):
+    assert main(["new", str(tmp_path / "Stats 101"), "--full"]) == 0
+    course = load_course(tmp_path / "Stats 101")
+    assert (course.config.id, len(course.lessons)) == ("stats-101", 11)
+    workflow = yaml.safe_load((course.folder / ".github/workflows/pages.yml").read_bytes())
+    assert {"run": "likelab build . --out dist"} in workflow["jobs"]["publish"]["steps"]
+    assert main(["new", str(course.folder)]) == 1
+    assert "not empty" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("code", "status", "told"),
+    [
+        ("plot(np.arange(slider('n', 3, 9)))\n6 * 7", 0, "42\ndrew 1"),
+        ("import math\nmath.log(0)", 1, "The log of 0"),
+    ],
+)
+def test_run_draws_with_matplotlib(tmp_path, monkeypatch, capsys, code, status, told):
+    from matplotlib import pyplot
+
+    monkeypatch.setitem(os.environ, "MPLBACKEND", "agg")
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr(pyplot, "show", lambda: print("drew", len(pyplot.gca().lines)))
+    (tmp_path / "program.py").write_text(code)
+    assert main(["run", str(tmp_path / "program.py")]) == status
+    pyplot.close("all")
+    assert told in "".join(capsys.readouterr())

@@ -1,0 +1,80 @@
+"""The kernel in real Pyodide: isolation, and imports on demand."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("meddling", "probe"),
+    [
+        ("leak = 1", "'leak' in globals()"),
+        ("import math; math.pi = 3", "import math; math.pi"),
+        ("import sys, io; sys.stdout = io.StringIO()", "print(1)"),
+        ("import sys; sys.stdout.close()", "print(1)"),
+        ("import os; os.close(1)", "print(1)"),
+        ("import builtins; builtins.len = None", "len('ab')"),
+        ("import json; json.dumps = json.load = None", "plot([1, 2]); 1"),
+        ("import random; random.seed(5)", "import random; random.random()"),
+        ("import random; random.Random.gauss = None", "import random; random.Random(1).gauss()"),
+        ("np.set_printoptions(precision=1); np.seterr('raise')", "np.ones(2) / 3, np.geterr()"),
+        ("np.random.seed(5)", "np.random.rand()"),
+        ("import decimal; decimal.getcontext().prec = 2", "import decimal; decimal.Decimal(1) / 3"),
+        ("import sys; sys.setrecursionlimit(60)", "import sys; sys.getrecursionlimit()"),
+        ("import os; os.mkdir('a'); os.chdir('a')", "import os; os.getcwd(), os.listdir()"),
+        ("open('/tmp/a', 'w')", "import os; os.listdir('/tmp')"),
+        ("import os, string; os.remove(string.__file__)", "import os, string; os.path.exists(string.__file__)"),
+        ("import sys; sys.modules.clear()", "import fractions; fractions.Fraction(2, 4)"),
+    ],
+)
+def test_no_run_leaks_into_the_next(python, meddling, probe):
+    before = python.run(probe)
+    python.run(meddling)
+    assert before.status == "done" and before.text
+    assert python.run(probe).text == before.text
+
+
+def test_the_whole_standard_library_imports_as_in_stock_pyodide(python, tmp_path):
+    survey = """
+import importlib, pkgutil, sys, warnings
+warnings.simplefilter("ignore")
+good = []
+for name in sorted(sys.stdlib_module_names - {"this", "antigravity"}):
+    try:
+        importlib.import_module(name)
+        good.append(name)
+    except Exception:
+        pass
+"""
+    with python.node() as node:
+        source = survey + "open('good.txt', 'w').write(' '.join(good))"
+        node.call("script", {"source": source, "folder": str(tmp_path)})
+    stock = (tmp_path / "good.txt").read_text().split()
+    assert len(stock) > 200
+    assert python.run(survey + "print(*good)").text.split() == stock
+
+
+def test_a_late_import_does_not_repeat_output_or_draws(python):
+    code = "import random\nprint(random.random())\ndef f():\n    import numpy.fft\nf()\nprint('end')"
+    lines = python.run(code).text.split()
+    assert lines == [python.run("import random; random.random()").text.strip(), "end"]
+
+
+def test_a_module_that_prints_does_so_in_every_run(python):
+    assert all("Zen of Python" in python.run("import this").text for _ in range(2))
+
+
+def test_asyncio_runs(python):
+    code = "import asyncio\nasync def f():\n    return await asyncio.sleep(0, 3)\nasyncio.run(f())"
+    assert python.run(code).text == "3\n"
+
+
+def test_real_packages_work_together_and_leak_nothing(full_python):
+    code = """
+import matplotlib.pyplot as plt, pandas as pd, scipy.stats
+frame = pd.DataFrame({"x": scipy.stats.norm.ppf([0.025, 0.5])})
+print(frame.x.round(2).tolist(), plt.rcParams["lines.linewidth"], plt.get_fignums())
+plt.rcParams["lines.linewidth"] = 9
+frame.plot()
+"""
+    for _ in range(2):
+        run = full_python.run(code)
+        assert (run.text, len(run.of("image")), run.of("note")) == ("[-1.96, 0.0] 1.5 []\n", 1, [])

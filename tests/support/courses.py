@@ -1,0 +1,22 @@
+"""Make and build small courses."""
+
+from pathlib import Path
+from textwrap import dedent
+
+from likelab.publish import publish
+
+ROOT = Path(__file__).resolve().parents[2]
+SAMPLE = ROOT / "tests" / "browser" / "course"
+
+
+def write_course(folder, files):
+    for name, contents in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents if isinstance(contents, bytes) else dedent(contents).encode())
+    return folder
+
+
+def build_into(builder, course, out):
+    publish(builder.build(course), out)
+    return out

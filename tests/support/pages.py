@@ -1,0 +1,74 @@
+"""Use a page as a reader does, through the roles and attributes that the manual promises."""
+
+import re
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=60_000)
+ENDED = re.compile("done|error|stopped|waiting")
+
+
+class Cell:
+    def __init__(self, page, name=None):
+        self.page = page
+        selector = f'[data-cell$="{name}"]' if name else "[data-cell]"
+        self.root = page.locator(selector).first
+        self.output = self.root.locator("[data-output]")
+        self.editor = self.root.locator(".code").get_by_role("textbox")
+        self.figures = self.root.locator("figure")
+
+    def button(self, name):
+        return self.root.get_by_role("button", name=name, exact=True)
+
+    def write(self, code):
+        self.root.locator(".code").click()
+        self.editor.press("ControlOrMeta+a")
+        self.editor.page.keyboard.insert_text(code)
+
+    def expect_state(self, state):
+        expect(self.root).to_have_attribute("data-state", state)
+
+    def press(self, name, state="done"):
+        self.button(name).click()
+        self.expect_state(ENDED)
+        assert self.root.get_attribute("data-state") == state, self.text
+
+    def run(self, code=None, state="done"):
+        if code is not None:
+            self.write(code)
+        self.press("Run", state)
+        return self.text
+
+    def start(self, code):
+        """Run code that does not end by itself, and wait until it has begun."""
+        self.write(f"print('under way')\n{code}")
+        self.button("Run").click()
+        expect(self.output).to_contain_text("under way")
+
+    def answer(self, text, state):
+        self.output.get_by_role("textbox").fill(text)
+        self.output.get_by_role("textbox").press("Enter")
+        self.expect_state(ENDED)
+        assert self.root.get_attribute("data-state") == state, self.text
+
+    @property
+    def text(self):
+        return self.output.text_content()
+
+    @property
+    def code(self):
+        self.root.locator(".code").click()
+        expect(self.editor).to_be_visible()
+        return "\n".join(self.root.locator(".cm-line").all_text_contents())
+
+
+def wait_until_offline_ready(page):
+    expect(page.locator("html")).to_have_attribute("data-offline", "ready")
+
+
+def downloaded(page, press, folder):
+    with page.expect_download() as download:
+        press.click()
+    path = folder / download.value.suggested_filename
+    download.value.save_as(path)
+    return path

@@ -1,0 +1,57 @@
+"""Imports run one way."""
+
+import ast
+import sys
+
+import pytest
+
+from support.courses import ROOT
+
+# Each part of pycore, and the other parts that it may import.
+ALLOWED = {
+    "stats": set(),
+    "plotting": set(),
+    "tables": set(),
+    "controls": set(),
+    "prelude": {"controls", "plotting", "tables"},
+    "running": {"controls", "plotting", "prelude", "stats"},
+    "grading": {"plotting", "running"},
+    "desktop": {"plotting", "running"},
+    "kernel": {"grading", "prelude", "running"},
+}
+# The only places that may name a package outside the standard library.
+OUTSIDE = {
+    "matplotlib": ("pycore/plotting/desktop",),
+    "numpy": ("pycore/plotting/desktop", "pycore/running/integers", "pycore/stats/elementwise"),
+}
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = path.relative_to(ROOT).parts[: -node.level] if node.level else ()
+            module = [*base, *filter(None, (node.module or "").split("."))]
+            yield from ([*module, alias.name] for alias in node.names)
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "pycore").rglob("*.py")), ids=lambda p: p.name)
+def test_pycore_imports_only_what_is_below_it(path):
+    name = path.relative_to(ROOT).as_posix()
+    part = name.split("/")[1].removesuffix(".py")
+    for top, *rest in imports_of(path):
+        if top == "pycore":
+            assert rest[0] in ALLOWED[part] | {part}
+        elif top not in sys.stdlib_module_names:
+            assert name.startswith(OUTSIDE.get(top, ())), top
+
+
+@pytest.mark.parametrize(
+    ("part", "later"),
+    [("course", {"runtime", "results", "pages"}), ("runtime", {"course", "results", "pages"})],
+)
+def test_the_builders_stages_do_not_look_ahead(part, later):
+    found = [name for path in (ROOT / "likelab" / part).rglob("*.py") for name in imports_of(path)]
+    assert found
+    assert not later & {name[1] for name in found if name[0] == "likelab"}
