@@ -27,9 +27,8 @@ class Builder:
     mirror: str | None
     _resolved: dict[tuple[str, ...], dict[str, Package]] = field(default_factory=dict)
 
-    def build(self, folder: Path, only: str | None = None) -> Site:
-        course = load_course(folder)
-        return self._run(course.only(only) if only else course).render()
+    def build(self, folder: Path) -> Site:
+        return self._run(load_course(folder)).render()
 
     def check(self, folder: Path, only: str | None = None) -> int:
         """Build without writing, and prove the course. Return the number of runs that took."""

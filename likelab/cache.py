@@ -30,7 +30,8 @@ def digest(*parts: object) -> str:
 
 
 def digest_files(paths: Iterable[Path]) -> str:
-    return digest(*(path.read_bytes() for path in sorted(paths) if path.is_file()))
+    files = [path for path in sorted(paths) if path.is_file()]
+    return digest([path.name for path in files], *(path.read_bytes() for path in files))
 
 
 def cached_folder(name: str, key: str, fill: Callable[[Path], object]) -> Path:

@@ -48,7 +48,6 @@ def _parser() -> argparse.ArgumentParser:
 
     check = commands.add_parser("check", parents=[course], help="prove exercises and sliders")
     check.add_argument("--only", metavar="LESSON.md", help="run just this lesson")
-    build.add_argument("--only")
     check.set_defaults(action=_check)
 
     new = commands.add_parser("new", help="start a course")
@@ -77,7 +76,7 @@ def _build(options: argparse.Namespace) -> None:
 
     check_destination(options.out)
     with open_builder(options.mirror) as builder:
-        site = builder.build(options.course, options.only)
+        site = builder.build(options.course)
     publish(site, options.out)
     console.print(
         f"Built {options.out}: first visit {megabytes(site.first_visit)}, "

@@ -48,8 +48,19 @@ const common = {
   plugins: [pinned, fonts],
   define: { "process.env.NODE_ENV": '"production"' },
 };
-const single = (entry, name, format) =>
-  build({ ...common, entryPoints: [app(entry)], outfile: join(output, name), format });
+const single = (entry, name, more = {}) =>
+  build({
+    ...common,
+    entryPoints: [app(entry)],
+    outfile: join(output, name),
+    format: "iife",
+    ...more,
+  });
+// The worker must run as a classic script too. Pyodide refuses those only if it can importScripts.
+const eitherKind = {
+  banner: { js: '"use strict";delete WorkerGlobalScope.prototype.importScripts;' },
+  define: { "import.meta.url": '"https://localhost/"' },
+};
 
 const published = await Promise.all([
   build({
@@ -60,11 +71,11 @@ const published = await Promise.all([
     entryNames: "[name]-[hash]",
     loader: { ".woff2": "file" },
   }),
-  single("early.ts", "early.js", "iife"),
-  single("python/worker.ts", "worker.js", "esm"),
-  single("python/unpack.ts", "unpack.js", "iife"),
-  single("offline/service-worker.ts", "service-worker.js", "iife"),
-  single("preview.ts", "preview.js", "iife"),
+  single("early.ts", "early.js"),
+  single("python/worker.ts", "worker.js", eitherKind),
+  single("python/unpack.ts", "unpack.js"),
+  single("offline/service-worker.ts", "service-worker.js"),
+  single("preview.ts", "preview.js"),
 ]);
 await build({
   ...common,

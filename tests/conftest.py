@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from support.courses import SAMPLE, build_into
+from support.visitor import Visitor
 
 from likelab.builder import open_builder
 from likelab.cache import cache_root
 from likelab.paths import SITE
-from support.courses import SAMPLE, build_into
-from support.visitor import Visitor
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -26,7 +27,9 @@ def page_name(path: Path) -> str:
     return "index" if name.lower() == "index" else name
 
 
-def load_lesson(path: Path) -> Lesson:
+@lru_cache(maxsize=1000)
+def load_lesson(path: Path, version: str) -> Lesson:
+    """Read a lesson, unless this *version* of it and its exercises has been read before."""
     if path.suffix.lower() == ".ipynb":
         return _lesson(notebook_tokens(path), path)
     return lesson_from(read_text(path), path)

@@ -46,9 +46,11 @@ class Linker:
         for token in page.walk():
             attached = token.meta.get("attachments", attached)
             if token.type == "link_open":
-                token.attrs["href"] = self._target(str(token.attrs["href"]), token, page)
+                href = _as_written(token, token.attrs["href"])
+                token.attrs["href"] = self._target(href, token, page)
             elif token.type == "image":
-                token.attrs["src"] = url = self._embedded(str(token.attrs["src"]), token, attached)
+                src = _as_written(token, token.attrs["src"])
+                token.attrs["src"] = url = self._embedded(src, token, attached)
                 token.attrs |= _size(self.attachments.get(unquote(url), b""))
             elif token.type in ("html_block", "html_inline"):
                 self._link_html(token, page, attached)
@@ -63,7 +65,7 @@ class Linker:
             return f'{before}{name}="{html.escape(url)}"'
 
         # Authors keep notes to themselves in comments.
-        content = re.sub(r"<!--.*?-->", "", token.content, flags=re.DOTALL)
+        content = re.sub(r"<!--.*?-->", "", _as_written(token, token.content), flags=re.DOTALL)
         token.content = _ATTRIBUTE.sub(replace, content)
 
     def _target(self, href: str, token: Token, page: Lesson) -> str:
@@ -123,6 +125,11 @@ class Linker:
         url = f"files/{digest(data)}/{unicodedata.normalize('NFC', name)}"
         self.attachments[url] = data
         return quote(url)
+
+
+def _as_written(token: Token, value: object) -> str:
+    """Return *value* as it was before any linking. A preview links the same tokens many times."""
+    return str(token.meta.setdefault("written", value))
 
 
 def _anchors(page: Lesson) -> Iterable[str]:

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import replace
 from pathlib import Path
 
+from likelab.cache import digest, digest_files
 from likelab.course.config import Config, fault_in, load_config
 from likelab.course.files import working_files
 from likelab.course.lesson import lesson_from, load_lesson, page_name
@@ -20,7 +21,9 @@ def load_course(folder: Path) -> Course:
     if not folder.is_dir():
         raise BuildError(f"There is no folder {folder}.\n  Start one with: likelab new {folder}")
     config = load_config(folder)
-    lessons = [load_lesson(path) for path in _lesson_files(folder, config)]
+    exercises = digest_files(folder.glob("exercises/*.md"))
+    paths = _lesson_files(folder, config)
+    lessons = [load_lesson(path, digest(path.read_bytes(), exercises)) for path in paths]
     home = next((lesson for lesson in lessons if lesson.name == "index"), None)
     lessons = [lesson for lesson in lessons if lesson is not home]
     title = config.title or (home.title if home else folder.resolve().name)
@@ -33,8 +36,8 @@ def load_course(folder: Path) -> Course:
         linker.link(page)
     code = [example.code for page in pages for example in page.examples]
     for page in pages:
-        code += [f"{t.exercise.starter}\n{t.exercise.rubric()['checks']}" for t in page.tasks]
-        code += [task.exercise.solution for task in page.tasks]
+        for exercise in (task.exercise for task in page.tasks):
+            code += [exercise.starter, exercise.solution, exercise.checks]
     files = working_files(folder, config, code)
     config = replace(config, title=title)
     return Course(folder, config, home, lessons, extras, files, linker.attachments)

@@ -81,6 +81,8 @@ class Lesson:
     text: Text
     summary: str = ""
     outcomes: list[Outcome] = field(default_factory=list)
+    is_source: bool = False
+    """It is a listing of the library's source, which search leaves out."""
 
     @property
     def examples(self) -> list[Example]:

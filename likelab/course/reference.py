@@ -5,6 +5,8 @@ import doctest
 import importlib
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
@@ -16,14 +18,16 @@ from pycore import stats
 Definition = ast.FunctionDef | ast.ClassDef
 
 
+@cache
 def reference_pages(folder: Path) -> list[Lesson]:
     """Return the reference, and a page for the source of each module."""
     files = {path.stem: path for path in sorted((PYCORE / "stats").glob("[!_]*.py"))}
     sources = {name: path.read_text(encoding="utf-8") for name, path in files.items()}
-    pages = {"library": "\n\n".join(_reference(sources))}
+    pages = [lesson_from("\n\n".join(_reference(sources)), folder / "library.md")]
     for name, source in sources.items():
-        pages[f"library-{name}"] = "\n\n".join(_source_page(name, source))
-    return [lesson_from(markdown, folder / f"{name}.md") for name, markdown in pages.items()]
+        page = lesson_from("\n\n".join(_source_page(name, source)), folder / f"library-{name}.md")
+        pages.append(replace(page, is_source=True))
+    return pages
 
 
 def _reference(sources: dict[str, str]) -> Iterator[str]:

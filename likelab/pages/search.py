@@ -12,10 +12,12 @@ UNUSED = ("-ui.js", "-ui.css", "-highlight.js", "-worker.js")
 
 
 def search_index(pages: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Return the files of the index, which has what is marked data-pagefind-body."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for name, html in pages.items():
-            (folder / name).write_bytes(html)
+            if b"data-pagefind-body" in html:
+                (folder / name).write_bytes(html)
         skipped = ".katex, .cell, [hidden]"
         command = ["--site", scratch, "--exclude-selectors", skipped, "--quiet"]
         call([pagefind_bin.get_executable(), *command], "Pagefind failed.", cwd=folder)

@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,7 @@ class Runtime:
 
     def packs_for(self, source: str) -> list[str]:
         """Return the packs that *source* is sure to need, so that a page can fetch them early."""
-        names = {pack_of(name.replace(":", "."), self.index) for name in foreseen(source)}
+        names = {pack_of(name.replace(":", "."), self.index) for name in _imports_of(source)}
         return sorted({need for name in names if name for need in self.packs[name].needs})
 
     @property
@@ -90,6 +91,11 @@ def pycore_sources() -> dict[str, bytes]:
     }
 
 
+@lru_cache(maxsize=10_000)
+def _imports_of(source: str) -> list[str]:
+    return list(foreseen(source))
+
+
 def program(name: str) -> str:
     """Return one of the programs that the builder itself runs in Pyodide."""
     return (HERE / "programs" / f"{name}.py").read_text(encoding="utf-8")
@@ -103,8 +109,9 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
     pyodide = node_modules() / "pyodide"
     wasm = blob("wasm", (pyodide / "pyodide.asm.wasm").read_bytes())
     stdlib = unzip(pyodide / "python_stdlib.zip")
-    for path in (HERE / "overrides").glob("*.py"):
-        stdlib[f"pyodide/{path.name}"] = path.read_text(encoding="utf-8").encode()
+    for path in (HERE / "overrides").rglob("*.py"):
+        name = path.relative_to(HERE / "overrides").as_posix()
+        stdlib[name] = path.read_text(encoding="utf-8").encode()
     files = _under(LIB, compiled("the standard library", stdlib, node))
     files |= _under(SITE_PACKAGES, compiled("pycore", pycore_sources(), node))
 

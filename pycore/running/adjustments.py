@@ -4,6 +4,8 @@ import io
 import sys
 from importlib.machinery import BuiltinImporter, FrozenImporter, PathFinder
 
+PYODIDES_OWN = ("js", "pyodide_js", "asyncio")  # That asyncio is only a placeholder.
+
 _adjusted: set[str] = set()
 _hidden: list[object] = []  # Pyodide's snapshots need these kept alive.
 
@@ -14,7 +16,7 @@ def adjust_interpreter() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(line_buffering=True)
     sys.meta_path[:] = [BuiltinImporter, FrozenImporter, PathFinder]
-    for name in [name for name in sys.modules if name.partition(".")[0] in ("js", "pyodide_js")]:
+    for name in [name for name in sys.modules if name.partition(".")[0] in PYODIDES_OWN]:
         _hidden.append(sys.modules.pop(name))
     sys.dont_write_bytecode = True
 

@@ -1,11 +1,11 @@
 from contextlib import closing
 
 import pytest
-
-from likelab.builder import open_builder
 from support.courses import SAMPLE, build_into
 from support.pages import Cell
 from support.visitor import Visitor
+
+from likelab.builder import open_builder
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,6 @@
 import json
 
 from playwright.sync_api import expect
-
 from support.pages import Cell
 
 

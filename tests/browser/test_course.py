@@ -5,10 +5,10 @@ import re
 
 import pytest
 from playwright.sync_api import expect
+from support.pages import Cell
 
 from likelab.course.load import load_course
 from likelab.paths import SITE
-from support.pages import Cell
 
 COURSE = load_course(SITE / "course")
 PAGES = [page for page in COURSE.pages if page.examples]
@@ -20,7 +20,10 @@ def test_every_example_runs_and_gives_what_the_page_showed(visitor, course_site,
     for example in lesson.examples:
         cell = Cell(page, f"/{example.id}")
         shown = cell.text, cell.figures.count()
-        assert (cell.run(state="error" if example.raises else "done"), cell.figures.count()) == shown
+        assert (
+            cell.run(state="error" if example.raises else "done"),
+            cell.figures.count(),
+        ) == shown
 
 
 @pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.name)

@@ -2,9 +2,9 @@
 
 import pytest
 from playwright.sync_api import expect
+from support.pages import Cell
 
 from likelab.tools import node_modules
-from support.pages import Cell
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect
-
 from support.courses import SAMPLE, build_into
 from support.pages import Cell, wait_until_offline_ready
 
@@ -17,7 +16,7 @@ def test_after_one_visit_everything_works_offline(visitor, sample_site):
     page = visitor.open(host.url + "playground.html")
     wait_until_offline_ready(page)
     expect(page.locator("#status")).to_have_text("Works offline")
-    host.go_offline()
+    host.close()
 
     page.goto(host.url)
     page.get_by_role("link", name="A lesson").click()
@@ -69,7 +68,9 @@ def test_damage_to_what_the_device_kept_means_a_normal_start(visitor, sample_sit
         ("unpack", (404, "text/plain", b""), "404"),
     ],
 )
-def test_a_failed_load_names_the_file_and_can_be_retried(visitor, sample_site, part, answer, reason):
+def test_a_failed_load_names_the_file_and_can_be_retried(
+    visitor, sample_site, part, answer, reason
+):
     visitor.tolerated = ["Failed to load resource"]
     host = visitor.serve(sample_site)
     host.intercept = lambda path: part in path and answer
@@ -191,7 +192,7 @@ def test_an_interrupted_update_leaves_the_old_edition(visitor, sample_site, next
         }"""
     )
     assert state == "redundant"
-    host.go_offline()
+    host.close()
     page.reload()
     assert Cell(page).run() == "42\n"
 
@@ -204,7 +205,7 @@ def test_two_courses_on_one_origin_keep_apart(visitor, sample_site, next_edition
     wait_until_offline_ready(outer)
     inner = visitor.open(host.url + "inner/lesson.html")
     wait_until_offline_ready(inner)
-    host.go_offline()
+    host.close()
     for page, text in ((outer, "outer\n"), (inner, "48\n")):
         page.reload()
         assert Cell(page, "/first").run() == text

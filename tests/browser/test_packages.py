@@ -1,7 +1,6 @@
 """NumPy and the optional packages, in the page."""
 
 from playwright.sync_api import expect
-
 from support.pages import Cell, wait_until_offline_ready
 
 
@@ -10,7 +9,9 @@ def test_real_packages_show_their_figures_and_tables(full_playground):
     code = "import matplotlib.pyplot as plt\nplt.plot([1, 2]); plt.title('Real'); plt.show()\n"
     assert cell.run(code + "plt.hist([1, 2, 2])") == ""
     expect(cell.figures).to_have_count(2)
-    expect(cell.figures.first.get_by_role("img")).to_have_attribute("alt", "A matplotlib figure, Real")
+    expect(cell.figures.first.get_by_role("img")).to_have_attribute(
+        "alt", "A matplotlib figure, Real"
+    )
 
     cell.run("import pandas as pd\npd.DataFrame({'<b>': [1.5, 2], 'name': ['a b', 'c']})")
     assert cell.output.get_by_role("columnheader").all_text_contents() == ["row", "<b>", "name"]
@@ -46,6 +47,6 @@ def test_optional_packages_are_kept_on_request(visitor, full_site):
     assert not any("scipy" in path for path in host.requests)
     page.get_by_role("button", name="Keep the optional packages").click()
     expect(page.locator("#offline")).to_contain_text("So do its packages")
-    host.go_offline()
+    host.close()
     page.reload()
     assert Cell(page).run("from scipy.special import comb\nprint(comb(5, 2))") == "10.0\n"

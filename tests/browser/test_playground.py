@@ -11,7 +11,6 @@ from pathlib import Path
 import nbformat
 import pytest
 from playwright.sync_api import expect
-
 from support.pages import Cell, downloaded, wait_until_offline_ready
 
 LINK = (Path(__file__).parent / "formats" / "link-1.txt").read_text().strip()
@@ -106,7 +105,15 @@ def test_the_worker_has_no_way_to_storage_or_another_origin(visitor, page, sampl
     wait_until_offline_ready(page)
     assert "No module named 'js'" in Cell(page).run("import js", "error")
     worker = page.workers[-1]
-    names = ["fetch", "XMLHttpRequest", "WebSocket", "caches", "indexedDB", "localStorage", "Worker"]
+    names = [
+        "fetch",
+        "XMLHttpRequest",
+        "WebSocket",
+        "caches",
+        "indexedDB",
+        "localStorage",
+        "Worker",
+    ]
     assert worker.evaluate("(names) => names.filter((name) => name in self)", names) == []
     loaded = "(url) => import(url).then(() => true, () => false)"
     assert worker.evaluate(loaded, elsewhere.url + "pagefind/pagefind.js") is False

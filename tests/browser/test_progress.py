@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-
 from support.pages import Cell, downloaded
 
 FORMATS = Path(__file__).parent / "formats"

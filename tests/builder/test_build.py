@@ -9,11 +9,11 @@ from dataclasses import replace
 
 import pytest
 from PIL import Image
+from support.courses import SAMPLE, write_course
 
 from likelab.cache import Memo
 from likelab.cli import main
 from likelab.errors import BuildError
-from support.courses import SAMPLE, write_course
 
 
 def png():
@@ -50,7 +50,9 @@ def test_markdown_becomes_a_page_with_its_results(builder, tmp_path):
         never run
         ```
     """
-    html = page_of(builder, tmp_path, {"a.md": lesson, "dot.png": png(), "tools.py": "NAME = '<b>'"})
+    html = page_of(
+        builder, tmp_path, {"a.md": lesson, "dot.png": png(), "tools.py": "NAME = '<b>'"}
+    )
     assert "emscripten &lt;b&gt; Ada" in html and "ZeroDivisionError" in html
     assert html.count("data-cell=") == 2 and html.count('class="katex"') == 1
     assert 'class="callout tip"' in html and "$5 or $6" in html and "private" not in html
@@ -60,7 +62,10 @@ def test_markdown_becomes_a_page_with_its_results(builder, tmp_path):
 @pytest.mark.parametrize(
     ("text", "told"),
     [
-        ("```python\nx = 1\nx / 0\n```", r"a.md:5: This example fails:(?s:.*)ZeroDivision(?s:.*)raises"),
+        (
+            "```python\nx = 1\nx / 0\n```",
+            r"a.md:5: This example fails:(?s:.*)ZeroDivision(?s:.*)raises",
+        ),
         ("```python raises\n1\n```", r"a.md:4: This example raises no error"),
         ("```python\ninput()\n```", r"a.md:4: This example waits for input"),
         ("```python\nimport pandas\n```", r"a.md:4: (?s:.*)under packages"),

@@ -1,36 +1,27 @@
 """The commands, as a teacher types them."""
 
 import os
-import re
 import socket
-import subprocess
 import sys
-from contextlib import contextmanager
 
 import pytest
 import yaml
 from playwright.sync_api import expect
+from support.courses import ROOT, serving
+from support.pages import Cell
 
 from likelab.cli import main
 from likelab.course.load import load_course
-from support.pages import Cell
-
-
-@contextmanager
-def serving(course):
-    command = [sys.executable, "-m", "likelab", "serve", course, "--port=0", "--mirror=none"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield next(url[0] for line in server.stdout if (url := re.search(r"http://\S+/", line)))
-        finally:
-            server.terminate()
 
 
 def test_serve_follows_edits_and_shows_errors(browser, tmp_path):
     main(["new", str(tmp_path / "c")])
     lesson = tmp_path / "c" / "waiting-times.md"
     text = lesson.read_text("utf-8")
-    with serving(tmp_path / "c") as url, browser.new_context() as context:
+    with (
+        serving([sys.executable, ROOT / "build.py"], tmp_path / "c") as url,
+        browser.new_context() as context,
+    ):
         page = context.new_page()
         page.goto(url + "waiting-times.html")
         assert Cell(page).run() == "mean gap: 9.5\n"

@@ -3,10 +3,10 @@
 import json
 
 import pytest
+from support.courses import write_course
 
 from likelab.course.load import load_course
 from likelab.errors import BuildError
-from support.courses import write_course
 
 LESSON = "# Café\n\nText.\n\n```python id=a\nif True:\n    print(1)\n```\n"
 
@@ -53,7 +53,12 @@ def test_a_lesson_reads_alike_however_it_was_saved(tmp_path, saved):
     ],
 )
 def test_a_fault_in_a_lesson_has_its_place_and_remedy(tmp_path, text, told):
-    files = {"c/a.md": f"# A\n\n{text}\n", "c/b.md": "## Section", "c/.secret": "", "outside.txt": ""}
+    files = {
+        "c/a.md": f"# A\n\n{text}\n",
+        "c/b.md": "## Section",
+        "c/.secret": "",
+        "outside.txt": "",
+    }
     with pytest.raises(BuildError) as raised:
         load_course(write_course(tmp_path, files) / "c")
     assert all(part in str(raised.value) for part in told), raised.value

@@ -5,13 +5,13 @@ import json
 import uuid
 
 import pytest
+from support.courses import write_course
+from support.host import Host
 
 from likelab.builder import open_builder
 from likelab.errors import BuildError
 from likelab.runtime import packages
 from likelab.runtime.bytecode import zip_of
-from support.courses import write_course
-from support.host import Host
 
 pytestmark = pytest.mark.slow
 
@@ -30,7 +30,7 @@ def test_a_mirror_can_be_a_url(tmp_path):
     files = {"a.md": "```python\nimport sympy\nsympy.WHO\n```", "course.toml": "packages=['SymPy']"}
     with open_builder(host.url) as builder:
         assert b"the mirror" in builder.build(write_course(tmp_path / "c", files)).files["a.html"]
-    host.go_offline()
+    host.close()
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_a_bad_mirror_is_refused(tmp_path, options, wanted, told):
 
 def test_without_the_download_site_the_build_says_what_it_left_out(tmp_path, monkeypatch, capsys):
     host = Host({"/": tmp_path})
-    host.go_offline()
+    host.close()
     monkeypatch.setattr(packages, "CDN", host.url)
     assert list(packages.resolve(["statsmodels"], None)) == ["numpy"]
     assert "without statsmodels" in (told := capsys.readouterr().out) and "--mirror" in told
@@ -71,7 +71,9 @@ def test_a_pure_python_wheel_comes_by_name_with_what_it_needs(builder, tmp_path,
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
     lesson = f"```python\nimport {prefix}_a as a\na.WHO\n```"
-    course = write_course(tmp_path / "c", {"a.md": lesson, "course.toml": f"packages=['{prefix}_a']"})
+    course = write_course(
+        tmp_path / "c", {"a.md": lesson, "course.toml": f"packages=['{prefix}_a']"}
+    )
     assert b"the wheel" in builder.build(course).files["a.html"]
     with pytest.raises(BuildError, match="no wheel of no-such"):
         packages.resolve(["no-such"], "none")

@@ -109,7 +109,9 @@ def test_clocks_count_the_wait_for_an_answer(run, monkeypatch):
 
 
 def test_controls_report_themselves_and_take_their_positions(run):
-    code = "slider('n', 1, 9), slider('n', 1, 9), slider('p', 0, 1.0), choice('f', [min, max])(1, 2)"
+    code = (
+        "slider('n', 1, 9), slider('n', 1, 9), slider('p', 0, 1.0), choice('f', [min, max])(1, 2)"
+    )
     page = run(code, positions={"n": 99, "p": 1, "f": 1})
     assert page.text == "(9, 9, 1.0, 2)\n"
     assert [event["control"]["label"] for event in page.of("control")] == ["n", "p", "f"]

@@ -21,7 +21,10 @@ import pytest
         ("import sys; sys.setrecursionlimit(60)", "import sys; sys.getrecursionlimit()"),
         ("import os; os.mkdir('a'); os.chdir('a')", "import os; os.getcwd(), os.listdir()"),
         ("open('/tmp/a', 'w')", "import os; os.listdir('/tmp')"),
-        ("import os, string; os.remove(string.__file__)", "import os, string; os.path.exists(string.__file__)"),
+        (
+            "import os, string; os.remove(string.__file__)",
+            "import os, string; os.path.exists(string.__file__)",
+        ),
         ("import sys; sys.modules.clear()", "import fractions; fractions.Fraction(2, 4)"),
     ],
 )
@@ -53,7 +56,9 @@ for name in sorted(sys.stdlib_module_names - {"this", "antigravity"}):
 
 
 def test_a_late_import_does_not_repeat_output_or_draws(python):
-    code = "import random\nprint(random.random())\ndef f():\n    import numpy.fft\nf()\nprint('end')"
+    code = (
+        "import random\nprint(random.random())\ndef f():\n    import numpy.fft\nf()\nprint('end')"
+    )
     lines = python.run(code).text.split()
     assert lines == [python.run("import random; random.random()").text.strip(), "end"]
 

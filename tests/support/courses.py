@@ -1,5 +1,8 @@
 """Make and build small courses."""
 
+import re
+import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 from textwrap import dedent
 
@@ -20,3 +23,14 @@ def write_course(folder, files):
 def build_into(builder, course, out):
     publish(builder.build(course), out)
     return out
+
+
+@contextmanager
+def serving(likelab, *course):
+    """Run `serve` by the command *likelab*, and give its URL."""
+    command = [*likelab, "serve", *course, "--port=0", "--mirror=none"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield next(url[0] for line in server.stdout if (url := re.search(r"http://\S+/", line)))
+        finally:
+            server.terminate()

@@ -21,8 +21,8 @@ class Host(ThreadingHTTPServer):
         """Given a request's path, returns None, or (status, content type, body) to answer with."""
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
-    def go_offline(self):
-        """Refuse connections, as no setting of the browser does for service workers too."""
+    def close(self):
+        """Refuse connections from now on: the one sure way to take a service worker offline."""
         self.shutdown()
         self.server_close()
 

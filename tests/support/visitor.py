@@ -8,6 +8,7 @@ class Visitor:
         self.browser = browser
         self.context = None
         self.hosts = []
+        self.origins = []
         self.complaints = []
         self.requests = []
         self.tolerated = []
@@ -15,6 +16,7 @@ class Visitor:
 
     def serve(self, folder, path="/a/b/"):
         self.hosts.append(Host({path: folder}))
+        self.origins.append(self.hosts[-1].origin + "/")
         return self.hosts[-1]
 
     def start(self, **options):
@@ -38,7 +40,7 @@ class Visitor:
             self.complaints.append(message.text)
 
     def check(self):
-        own = ("blob:", "data:", "file:", *(host.origin + "/" for host in self.hosts))
+        own = ("blob:", "data:", "file:", *self.origins)
         assert [url for url in self.requests if not url.startswith(own)] == []
         assert [c for c in self.complaints if not any(t in c for t in self.tolerated)] == []
 
@@ -46,4 +48,4 @@ class Visitor:
         if self.context:
             self.context.close()
         for host in self.hosts:
-            host.go_offline()
+            host.close()

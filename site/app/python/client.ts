@@ -59,11 +59,12 @@ export class Client {
     // A worker from a blob inherits the page's content security policy. One from a file would not.
     const started = parts.script.then((url) => {
       if (this.closed) return;
-      this.worker = new Worker(url, { type: "module" });
+      // A sandboxed frame has no origin, and there Chromium starts no module from a blob.
+      this.worker = new Worker(url, { type: origin === "null" ? "classic" : "module" });
       this.worker.onmessage = ({ data }) => this.closed || this.receive(data);
       this.worker.onerror = (event) => {
         event.preventDefault();
-        this.close(new Error(event.message ?? "this browser would not start a module worker"));
+        this.close(new Error(event.message ?? "this browser would not start a worker"));
       };
     });
     const [wasm, core, snapshot] = await Promise.all([

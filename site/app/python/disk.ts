@@ -46,11 +46,22 @@ export function makeDevices(FS: FileSystem, listeners: ((bytes: Bytes) => void)[
   });
 }
 
-/** Close whatever the last run left open, and open the standard streams afresh. */
+/** Open the standard streams on these devices. */
 export function openStreams(FS: FileSystem, devices: string[]): void {
   for (const stream of FS.streams) if (stream) FS.close(stream);
   FS.open("/dev/null", "r");
   for (const device of devices) FS.open(device, "w");
+}
+
+/** Return a function that puts the open files back as they now are. Matplotlib keeps fonts open. */
+export function rememberStreams(FS: FileSystem): () => void {
+  const kept = FS.streams.map((stream) => stream && { stream, position: stream.position });
+  return () => {
+    FS.streams.length = 0;
+    kept.forEach((entry, fd) => {
+      if (entry) FS.streams[fd] = Object.assign(entry.stream, { fd, position: entry.position });
+    });
+  };
 }
 
 /**

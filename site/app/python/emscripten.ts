@@ -10,7 +10,7 @@ export interface Node {
 }
 
 export interface FileSystem {
-  streams: ({ fd: number } | null)[];
+  streams: ({ fd: number; position: number } | null)[];
   mkdirTree(path: string): void;
   create(path: string, mode: number): Node;
   writeFile(path: string, data: string | Bytes): void;

@@ -2,7 +2,15 @@
 
 import type { PyodideAPI } from "pyodide";
 import { boot, emscriptenOf, takeSnapshot } from "./boot";
-import { install, layOutWork, makeDevices, openStreams, writeRequest, written } from "./disk";
+import {
+  install,
+  layOutWork,
+  makeDevices,
+  openStreams,
+  rememberStreams,
+  writeRequest,
+  written,
+} from "./disk";
 import type { Emscripten } from "./emscripten";
 import { explainCrash, Halt, Limits } from "./limits";
 import { copyMemory, restoreMemory } from "./memory";
@@ -26,10 +34,9 @@ class Pause {
 
 export class Interpreter {
   private readonly module: Emscripten;
-  private readonly devices: string[];
   private readonly installed = new Set(["core"]);
   private readonly files: Map<string, Bytes | Asset>;
-  private clean: Snapshot;
+  private restore: () => void;
   private dirty = false;
   private onPrint: (stream: protocol.Stream, bytes: Bytes) => void = () => {};
   private onEvent: (event: KernelEvent) => void = () => {};
@@ -49,13 +56,14 @@ export class Interpreter {
   ) {
     this.module = emscriptenOf(pyodide);
     this.files = new Map(Object.entries(start.manifest.files));
-    this.devices = makeDevices(this.module.FS, [
+    const devices = makeDevices(this.module.FS, [
       (bytes) => this.onPrint("out", bytes),
       (bytes) => this.onPrint("err", bytes),
       (bytes) => this.onEvent(JSON.parse(new TextDecoder().decode(bytes))),
     ]);
+    openStreams(this.module.FS, devices);
     if (!start.snapshot) this.callQuietly("start", null);
-    this.clean = copyMemory(this.module);
+    this.restore = this.remember();
   }
 
   /** What makes the next start quick. There is none once a pack has been added. */
@@ -67,7 +75,7 @@ export class Interpreter {
 
   /** Undo the last run. `run` does so too, but the time is better spent while nobody waits. */
   tidy(): void {
-    if (this.dirty) restoreMemory(this.module, this.clean);
+    if (this.dirty) this.restore();
     this.dirty = false;
   }
 
@@ -141,7 +149,15 @@ export class Interpreter {
     for (const pack of await contents) install(this.module.FS, pack);
     for (const name of names) this.installed.add(name);
     this.callQuietly("prepare", imports);
-    this.clean = copyMemory(this.module);
+    this.restore = this.remember();
+  }
+
+  private remember(): () => void {
+    const [memory, restoreStreams] = [copyMemory(this.module), rememberStreams(this.module.FS)];
+    return () => {
+      restoreMemory(this.module, memory);
+      restoreStreams();
+    };
   }
 
   private callQuietly(name: string, request: unknown): void {
@@ -157,7 +173,6 @@ export class Interpreter {
   private call(name: string, request: unknown): boolean {
     const { module } = this;
     writeRequest(module.FS, request);
-    openStreams(module.FS, this.devices);
     const stack = module.stackSave();
     try {
       const code = `from pycore import kernel; kernel.${name}()`;

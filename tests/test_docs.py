@@ -1,0 +1,71 @@
+"""The manual's examples and commands run, and its links lead somewhere."""
+
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from likelab.cli import main
+from likelab.course.markdown import PARSER, slug
+from support.courses import ROOT, serving
+
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def fences(page, language):
+    tokens = PARSER.parse(page.read_text("utf-8"))
+    return [token.content for token in tokens if token.type == "fence" and token.info == language]
+
+
+def having(language):
+    return pytest.mark.parametrize(
+        "page", [page for page in PAGES if fences(page, language)], ids=lambda page: page.name
+    )
+
+
+@having("python")
+def test_examples_run_in_pyodide(python, page):
+    for code in fences(page, "python"):
+        run = python.run(code)
+        assert run.status == "done", (code, run.error)
+
+
+@pytest.mark.slow
+@having("sh")
+def test_commands_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for line in "".join(fences(page, "sh")).splitlines():
+        words = shlex.split(line, comments=True)
+        if words[:2] == ["python3", "build.py"]:
+            program, arguments = [sys.executable, ROOT / "build.py"], words[2:]
+        elif words[0] == "likelab":
+            program, arguments = [sys.executable, "-m", "likelab"], words[1:]
+        else:  # A benchmark takes many minutes, so only its options are tried.
+            assert words[:2] == [".venv/bin/python", "-m"]
+            subprocess.run([sys.executable, *words[1:], "--help"], cwd=ROOT, check=True)
+            continue
+        if arguments[:1] == ["serve"]:
+            with serving(program, *arguments[1:]) as url:
+                assert url.startswith("http://localhost:")
+        elif arguments[:1] == ["test"]:  # This test is itself part of that command's work.
+            subprocess.run([*program, *arguments, "--collect-only", "-qq"], check=True)
+        elif words[0] == "likelab":
+            assert main(arguments) == 0
+        else:
+            subprocess.run([*program, *arguments, "--mirror=none"], check=True)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for token in PARSER.parse(page.read_text("utf-8")):
+        for child in token.children or ():
+            target = str(child.attrs.get("href") or child.attrs.get("src") or "")
+            if target and "://" not in target:
+                file, _, anchor = target.partition("#")
+                path = page.parent / file if file else page
+                assert path.exists(), target
+                if anchor:
+                    headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8"))
+                    assert anchor in map(slug, headings), target
