@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from itertools import pairwise
-from math import ceil, floor, log10
+from math import ceil, copysign, floor, log10
 from typing import Any
 
 from pycore.plotting.artists import Mark, Spec
@@ -49,8 +49,12 @@ def round_levels(low: float, high: float, count: int) -> list[float]:
     rough = high / (count + 1) - low / (count + 1)
     unit = 10.0 ** floor(log10(rough))
     step = next((s * unit for s in _ROUND_STEPS if s * unit >= rough), 10 * unit)
-    first, last = floor(low / step + 1e-10), ceil(high / step - 1e-10)
-    return sorted({float(f"{k * step:.15g}") for k in range(first, last + 1)})
+    # A narrow range far from zero is counted from a power of ten.
+    middle = low / 2 + high / 2
+    far = abs(middle) >= 100 * (high - low)
+    origin = copysign(10.0 ** floor(log10(abs(middle))), middle) if far else 0
+    first, last = floor((low - origin) / step + 1e-10), ceil((high - origin) / step - 1e-10)
+    return sorted({float(f"{origin + k * step:.15g}") for k in range(first, last + 1)})
 
 
 def _levels(z: Column, wanted: Any, filled: bool) -> Column:

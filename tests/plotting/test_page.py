@@ -99,7 +99,7 @@ def test_a_redraw_keeps_the_height_and_a_resize_redraws(page, stage, record, dra
 def test_a_peak_at_low_x_and_high_y_is_drawn_top_left(page, draw, call, live):
     peak = "y, x = np.mgrid[0:1:300j, 0:1:300j]; z = np.exp(-((x - .25)**2 + (y - .75)**2) * 50)"
     draw(f"{peak}\n{call}", live)
-    dark = frame_pixels(page)[3:-3, 3:-3].mean(axis=2) < 0.5
+    dark = frame_pixels(page)[3:-3, 3:-3, 0] < 0.5
     assert np.argwhere(dark).mean(axis=0) / dark.shape == pytest.approx([0.25, 0.25], abs=0.05)
 
 

@@ -45,7 +45,7 @@ export function paint(name: string, fixed = false): string {
 
 /** One shade that shows in both themes, for pixels. */
 export function midtone(name: string): RGBColor {
-  return name === "none" ? rgb(0, 0, 0, 0) : rgb(interpolateRgb(...pair(name))(0.4));
+  return name === "none" ? rgb(0, 0, 0, 0) : rgb(interpolateRgb(...pair(name))(0.4)).clamp();
 }
 
 const PRINTED: Record<string, string> = {

@@ -107,7 +107,7 @@ function heightAt({ x, y, values }: Contour, i: number, j: number): number {
 }
 
 function isNoisy({ values, levels, x }: Contour): boolean {
-  const bands = Int16Array.from({ length: values.length }, (_, k) => bandOf(levels, at(values, k)));
+  const bands = values.map((value) => bandOf(levels, value));
   let crossings = 0;
   for (let k = x.length; k < bands.length; k++) {
     const band = at(bands, k);

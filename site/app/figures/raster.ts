@@ -2,7 +2,6 @@
 
 import { polygonContains, type RGBColor } from "d3";
 import type { Polygon } from "./markers";
-import { at } from "./spec";
 import type { Trace } from "./trace";
 
 /** How much of each pixel around a centre a marker covers, as (dx, dy, cover) triples. */
@@ -49,12 +48,14 @@ export class Raster {
   blend(index: number, { r, g, b }: RGBColor, alpha: number): void {
     const { data } = this;
     const i = 4 * index;
-    const total = alpha + (at(data, i + 3) / 255) * (1 - alpha);
+    // The middle of a dense cloud is its colour already, and most of the work lands there.
+    if (data[i + 3] === 255 && data[i] === r && data[i + 1] === g && data[i + 2] === b) return;
+    const total = alpha + ((data[i + 3] as number) / 255) * (1 - alpha);
     const share = alpha / total;
     const kept = 1 - share;
-    data[i] = r * share + at(data, i) * kept;
-    data[i + 1] = g * share + at(data, i + 1) * kept;
-    data[i + 2] = b * share + at(data, i + 2) * kept;
+    data[i] = r * share + (data[i] as number) * kept;
+    data[i + 1] = g * share + (data[i + 1] as number) * kept;
+    data[i + 2] = b * share + (data[i + 2] as number) * kept;
     data[i + 3] = 255 * total;
   }
 
@@ -63,10 +64,10 @@ export class Raster {
     const column = Math.floor(x);
     const row = Math.floor(y);
     for (let k = 0; k < shape.length && alpha > 0; k += 3) {
-      const i = column + at(shape, k);
-      const j = row + at(shape, k + 1);
+      const i = column + (shape[k] as number);
+      const j = row + (shape[k + 1] as number);
       if (i >= 0 && i < width && j >= 0 && j < height) {
-        this.blend(j * width + i, color, alpha * at(shape, k + 2));
+        this.blend(j * width + i, color, alpha * (shape[k + 2] as number));
       }
     }
   }
@@ -79,10 +80,10 @@ export class Raster {
     const [visited, cover] = [this.#visited, this.#cover];
     const centres: number[] = [];
     for (let k = 1; k < x.length; k++) {
-      const x0 = at(x, k - 1) * scale;
-      const y0 = at(y, k - 1) * scale;
-      const dx = at(x, k) * scale - x0;
-      const dy = at(y, k) * scale - y0;
+      const x0 = (x[k - 1] as number) * scale;
+      const y0 = (y[k - 1] as number) * scale;
+      const dx = (x[k] as number) * scale - x0;
+      const dy = (y[k] as number) * scale - y0;
       const steps = Math.ceil(Math.max(Math.abs(dx), Math.abs(dy), 1));
       const [stepX, stepY] = [dx / steps, dy / steps];
       for (let s = 0; s <= steps; s++) {
@@ -99,15 +100,15 @@ export class Raster {
     for (const centre of centres) {
       visited[centre] = 0;
       for (let k = 0; k < nib.length; k += 3) {
-        const i = (centre % width) + at(nib, k);
-        const index = centre + at(nib, k + 1) * width + at(nib, k);
+        const i = (centre % width) + (nib[k] as number);
+        const index = centre + (nib[k + 1] as number) * width + (nib[k] as number);
         if (i < 0 || i >= width || index < 0 || index >= cover.length) continue;
         if (cover[index] === 0) covered.push(index);
-        cover[index] = Math.max(at(cover, index), at(nib, k + 2));
+        cover[index] = Math.max(cover[index] as number, nib[k + 2] as number);
       }
     }
     for (const index of covered) {
-      if (alpha > 0) this.blend(index, color, alpha * at(cover, index));
+      if (alpha > 0) this.blend(index, color, alpha * (cover[index] as number));
       cover[index] = 0;
     }
   }

@@ -1,6 +1,6 @@
 /** Thin a path to the vertices that can be seen. */
 
-import { at, type Step } from "./spec";
+import type { Step } from "./spec";
 import { round, type View } from "./view";
 
 /** Simplifying is quadratic at worst, so it works on this many vertices at a time. */
@@ -58,7 +58,7 @@ export class Trace {
     const [xs, ys] = [this.#xs, this.#ys];
     if (!xs.length) return;
     if (this.x.length) this.#emit(Number.NaN, Number.NaN);
-    this.#emit(at(xs, 0), at(ys, 0));
+    this.#emit(xs[0] as number, ys[0] as number);
     for (let i = 0; i < xs.length - 1; i += STRETCH) {
       this.#simplify(i, Math.min(i + STRETCH, xs.length - 1));
     }
@@ -91,14 +91,14 @@ export class Trace {
   /** Douglas and Peucker's method: emit what is needed after `from`, up to and including `to`. */
   #simplify(from: number, to: number): void {
     const [xs, ys] = [this.#xs, this.#ys];
-    const [x0, y0] = [at(xs, from), at(ys, from)];
-    const [dx, dy] = [at(xs, to) - x0, at(ys, to) - y0];
+    const [x0, y0] = [xs[from] as number, ys[from] as number];
+    const [dx, dy] = [(xs[to] as number) - x0, (ys[to] as number) - y0];
     const squared = dx * dx + dy * dy || 1;
     let worst = (this.#grain / 6) ** 2;
     let split = 0;
     for (let i = from + 1; i < to; i++) {
-      const px = at(xs, i) - x0;
-      const py = at(ys, i) - y0;
+      const px = (xs[i] as number) - x0;
+      const py = (ys[i] as number) - y0;
       const along = Math.max(0, Math.min(1, (px * dx + py * dy) / squared));
       const distance = (px - along * dx) ** 2 + (py - along * dy) ** 2;
       if (distance > worst) {
@@ -109,7 +109,7 @@ export class Trace {
     if (split) {
       this.#simplify(from, split);
       this.#simplify(split, to);
-    } else this.#emit(at(xs, to), at(ys, to));
+    } else this.#emit(xs[to] as number, ys[to] as number);
   }
 }
 
