@@ -35,6 +35,33 @@ const fonts = {
   },
 };
 
+/** Drop Emscripten's alias for each C symbol that no script names. They are nearly half of it. */
+const aliases = {
+  name: "aliases",
+  setup(bundler) {
+    bundler.onLoad({ filter: /pyodide\.asm\.mjs$/ }, ({ path }) => {
+      const users = [path.replace(".asm", ""), app("python/emscripten.ts")];
+      const source = readFileSync(path, "utf8");
+      const alias = /\b(_\w+)=Module\["\1"\]=wasmExports\["\w+"\](?:\.value>>>0)?;/g;
+      const declarations = /var _set_method_docstring,[\w,]+;/;
+      const rest = source.replace(alias, "").replace(declarations, "");
+      const named = new Set(
+        [rest, ...users.map((user) => readFileSync(user))].join().match(/\w+/g),
+      );
+      const used = (name) => named.has(name);
+      const contents = source
+        .replace(alias, (line, name) => (used(name) ? line : ""))
+        .replace(declarations, (list) => `var ${list.match(/\w+/g).slice(1).filter(used)};`)
+        // Brackets tell a browser that the function is about to be called, so it parses it once.
+        .replace(
+          /async function (_createPyodideModule)(.*)export default \1;/s,
+          "export default (async function$2);",
+        );
+      return { contents };
+    });
+  },
+};
+
 const app = (path) => join(import.meta.dirname, "app", path);
 const common = {
   absWorkingDir: modules,
@@ -45,7 +72,7 @@ const common = {
   legalComments: "none",
   metafile: true,
   external: ["node:*", "ws"],
-  plugins: [pinned, fonts],
+  plugins: [pinned, fonts, aliases],
   define: { "process.env.NODE_ENV": '"production"' },
 };
 const single = (entry, name, more = {}) =>
@@ -58,9 +85,13 @@ const single = (entry, name, more = {}) =>
   });
 // The worker must run as a classic script too. Pyodide refuses those only if it can importScripts.
 const eitherKind = {
+  format: "esm",
   banner: { js: '"use strict";delete WorkerGlobalScope.prototype.importScripts;' },
   define: { "import.meta.url": '"https://localhost/"' },
 };
+
+await single("python/bootstrap.ts", "bootstrap.js");
+const bootstrap = { BOOTSTRAP: JSON.stringify(readFileSync(join(output, "bootstrap.js"), "utf8")) };
 
 const published = await Promise.all([
   build({
@@ -71,7 +102,7 @@ const published = await Promise.all([
     entryNames: "[name]-[hash]",
     loader: { ".woff2": "file" },
   }),
-  single("early.ts", "early.js"),
+  single("early.ts", "early.js", { define: bootstrap }),
   single("python/worker.ts", "worker.js", eitherKind),
   single("python/unpack.ts", "unpack.js"),
   single("offline/service-worker.ts", "service-worker.js"),

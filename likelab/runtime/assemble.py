@@ -1,7 +1,8 @@
 """Divide Python into packs, so that the first result waits for as little as possible.
 
 ``core`` holds what it takes to start, print and plot. ``library`` adds pycore's statistics and
-grader, ``stdlib`` the rest of the standard library, and each package is a pack of its own.
+grader, ``support`` what NumPy imports, and ``stdlib`` the rest of the standard library. Each
+package is a pack of its own.
 """
 
 import json
@@ -26,6 +27,7 @@ from pycore.running.imports import foreseen, pack_of
 LIB = "/lib/python3.14/"
 SITE_PACKAGES = LIB + "site-packages/"
 INDEX = "/likelab/packs.json"
+TIERS = ["core", "library", "support", "stdlib"]
 HERE = Path(__file__).parent
 UNUSED = re.compile(r"(^|/)(tests|include|_pyinstaller)/|\.(pyi|pxd|pyx|h|a|c|cpp|tp)$|/RECORD$")
 
@@ -115,26 +117,29 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
     files = _under(LIB, compiled("the standard library", stdlib, node))
     files |= _under(SITE_PACKAGES, compiled("pycore", pycore_sources(), node))
 
-    with step("Finding what a first run needs"):
-        whole = Runtime(wasm, {"core": Pack(pack("core", files | {INDEX: b"{}"}), ["core"])}, {})
-        node.call("use", whole.local_manifest())
-        core = {path: files.pop(path) for path in _modules_used("core", node) if path in files}
-        library = {
-            path: files.pop(path) for path in _modules_used("library", node) if path in files
-        }
-
-    packs = {
-        "library": Pack(pack("library", library), ["library"]),
-        "stdlib": Pack(pack("stdlib", files), ["library", "stdlib"]),
-    }
-    index = dict.fromkeys(_modules(library), "library") | dict.fromkeys(_modules(files), "stdlib")
+    packs: dict[str, Pack] = {}
+    index: dict[str, str] = {}
     for name, package in sorted(packages.items()):
         if (needs := _with_dependencies(name, packages)) is not None:
-            contents = _package_files(package, node)
-            packs[name] = Pack(pack(name, contents), ["library", "stdlib", *needs], name != "numpy")
+            contents, is_optional = _package_files(package, node), name != "numpy"
+            below = TIERS[1:] if is_optional else TIERS[1:-1]
+            packs[name] = Pack(pack(name, contents), [*below, *needs], is_optional)
             index |= {module.partition(".")[0]: name for module in _modules(contents)}
-    core[INDEX] = json.dumps(index, sort_keys=True).encode()
-    return Runtime(wasm, {"core": Pack(pack("core", core), ["core"]), **packs}, index)
+
+    with step("Finding what a first run needs"):
+        whole = pack("core", files | {INDEX: b'{"numpy": "numpy"}'})
+        trial = {"core": Pack(whole, []), "numpy": Pack(packs["numpy"].blob, ["numpy"])}
+        node.call("use", Runtime(wasm, trial, {}).local_manifest())
+        tiers = {
+            name: {path: files.pop(path) for path in _modules_used(name, node) if path in files}
+            for name in TIERS[:-1]
+        }
+    tiers["stdlib"] = files
+    for at, name in enumerate(TIERS[1:], 1):
+        packs[name] = Pack(pack(name, tiers[name]), TIERS[1 : at + 1])
+        index |= dict.fromkeys(_modules(tiers[name]), name)
+    core = pack("core", tiers["core"] | {INDEX: json.dumps(index, sort_keys=True).encode()})
+    return Runtime(wasm, {"core": Pack(core, ["core"]), **packs}, index)
 
 
 def _under(folder: str, files: Files) -> dict[str, bytes]:

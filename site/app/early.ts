@@ -1,5 +1,8 @@
 /** Inlined in every page's head: what must happen before the first paint. */
 
+import { launch } from "./python/launch";
+import { type Early, savesData, site } from "./site";
+
 const root = document.documentElement;
 try {
   root.dataset.theme = localStorage.getItem("likelab-theme") ?? "";
@@ -8,6 +11,13 @@ try {
 }
 root.dataset.script = location.protocol === "file:" ? "file" : "on";
 if (root.dataset.script === "on") {
+  const early: Early = { first: undefined, launch: () => launch(site) };
+  Object.assign(window, { likelab: early });
+  try {
+    if (site.runs && !savesData) early.first = early.launch();
+  } catch {
+    // The first Run will try again, and say what is wrong.
+  }
   // A press that comes before the rest of the script is remembered for it.
   addEventListener("click", ({ target }) => {
     const button = (target as Element).closest?.("[data-cell] button");
@@ -15,6 +25,12 @@ if (root.dataset.script === "on") {
   });
   const { scripts = "" } = (document.currentScript as HTMLElement).dataset;
   for (const src of scripts.split(" ")) {
-    document.head.append(Object.assign(document.createElement("script"), { type: "module", src }));
+    // They run before the first layout, which would otherwise keep Python's start waiting.
+    const script = Object.assign(document.createElement("script"), { type: "module", src });
+    script.setAttribute("blocking", "render");
+    document.head.append(script);
   }
+  // For the same reason, a page that opens at its top lays out only what is in view, at first.
+  const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  if (!location.hash && visit?.type === "navigate") root.dataset.hurry = "";
 }

@@ -1,17 +1,22 @@
 /** Every page starts here. */
 
-import { Cell } from "./cells/cell";
-import { Exercise } from "./cells/exercise";
 import { find, findAll, parsed } from "./dom";
 import { keepOffline } from "./offline/register";
+import { setUpClassView } from "./pages/class-view";
+import { setUpLesson } from "./pages/lesson";
+import { setUpPlayground } from "./pages/playground";
+import { setUpProgress } from "./pages/progress";
+import { setUpSearch } from "./pages/search";
+import { hurryFirstVisit } from "./python/assets";
 import { runtime } from "./python/runtime";
-import { pickFor } from "./saved/path";
-import { site } from "./site";
+import { savesData, site } from "./site";
 import { onLoadingChange, showStatus } from "./status";
 
 const root = document.documentElement;
-const savesData = (navigator as { connection?: { saveData: boolean } }).connection?.saveData;
-if (site.runs && !savesData) runtime.warm();
+if (site.runs && !savesData) {
+  hurryFirstVisit();
+  runtime.warm();
+}
 
 function setUpTheme(): void {
   find("#theme").onclick = () => {
@@ -26,40 +31,35 @@ function setUpTheme(): void {
   };
 }
 
-function setUpLesson(): void {
-  const cells = new Map<string, Cell>();
-  for (const section of findAll("[data-cell]")) {
-    const uses = (section.dataset.uses?.split(" ") ?? []).flatMap((id) => cells.get(id) ?? []);
-    const cell = section.dataset.exercise ? new Exercise(section) : new Cell(section, uses);
-    cells.set(cell.name, cell);
-  }
-  const lesson = find("main").dataset.lesson ?? "";
-  const optional = findAll("[data-exercise]:not([data-required])");
-  const picked = pickFor(
-    lesson,
-    optional.map(({ dataset }) => dataset.exercise ?? ""),
-  );
-  optional.find(({ dataset }) => dataset.exercise === picked)?.setAttribute("data-picked", "");
-  for (const tool of findAll("[data-tool]")) {
-    tool.onclick = async () => (await import("./pages/lesson")).useTool(tool, [...cells.values()]);
+/** Lay out, a little at a time, what the hurry to start Python left for later. */
+async function layOutTheRest(): Promise<void> {
+  if (!("hurry" in root.dataset)) return;
+  let deadline = 0;
+  for (const part of findAll("article > *")) {
+    if (performance.now() > deadline) {
+      await new Promise((resume) => setTimeout(resume));
+      deadline = performance.now() + 10;
+    }
+    part.style.contentVisibility = "visible";
+    part.getBoundingClientRect();
   }
 }
 
-const pages: Record<string, () => Promise<{ setUp(): unknown }>> = {
-  playground: () => import("./pages/playground"),
-  progress: () => import("./pages/progress"),
-  search: () => import("./pages/search"),
-  "class-view": () => import("./pages/class-view"),
+const pages: Record<string, () => unknown> = {
+  playground: setUpPlayground,
+  progress: setUpProgress,
+  search: setUpSearch,
+  "class-view": setUpClassView,
 };
 
 parsed().then(async () => {
   setUpTheme();
   showStatus();
   onLoadingChange(showStatus);
-  const page = pages[find("main").dataset.page ?? ""];
-  if (page) await (await page()).setUp();
-  else setUpLesson();
+  await (pages[find("main").dataset.page ?? ""] ?? setUpLesson)();
   root.dataset.live = "";
   for (const pressed of findAll("[data-pressed]")) pressed.click();
   keepOffline(site.runs || savesData ? runtime.settled : Promise.resolve());
+  if (runtime.phase === "off") layOutTheRest();
+  else runtime.settled.then(layOutTheRest);
 });

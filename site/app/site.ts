@@ -1,8 +1,8 @@
 /** What the builder tells every page about its site. */
 
-import type { Asset, Manifest } from "./python/protocol";
+import type { Asset, Launched, Manifest } from "./python/protocol";
 
-interface Site {
+export interface Site {
   id: string;
   title: string;
   python: Manifest;
@@ -16,5 +16,14 @@ interface Site {
 
 export const site: Site = JSON.parse(document.getElementById("likelab-site")?.textContent ?? "");
 
+/** What early.ts leaves for the rest of the page's code. */
+export interface Early {
+  /** The worker that it has started, if the page is to have one at once. */
+  first: Launched | undefined;
+  launch(): Launched;
+}
+
 /** The folder that the site is served from. It keeps courses on one origin apart. */
 export const home = new URL(".", location.href);
+
+export const savesData = (navigator as { connection?: { saveData: boolean } }).connection?.saveData;

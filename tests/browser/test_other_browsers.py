@@ -13,7 +13,7 @@ from support.host import Host
 
 pytestmark = pytest.mark.skipif(
     not os.environ.get("LIKELAB_OTHER_BROWSERS"),
-    reason="set LIKELAB_OTHER_BROWSERS where Firefox, geckodriver and WebKitWebDriver are installed",
+    reason="set LIKELAB_OTHER_BROWSERS, with Firefox, geckodriver and WebKitWebDriver on PATH",
 )
 
 

@@ -17,7 +17,7 @@ def test_a_press_before_the_script_has_loaded_still_runs(visitor, sample_site):
     page = visitor.start().new_page()
     page.route("**/app/main-*.js", lambda route: held.append(route))
     page.goto(host.url + "lesson.html", wait_until="domcontentloaded")
-    Cell(page).button("Run").click()
+    page.locator("[data-action=run]").first.dispatch_event("click")
     held[0].continue_()
     Cell(page).expect_state("done")
 

@@ -108,7 +108,8 @@ def test_a_changed_data_file_changes_the_results(builder, tmp_path):
 
 
 def test_a_notebook_is_a_lesson_as_it_stands(builder, tmp_path):
-    text = "# Lines\nSo \\begin{align} x &= 1 \\\\ y &= 2 \\end{align}\n\n$$ a $$and $b$ ![p](attachment:p.png)"
+    text = "# Lines\nSo \\begin{align} x &= 1 \\\\ y &= 2 \\end{align}\n\n"
+    text += "$$ a $$and $b$ ![p](attachment:p.png)"
     attached = {"p.png": {"image/png": b64encode(png()).decode()}}
     code = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
     cells = [

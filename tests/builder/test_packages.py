@@ -60,9 +60,10 @@ def test_a_pure_python_wheel_comes_by_name_with_what_it_needs(builder, tmp_path,
         (f"{prefix}_a", f"from {prefix}_b import WHO", f"Requires-Dist: {prefix}_b\n"),
         (f"{prefix}_b", "WHO = 'the wheel'", 'Requires-Dist: absent; sys_platform == "linux"\n'),
     ]:
+        about = f"Name: {name}\nVersion: 1\n{needs}"
         files = {
             f"{name}.py": code,
-            f"{name}-1.dist-info/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: 1\n{needs}",
+            f"{name}-1.dist-info/METADATA": f"Metadata-Version: 2.1\n{about}",
             f"{name}-1.dist-info/WHEEL": "Wheel-Version: 1.0\nTag: py3-none-any\n",
         }
         wheel = zip_of({path: text.encode() for path, text in files.items()})

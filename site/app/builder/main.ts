@@ -8,7 +8,7 @@ import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { inspect } from "node:util";
 import { Interpreter } from "../python/interpreter";
-import type { Bytes, Manifest, Request, RunEvent } from "../python/protocol";
+import type { Bytes, Manifest, Need, Request, RunEvent } from "../python/protocol";
 
 const pyodideFolder = process.argv[2] ?? "";
 const read = (path: string) => new Uint8Array(readFileSync(path)) as Bytes;
@@ -60,15 +60,20 @@ const calls = {
   },
 };
 
-async function startInterpreter(): Promise<Interpreter> {
-  const wasm = await WebAssembly.compile(read(manifest.wasm.url));
-  const core = read(manifest.packs.core?.url ?? "");
-  return Interpreter.start(
-    { wasm, core, manifest, snapshot: undefined },
-    async (need) =>
-      read(("pack" in need ? manifest.packs[need.pack] : manifest.files[need.file])?.url ?? ""),
-    pyodideFolder,
-  );
+function startInterpreter(): Promise<Interpreter> {
+  const wasm = WebAssembly.compile(read(manifest.wasm.url));
+  const supply = async (need: Need) => {
+    const asset =
+      "file" in need ? manifest.files[need.file] : "pack" in need && manifest.packs[need.pack];
+    return read(asset ? asset.url : "");
+  };
+  const start = {
+    wasm,
+    core: supply({ pack: "core" }),
+    snapshot: Promise.resolve(undefined),
+    manifest,
+  };
+  return Interpreter.start(start, supply, pyodideFolder);
 }
 
 for await (const line of createInterface({ input: process.stdin })) {

@@ -7,6 +7,7 @@ import { explain, runtime } from "../python/runtime";
 import { loadingText, onLoadingChange } from "../status";
 import { Code } from "./code";
 import { Controls } from "./controls";
+import { exportCell } from "./exporting";
 import { Figures, loadDrawing } from "./figures";
 import { Results } from "./results";
 
@@ -67,11 +68,7 @@ export class Cell {
     if (action === "run") this.run();
     else if (action === "stop") this.stop();
     else if (action === "reset") this.reset();
-    else {
-      import("./exporting")
-        .then((exporting) => exporting.exportCell(this, action))
-        .catch((error) => notify("export", error.message));
-    }
+    else exportCell(this, action).catch((error) => notify("export", error.message));
   }
 
   /** A hook for what only some cells show. */

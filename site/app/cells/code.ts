@@ -1,6 +1,5 @@
 /** A cell's code: shown, edited, saved, reset, and reconciled with a new edition. */
 
-import type { Extension } from "@codemirror/state";
 import { button, element, find } from "../dom";
 import { runtime } from "../python/runtime";
 import * as store from "../saved/store";
@@ -12,8 +11,8 @@ runtime.settled.then(loadEditor).catch(() => {}); // Ready for the first click.
 export class Code {
   readonly original: string;
   text: string;
-  /** For the editor, if they are set before it opens. */
-  extensions: Extension = [];
+  /** The list of names to complete, if it is set before the editor opens. */
+  namesURL: string | undefined;
   private readonly listing: HTMLElement;
   private readonly offer: HTMLElement;
   private editor: Editor | undefined;
@@ -59,12 +58,12 @@ export class Code {
     if (line || this.editor) (await this.open()).markError(line);
   }
 
-  open(point?: { x: number; y: number }): Promise<Editor> {
+  private open(point?: { x: number; y: number }): Promise<Editor> {
     this.opening ??= loadEditor().then(({ Editor }) => {
       const editor = new Editor({
         code: this.text,
         label: this.listing.getAttribute("aria-label") ?? "",
-        extensions: this.extensions,
+        namesURL: this.namesURL,
         onChange: (code) => this.typed(code),
         onRun: () => this.listener.onRun(),
       });

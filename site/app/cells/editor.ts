@@ -17,6 +17,7 @@ import {
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
+import { completion } from "./completion";
 
 /** The classes that Pygments gives the static code. */
 const highlighter = tagHighlighter([
@@ -69,13 +70,13 @@ export interface Options {
   label: string;
   onChange(code: string): void;
   onRun(): void;
-  extensions: Extension;
+  namesURL: string | undefined;
 }
 
 export class Editor {
   readonly view: EditorView;
 
-  constructor({ code, label, onChange, onRun, extensions }: Options) {
+  constructor({ code, label, onChange, onRun, namesURL }: Options) {
     const run = () => {
       onRun();
       return true;
@@ -84,7 +85,7 @@ export class Editor {
       doc: code,
       extensions: [
         keymap.of(["Shift-Enter", "Mod-Enter"].map((key) => ({ key, run }))),
-        extensions,
+        namesURL ? completion(namesURL) : [],
         tabbing(),
         keymap.of([...defaultKeymap, ...historyKeymap]),
         [pythonLanguage, syntaxHighlighting(highlighter), indentUnit.of("    "), indentOnInput()],

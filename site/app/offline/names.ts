@@ -1,8 +1,24 @@
 /** Names that the page and the service worker share. */
 
-const scope = new URL(".", location.href).pathname;
+import type { Setting } from "../python/protocol";
+import type { Site } from "../site";
 
-export const DOWNLOADING = `likelab-downloading ${scope}`;
+const home = new URL(".", location.href);
+
+export const DOWNLOADING = `likelab-downloading ${home.pathname}`;
 
 /** The cache of decompressed Python files and the snapshot. All of it can be made again. */
-export const UNPACKED = `likelab-unpacked ${scope}`;
+export const UNPACKED = `likelab-unpacked ${home.pathname}`;
+
+/** Where the parts of Python are kept. */
+export function namesFor({ worker, python }: Site): Setting["kept"] {
+  const [script, wasm, core] = [worker.url, python.wasm.url, python.packs.core?.url];
+  return {
+    cache: UNPACKED,
+    script: home + script,
+    wasm: home + wasm,
+    core: `${home}${core}`,
+    // A snapshot suits only the files that it was made from, and their names are hashes.
+    snapshot: `${home}${core}?${script}&${wasm}`,
+  };
+}

@@ -2,7 +2,7 @@
 
 import { button, find, sizeInWords } from "../dom";
 import { notify } from "../notices";
-import { isKept, keepDownloads, load } from "../python/assets";
+import { isKept, keep, prefetch } from "../python/assets";
 import { explain } from "../python/runtime";
 import { saving } from "../saved/store";
 import { site } from "../site";
@@ -78,7 +78,7 @@ async function offerPackages(): Promise<void> {
   const offer = button(`Keep the optional packages too (${size})`, async () => {
     offer.disabled = true;
     try {
-      for (const pack of missing) await load(pack).then(keepDownloads);
+      for (const pack of missing) await prefetch(pack).then(keep);
       const stored = (await Promise.all(missing.map(isKept))).every(Boolean);
       offer.replaceWith(stored ? "So do its packages." : "There is no room for its packages.");
     } catch (error) {

@@ -12,11 +12,12 @@ interface Exercise {
   mistakes: Record<string, string>;
 }
 
-const exercises: Exercise[] = JSON.parse(find("#exercises").textContent ?? "[]");
+let exercises: Exercise[] = [];
 
 const students = new Map<string, Progress>();
 
-export function setUp(): void {
+export function setUpClassView(): void {
+  exercises = JSON.parse(find("#exercises").textContent ?? "[]");
   onFiles(find("#files"), async (files) => {
     const faults: string[] = [];
     for (const file of files) {

@@ -1,15 +1,36 @@
-/** The tools at the foot of a lesson. */
+/** A lesson: its cells, and the tools at its foot. */
 
-import type { Cell } from "../cells/cell";
+import { Cell } from "../cells/cell";
+import { Exercise } from "../cells/exercise";
 import { preamble } from "../cells/exporting";
-import { download } from "../dom";
+import { download, find, findAll } from "../dom";
 import { notify } from "../notices";
+import { pickFor } from "../saved/path";
 
 interface Notebook {
   cells: { id: string; source: string; metadata: { likelab?: string } }[];
 }
 
-export async function useTool(tool: HTMLElement, cells: Cell[]): Promise<void> {
+export function setUpLesson(): void {
+  const cells = new Map<string, Cell>();
+  for (const section of findAll("[data-cell]")) {
+    const uses = (section.dataset.uses?.split(" ") ?? []).flatMap((id) => cells.get(id) ?? []);
+    const cell = section.dataset.exercise ? new Exercise(section) : new Cell(section, uses);
+    cells.set(cell.name, cell);
+  }
+  const lesson = find("main").dataset.lesson ?? "";
+  const optional = findAll("[data-exercise]:not([data-required])");
+  const picked = pickFor(
+    lesson,
+    optional.map(({ dataset }) => dataset.exercise ?? ""),
+  );
+  optional.find(({ dataset }) => dataset.exercise === picked)?.setAttribute("data-picked", "");
+  for (const tool of findAll("[data-tool]")) {
+    tool.onclick = () => useTool(tool, [...cells.values()]);
+  }
+}
+
+async function useTool(tool: HTMLElement, cells: Cell[]): Promise<void> {
   if (tool.dataset.tool === "notebook") {
     const { url = "", name = "" } = tool.dataset;
     return downloadNotebook(url, name, cells).catch((error) => notify("export", error.message));

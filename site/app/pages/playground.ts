@@ -5,10 +5,9 @@ import { button, element, find } from "../dom";
 import { notify } from "../notices";
 import { codeIn, isLink } from "../saved/links";
 import * as store from "../saved/store";
-import { completion } from "./completion";
 import { setUpUploads } from "./uploads";
 
-export async function setUp(): Promise<void> {
+export async function setUpPlayground(): Promise<void> {
   const section = find("[data-cell]");
   const own = { id: section.dataset.cell ?? "", original: find("pre", section).textContent ?? "" };
   const shared = isLink(location.hash) ? await codeIn(location.hash).catch(complain) : undefined;
@@ -18,7 +17,7 @@ export async function setUp(): Promise<void> {
     find("pre", section).textContent = shared;
   }
   const cell = new Cell(section);
-  cell.code.extensions = completion(find("main").dataset.names ?? "");
+  cell.code.namesURL = find("main").dataset.names;
   if (shared !== undefined) {
     const leave = () => location.assign("playground.html");
     const adopt = () => {
@@ -41,7 +40,7 @@ export async function setUp(): Promise<void> {
     if (isLink(location.hash) || (isLink(new URL(oldURL).hash) && !location.hash))
       location.reload();
   });
-  [cell.uploads] = await Promise.all([setUpUploads(), cell.code.open()]);
+  cell.uploads = await setUpUploads();
 }
 
 function complain(error: Error): undefined {

@@ -6,7 +6,7 @@ import { exportProgress, importProgress, readProgress } from "../saved/progress-
 import * as store from "../saved/store";
 import { site } from "../site";
 
-export function setUp(): void {
+export function setUpProgress(): void {
   show();
   store.onChange(show);
   find("#export").onclick = () => {

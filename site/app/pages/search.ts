@@ -21,7 +21,7 @@ interface Pagefind {
 const MOST_PAGES = 12;
 const SECTIONS_EACH = 3;
 
-export async function setUp(): Promise<void> {
+export async function setUpSearch(): Promise<void> {
   const input = find<HTMLInputElement>("#query");
   const pagefind: Pagefind = await import(new URL("pagefind/pagefind.js", home).href);
   await pagefind.options({ baseUrl: home.pathname, noWorker: true });

@@ -1,23 +1,26 @@
 /** The bytes that Python is made from: kept on the device once unpacked, or else downloaded. */
 
-import { UNPACKED } from "../offline/names";
+import { namesFor } from "../offline/names";
 import { site } from "../site";
 import { downloadCompressed } from "./download";
-import type { Asset, Bytes, Snapshot } from "./protocol";
+import type { Asset, Bytes, Part } from "./protocol";
+import { sealSnapshot } from "./snapshot";
 
-/** Undefined where storage is denied. */
+const names = namesFor(site);
+const loading = new Map<string, Promise<Bytes>>();
+/** What has been downloaded or made, and is not in the cache. */
+const unkept = new Map<string, Bytes>();
+
+/** Undefined where storage is denied or full. */
 async function withCache<T>(use: (cache: Cache) => Promise<T>): Promise<T | undefined> {
   try {
-    return await use(await caches.open(UNPACKED));
+    return await use(await caches.open(names.cache));
   } catch {
     return undefined;
   }
 }
 
-const loading = new Map<string, Promise<Bytes>>();
-const unkept = new Map<string, Bytes>();
-
-export function load(asset: Asset): Promise<Bytes> {
+export function prefetch(asset: Asset): Promise<Bytes> {
   const bytes = loading.get(asset.url) ?? read(asset);
   loading.set(asset.url, bytes);
   bytes.catch(() => loading.delete(asset.url));
@@ -26,29 +29,74 @@ export function load(asset: Asset): Promise<Bytes> {
 
 async function read(asset: Asset): Promise<Bytes> {
   const kept = await withCache(async (cache) => (await cache.match(asset.url))?.arrayBuffer());
-  if (kept) return new Uint8Array(kept);
+  return kept ? new Uint8Array(kept) : (unkept.get(asset.url) ?? download(asset));
+}
+
+async function download(asset: Asset): Promise<Bytes> {
   const bytes = await downloadCompressed(asset);
   unkept.set(asset.url, bytes);
   return bytes;
 }
 
-export async function loadWasm(): Promise<WebAssembly.Module> {
-  const { wasm } = site.python;
-  const kept = await withCache(async (cache) => {
-    const response = await cache.match(wasm.url);
-    return response && WebAssembly.compileStreaming(response);
-  });
-  return kept ?? WebAssembly.compile(await load(wasm));
+/** Return bytes that the caller may give away. */
+export async function take(asset: Asset): Promise<Bytes> {
+  const loaded = prefetch(asset);
+  const bytes = await loaded;
+  if (loading.get(asset.url) !== loaded) return take(asset); // Another caller has taken these.
+  loading.delete(asset.url);
+  return bytes === unkept.get(asset.url) ? bytes.slice() : bytes;
 }
 
-/** Store what has been downloaded, at a moment when nobody is waiting. */
-export async function keepDownloads(): Promise<void> {
-  for (const [url, bytes] of unkept) {
-    unkept.delete(url);
-    const headers = { "Content-Type": url === site.python.wasm.url ? "application/wasm" : "" };
-    await withCache((cache) => cache.put(url, new Response(bytes, { headers })));
-    if (url === site.python.wasm.url) loading.delete(url);
+const parts = {
+  wasm: site.python.wasm,
+  core: site.python.packs.core as Asset,
+  script: site.worker,
+};
+
+function startDownload(asset: Asset): void {
+  if (loading.has(asset.url) || unkept.has(asset.url)) return;
+  loading.set(asset.url, download(asset));
+  prefetch(asset);
+}
+
+/** Return a part of Python that a new worker did not find in the cache. */
+export async function takePart(part: Part): Promise<Bytes> {
+  if (part === "snapshot") return unkept.get(names.snapshot)?.slice() ?? new Uint8Array();
+  startDownload(parts[part]);
+  return take(parts[part]);
+}
+
+/** On a first visit, do not wait for the worker to find that the cache is empty. */
+export function hurryFirstVisit(): void {
+  try {
+    if (navigator.serviceWorker?.controller || localStorage.getItem(names.cache)) return;
+    localStorage.setItem(names.cache, "begun");
+  } catch {
+    // With storage denied, every visit is a first.
   }
+  Object.values(parts).forEach(startDownload);
+}
+
+export async function addSnapshot(bytes: Bytes): Promise<void> {
+  unkept.set(names.snapshot, await sealSnapshot(bytes));
+}
+
+let keeping: Promise<unknown> = Promise.resolve();
+
+/** Put what is new into the cache. It is called at moments when nobody is waiting. */
+export function keep(): Promise<unknown> {
+  keeping = keeping.then(async () => {
+    for (const [url, bytes] of unkept) {
+      const headers = { "Content-Type": url === site.python.wasm.url ? "application/wasm" : "" };
+      await withCache(async (cache) => {
+        await cache.put(url, new Response(bytes, { headers }));
+        unkept.delete(url);
+        loading.delete(url);
+      });
+      await new Promise((resume) => setTimeout(resume));
+    }
+  });
+  return keeping;
 }
 
 export async function isKept({ url }: Asset): Promise<boolean> {
@@ -59,36 +107,8 @@ export async function isKept({ url }: Asset): Promise<boolean> {
 export async function forgetKept(): Promise<boolean> {
   loading.clear();
   unkept.clear();
-  const { wasm, packs } = site.python;
-  const assets = [wasm, site.worker, ...Object.values(packs).filter((pack) => !pack.optional)];
-  const urls = [snapshotURL, ...assets.map(({ url }) => url)];
+  const packs = Object.values(site.python.packs).filter((pack) => !pack.optional);
+  const urls = [names.snapshot, names.script, names.wasm, ...packs.map(({ url }) => url)];
   const dropped = await withCache((cache) => Promise.all(urls.map((url) => cache.delete(url))));
   return Boolean(dropped?.includes(true));
-}
-
-// A snapshot suits only the files that it was made from, and their names are hashes.
-const snapshotURL = `${site.python.packs.core?.url}?${site.worker.url}&${site.python.wasm.url}`;
-
-async function checksum(layout: string, bytes: ArrayBuffer): Promise<string> {
-  return `${layout} ${new Uint32Array(await crypto.subtle.digest("SHA-256", bytes)).join(" ")}`;
-}
-
-export function loadSnapshot(): Promise<Snapshot | undefined> {
-  return withCache(async (cache) => {
-    const response = await cache.match(snapshotURL);
-    if (!response) return undefined;
-    const [layout, bytes] = [response.headers.get("Layout") ?? "", await response.arrayBuffer()];
-    if (response.headers.get("Checksum") !== (await checksum(layout, bytes))) return undefined;
-    const [split = 0, highAt = 0] = layout.split(" ").map(Number);
-    return { low: new Uint8Array(bytes, 0, split), high: new Uint8Array(bytes, split), highAt };
-  });
-}
-
-export async function keepSnapshot({ low, high, highAt }: Snapshot): Promise<void> {
-  await withCache(async (cache) => {
-    const layout = `${low.length} ${highAt}`;
-    const bytes = await new Blob([low, high]).arrayBuffer();
-    const headers = { Layout: layout, Checksum: await checksum(layout, bytes) };
-    await cache.put(snapshotURL, new Response(bytes, { headers }));
-  });
 }

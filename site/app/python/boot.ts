@@ -1,6 +1,6 @@
 /** Start Pyodide from bytes in hand, so that it fetches nothing itself. */
 
-import { loadPyodide, type PyodideAPI } from "pyodide";
+import type { PyodideAPI } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { install } from "./disk";
 import type { Emscripten } from "./emscripten";
@@ -10,7 +10,8 @@ import type { Snapshot, Start } from "./protocol";
 const MOST_MEMORY = 2 ** 31 - 2 ** 16;
 const EMPTY_ZIP = Uint8Array.of(0x50, 0x4b, 5, 6, ...new Uint8Array(18));
 
-export async function boot({ wasm, core, snapshot }: Start, indexURL: string): Promise<PyodideAPI> {
+export async function boot(start: Start, indexURL: string): Promise<PyodideAPI> {
+  const [{ loadPyodide }, snapshot] = await Promise.all([import("pyodide"), start.snapshot]);
   // Pyodide has no option for a compiled module, nor for a library that is not a zip file.
   const { fetch } = globalThis;
   const { instantiateStreaming } = WebAssembly;
@@ -21,6 +22,7 @@ export async function boot({ wasm, core, snapshot }: Start, indexURL: string): P
   globalThis.fetch = async () => new Response(EMPTY_ZIP);
   WebAssembly.instantiateStreaming = async (_, imports) => {
     limitMemory(imports);
+    const wasm = await start.wasm;
     const instance = WebAssembly.instantiate(wasm, imports);
     instance.catch(fail);
     return { instance: await instance, module: wasm };
@@ -38,13 +40,13 @@ export async function boot({ wasm, core, snapshot }: Start, indexURL: string): P
       PYTHONPATH: "/lib/python3.14",
       PYTHON_COLORS: "0",
     },
-    fsInit: async (FS) => install(FS as never, core),
+    fsInit: async (FS) => install(FS as never, await start.core),
     createPyodideModule: async (settings) => {
       const module = await createPyodideModule(settings);
-      if (snapshot) (module as Emscripten).HEAPU8.set(snapshot.high, snapshot.highAt);
+      if (snapshot) restoreFrom(await snapshot.checked, module as Emscripten);
       return module as never;
     },
-    ...(snapshot ? { _loadSnapshot: snapshot.low } : { _makeSnapshot: true }),
+    ...(snapshot ? { _loadSnapshot: new Uint8Array() } : { _makeSnapshot: true }),
   });
   try {
     return await Promise.race([loading, failure]);
@@ -52,6 +54,13 @@ export async function boot({ wasm, core, snapshot }: Start, indexURL: string): P
     globalThis.fetch = fetch;
     WebAssembly.instantiateStreaming = instantiateStreaming;
   }
+}
+
+/** Pyodide would wait for a snapshot before doing anything, so it is given ours only now. */
+function restoreFrom({ low, high, highAt }: Snapshot, { API, HEAPU8 }: Emscripten): void {
+  const { restoreSnapshot } = API;
+  API.restoreSnapshot = () => restoreSnapshot(low);
+  HEAPU8.set(high, highAt);
 }
 
 /** Pyodide's own snapshot, cut down to the memory that is in use. */

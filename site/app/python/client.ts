@@ -1,96 +1,61 @@
 /** The page's end of one worker. */
 
 import { site } from "../site";
-import { keepSnapshot, load, loadSnapshot, loadWasm } from "./assets";
-import { downloadPlain, scriptURL } from "./download";
-import type * as protocol from "./protocol";
-import type { FromWorker, Outcome, Request, RunEvent, ToWorker } from "./protocol";
-
-/** What every worker of this page starts from. */
-export class Parts {
-  readonly script = load(site.worker).then(scriptURL);
-  readonly wasm = loadWasm();
-  readonly core = load(site.python.packs.core as protocol.Asset);
-  snapshot = loadSnapshot();
-  /** Settles once a snapshot is stored, or is known not to be. */
-  readonly snapshotKept: Promise<void>;
-  private onSnapshotKept = () => {};
-
-  constructor() {
-    this.snapshotKept = new Promise((resolve) => {
-      this.onSnapshotKept = resolve;
-    });
-    this.snapshot.then((found) => found && this.onSnapshotKept());
-  }
-
-  keep(snapshot: protocol.Snapshot): void {
-    this.snapshot = Promise.resolve(snapshot);
-    keepSnapshot(snapshot).then(this.onSnapshotKept);
-  }
-}
+import { addSnapshot, take, takePart } from "./assets";
+import { downloadPlain } from "./download";
+import type { Bytes, FromWorker, Launched, Need, Outcome, Request, RunEvent } from "./protocol";
 
 export class Client {
   readonly ready: Promise<unknown>;
-  private worker: Worker | undefined;
+  /** Settles once the worker has handed over a snapshot, or is known to have none to give. */
+  readonly rested: Promise<unknown>;
+  /** The run is held up by something that it needs, and has not started again. */
+  isImporting = false;
   private closed = false;
   private waiter: { resolve(outcome: Outcome): void; reject(error: unknown): void } | undefined;
   private onEvent: (event: RunEvent) => void = () => {};
+  private onRested: (stored?: Promise<void>) => void = () => {};
 
-  constructor(private readonly parts: Parts) {
+  constructor(private readonly launched: Launched) {
     this.ready = this.reply();
     this.ready.catch(() => {}); // Whoever needs this worker will hear of it.
-    this.start().catch((error) => this.close(error));
+    this.rested = new Promise((resolve) => {
+      this.onRested = resolve;
+    });
+    launched.port.onmessage = ({ data }) => this.closed || this.receive(data);
+    launched.worker.onerror = (event) => {
+      event.preventDefault();
+      this.close(new Error(event.message ?? "this browser would not start a worker"));
+    };
   }
 
-  async run(request: Request, onEvent: (event: RunEvent) => void): Promise<Outcome> {
+  run(request: Request, onEvent: (event: RunEvent) => void): Promise<Outcome> {
     this.onEvent = onEvent;
-    this.send({ type: "run", request });
+    this.launched.port.postMessage({ type: "run", request });
     return this.reply();
   }
 
   close(reason?: unknown): void {
     this.closed = true;
-    this.worker?.terminate();
+    this.launched.worker.terminate();
+    this.launched.port.close();
     this.waiter?.reject(reason);
   }
 
-  private async start(): Promise<void> {
-    const { parts } = this;
-    // A worker from a blob inherits the page's content security policy. One from a file would not.
-    const started = parts.script.then((url) => {
-      if (this.closed) return;
-      // A sandboxed frame has no origin, and there Chromium starts no module from a blob.
-      this.worker = new Worker(url, { type: origin === "null" ? "classic" : "module" });
-      this.worker.onmessage = ({ data }) => this.closed || this.receive(data);
-      this.worker.onerror = (event) => {
-        event.preventDefault();
-        this.close(new Error(event.message ?? "this browser would not start a worker"));
-      };
-    });
-    const [wasm, core, snapshot] = await Promise.all([
-      parts.wasm,
-      parts.core,
-      parts.snapshot,
-      started,
-    ]);
-    this.send({ type: "start", wasm, core, snapshot, manifest: site.python });
-  }
-
   private receive(message: FromWorker): void {
+    if (message.type !== "snapshot") this.isImporting = message.type === "need";
+    if (message.type === "ready" && message.fromSnapshot) this.onRested();
     if (message.type === "event") this.onEvent(message.event);
-    else if (message.type === "snapshot") this.parts.keep(message.snapshot);
+    else if (message.type === "snapshot") this.onRested(addSnapshot(message.bytes));
     else if (message.type === "failed") this.close(new Error(message.reason));
     else if (message.type === "finished") this.waiter?.resolve(message.outcome);
     else if (message.type === "ready") this.waiter?.resolve({ status: "done", spent: false });
     else this.supply(message.id, message.need).catch((error) => this.close(error));
   }
 
-  private async supply(id: number, need: protocol.Need): Promise<void> {
-    const { packs, files } = site.python;
-    const asset = "pack" in need ? packs[need.pack] : files[need.file];
-    if (!asset) throw new Error("the worker asked for something that this site lacks");
-    const bytes = await ("pack" in need ? load(asset) : downloadPlain(asset));
-    this.send({ type: "supply", id, bytes });
+  private async supply(id: number, need: Need): Promise<void> {
+    const bytes = await bytesFor(need);
+    this.launched.port.postMessage({ type: "supply", id, bytes }, [bytes.buffer]);
   }
 
   private reply(): Promise<Outcome> {
@@ -99,8 +64,11 @@ export class Client {
       if (this.closed) reject(new Error("it had stopped"));
     });
   }
+}
 
-  private send(message: ToWorker): void {
-    this.worker?.postMessage(message);
-  }
+async function bytesFor(need: Need): Promise<Bytes> {
+  if ("part" in need) return takePart(need.part);
+  const asset = "pack" in need ? site.python.packs[need.pack] : site.python.files[need.file];
+  if (!asset) throw new Error("the worker asked for something that this site lacks");
+  return "pack" in need ? take(asset) : downloadPlain(asset);
 }

@@ -72,7 +72,7 @@ export async function downloadPlain(asset: Asset): Promise<Bytes> {
 
 let unpacker: Promise<string> | undefined;
 
-export function scriptURL(code: BlobPart): string {
+function scriptURL(code: BlobPart): string {
   return URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
 }
 

@@ -32,6 +32,7 @@ export interface FileSystem {
 }
 
 export interface Emscripten {
+  API: { restoreSnapshot(snapshot: Bytes): unknown };
   FS: FileSystem;
   HEAPU8: Bytes;
   LDSO: { loadedLibsByHandle: object };

@@ -46,30 +46,34 @@ export class Interpreter {
     supply: (need: protocol.Need) => Promise<Bytes>,
     indexURL: string,
   ): Promise<Interpreter> {
-    return new Interpreter(await boot(start, indexURL), start, supply);
+    const pyodide = await boot(start, indexURL);
+    return new Interpreter(pyodide, start.manifest, !(await start.snapshot), supply);
   }
 
   private constructor(
     private readonly pyodide: PyodideAPI,
-    private readonly start: protocol.Start,
+    private readonly manifest: protocol.Manifest,
+    /** It started the long way, and has not yet given a snapshot. */
+    private isNew: boolean,
     private readonly supply: (need: protocol.Need) => Promise<Bytes>,
   ) {
     this.module = emscriptenOf(pyodide);
-    this.files = new Map(Object.entries(start.manifest.files));
+    this.files = new Map(Object.entries(manifest.files));
     const devices = makeDevices(this.module.FS, [
       (bytes) => this.onPrint("out", bytes),
       (bytes) => this.onPrint("err", bytes),
       (bytes) => this.onEvent(JSON.parse(new TextDecoder().decode(bytes))),
     ]);
     openStreams(this.module.FS, devices);
-    if (!start.snapshot) this.callQuietly("start", null);
+    if (isNew) this.callQuietly("start", null);
     this.restore = this.remember();
   }
 
-  /** What makes the next start quick. There is none once a pack has been added. */
+  /** What makes the next start quick. It is given once, and not after a pack has gone in. */
   snapshot(): Snapshot | undefined {
     this.tidy();
-    if (this.start.snapshot || this.installed.size > 1) return undefined;
+    if (!this.isNew || this.installed.size > 1) return undefined;
+    this.isNew = false;
     return takeSnapshot(this.pyodide);
   }
 
@@ -142,7 +146,7 @@ export class Interpreter {
   }
 
   private async prepare(packs: string[], imports: string[]): Promise<void> {
-    const needed = new Set(packs.flatMap((name) => this.start.manifest.packs[name]?.needs ?? []));
+    const needed = new Set(packs.flatMap((name) => this.manifest.packs[name]?.needs ?? []));
     const names = [...needed].filter((name) => !this.installed.has(name));
     const contents = Promise.all(names.map((pack) => this.supply({ pack })));
     this.tidy();

@@ -69,7 +69,9 @@ export interface Outcome {
   spent: boolean;
 }
 
-export type Need = { pack: string } | { file: string };
+export type Part = "script" | "wasm" | "core" | "snapshot";
+
+export type Need = { pack: string } | { file: string } | { part: Part };
 
 /** Python's memory just after it started, less the stack that lies between the two parts. */
 export interface Snapshot {
@@ -78,22 +80,41 @@ export interface Snapshot {
   highAt: number;
 }
 
+/** What Python starts from. It gets on with whatever has arrived. */
 export interface Start {
-  wasm: WebAssembly.Module;
-  core: Bytes;
+  wasm: Promise<WebAssembly.Module>;
+  core: Promise<Bytes>;
+  /** Whether there is one is known well before it has been read and checked. */
+  snapshot: Promise<{ checked: Promise<Snapshot> } | undefined>;
   manifest: Manifest;
-  snapshot: Snapshot | undefined;
+}
+
+/** The first message to a worker. The port for all others comes with it. */
+export interface Setting {
+  type: WorkerType;
+  manifest: Manifest;
+  kept: Record<Part | "cache", string>;
+}
+
+export interface Launched {
+  worker: Worker;
+  port: MessagePort;
 }
 
 export type ToWorker =
-  | ({ type: "start" } & Start)
-  | { type: "run"; request: Request }
-  | { type: "supply"; id: number; bytes: Bytes };
+  { type: "run"; request: Request } | { type: "supply"; id: number; bytes: Bytes };
 
 export type FromWorker =
-  | { type: "ready" }
-  | { type: "snapshot"; snapshot: Snapshot }
+  | { type: "ready"; fromSnapshot: boolean }
+  | { type: "snapshot"; bytes: Bytes }
   | { type: "need"; id: number; need: Need }
   | { type: "event"; event: RunEvent }
   | { type: "finished"; outcome: Outcome }
   | { type: "failed"; reason: string };
+
+/** The worker's end of the port. */
+export interface Link {
+  send(message: FromWorker, transfer?: Transferable[]): void;
+  supply(need: Need): Promise<Bytes>;
+  onRun(request: Request): void;
+}

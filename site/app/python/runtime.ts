@@ -1,14 +1,15 @@
 /** The page's Python: one worker, a queue of runs, and a spare worker for after a Stop. */
 
 import { dismiss, notify } from "../notices";
-import { site } from "../site";
-import { forgetKept, keepDownloads, load } from "./assets";
-import { Client, Parts } from "./client";
+import { type Early, site } from "../site";
+import { forgetKept, keep, prefetch } from "./assets";
+import { Client } from "./client";
 import { LoadError } from "./download";
 import type { Outcome, Request, RunEvent } from "./protocol";
 
 /** A run that has gone on so long may well be stopped, so a spare starts to get ready. */
-const LONG_RUN_MS = 250;
+const LONG_RUN_MS = 400;
+const QUIET_MS = 200;
 
 export type Phase = "off" | "loading" | "ready" | "failed";
 
@@ -21,10 +22,9 @@ export interface Job {
 
 class Runtime extends EventTarget {
   phase: Phase = "off";
-  /** Settles once Python has started, and all that the next visit needs of it is stored. */
+  /** Settles once Python has started, nobody waits for it, and the next visit's needs are stored. */
   readonly settled: Promise<unknown>;
   private onSettled: (stored: Promise<unknown>) => void = () => {};
-  private parts: Parts | undefined;
   private current: Promise<Client> | undefined;
   private spare: Client | undefined;
   private queue: Promise<unknown> = Promise.resolve();
@@ -43,7 +43,7 @@ class Runtime extends EventTarget {
   /** Start on packs that a run is known to need, alongside Python itself. */
   prefetch(packs: string[]): void {
     for (const asset of packs.flatMap((name) => site.python.packs[name] ?? [])) {
-      load(asset).catch(() => {}); // The run will try again, and report it.
+      prefetch(asset).catch(() => {}); // The run will try again, and report it.
     }
   }
 
@@ -64,8 +64,8 @@ class Runtime extends EventTarget {
     const stop = () => client.close(signal.reason);
     signal.addEventListener("abort", stop);
 
-    const timer = setTimeout(() => {
-      this.spare ??= this.parts && new Client(this.parts);
+    const timer = setInterval(() => {
+      if (!client.isImporting) this.spare ??= newClient();
     }, LONG_RUN_MS);
     let spent = true;
     try {
@@ -74,14 +74,14 @@ class Runtime extends EventTarget {
       spent = outcome.spent;
       return outcome;
     } finally {
-      clearTimeout(timer);
+      clearInterval(timer);
       signal.removeEventListener("abort", stop);
       if (spent) {
         client.close();
         this.current = undefined;
         this.warm();
       } else {
-        setTimeout(keepDownloads, LONG_RUN_MS);
+        this.quiet().then(keep);
       }
     }
   }
@@ -98,27 +98,40 @@ class Runtime extends EventTarget {
 
   private async start(): Promise<Client> {
     if (typeof WebAssembly === "undefined") throw new Error("this browser has WebAssembly off");
-    this.parts ??= new Parts();
-    const client = this.spare ?? new Client(this.parts);
+    const client = this.spare ?? newClient();
     this.spare = undefined;
     this.enter("loading");
     dismiss("python");
     try {
       await client.ready;
     } catch (error) {
-      this.parts = undefined;
       if (error instanceof LoadError || !(await forgetKept())) throw error;
       return this.start();
     }
     this.enter("ready");
-    this.onSettled(this.parts.snapshotKept.then(keepDownloads));
+    this.onSettled(client.rested.then(() => this.quiet()).then(keep));
     return client;
+  }
+
+  /** Wait for the runs that have been asked for, unless they go on and on. */
+  private async quiet(): Promise<void> {
+    const wait = (ms: number) => new Promise((resume) => setTimeout(resume, ms));
+    await wait(0);
+    await Promise.race([this.queue, wait(10_000)]);
+    await wait(QUIET_MS);
   }
 
   private enter(phase: Phase): void {
     this.phase = phase;
     this.dispatchEvent(new Event("change"));
   }
+}
+
+function newClient(): Client {
+  const early = (window as unknown as { likelab: Early }).likelab;
+  const launched = early.first ?? early.launch();
+  early.first = undefined;
+  return new Client(launched);
 }
 
 export function explain(error: unknown): string {

@@ -1,0 +1,56 @@
+/**
+ * The first code in a worker. It gathers the parts of Python, worker.ts among them, straight from
+ * the device's cache, and asks the page for any that are not there.
+ */
+
+import type { Bytes, FromWorker, Link, Need, Part, Setting, Start, ToWorker } from "./protocol";
+import { decodeSnapshot } from "./snapshot";
+
+declare function importScripts(url: string): void;
+
+self.onmessage = ({ data: { type, manifest, kept }, ports }: MessageEvent<Setting>) => {
+  const port = ports[0] as MessagePort;
+  const deliveries: ((bytes: Bytes) => void)[] = [];
+  const link: Link = {
+    send: (message: FromWorker, transfer = []) => port.postMessage(message, transfer),
+    supply: (need: Need) =>
+      new Promise((deliver) => link.send({ type: "need", id: deliveries.push(deliver) - 1, need })),
+    onRun() {},
+  };
+  port.onmessage = ({ data }: MessageEvent<ToWorker>) => {
+    if (data.type === "run") return link.onRun(data.request);
+    deliveries[data.id]?.(data.bytes);
+    delete deliveries[data.id];
+  };
+
+  const lookUp = async (part: Part) => caches.match(kept[part], { cacheName: kept.cache });
+  async function get(part: Part): Promise<Response> {
+    const found = await lookUp(part).catch(() => undefined); // Storage may be denied.
+    if (found) return found;
+    const bytes = await link.supply({ part });
+    const headers = { "Content-Type": part === "wasm" ? "application/wasm" : "" };
+    return new Response(bytes, { headers, status: bytes.length ? 200 : 404 });
+  }
+  const bytesOf = async (response: Response) => new Uint8Array(await response.arrayBuffer());
+
+  const script = get("script").then((response) => response.blob());
+  const start: Start = {
+    manifest,
+    wasm: WebAssembly.compileStreaming(get("wasm")),
+    core: get("core").then(bytesOf),
+    snapshot: get("snapshot").then((response) => {
+      if (!response.ok) return undefined;
+      const checked = bytesOf(response).then(decodeSnapshot);
+      checked.catch(() => {}); // The start fails when it gets that far.
+      return { checked };
+    }),
+  };
+  Object.assign(self, { handover: { link, start } });
+  const running = script.then((blob) => {
+    const url = URL.createObjectURL(new Blob([blob], { type: "text/javascript" }));
+    return type === "module" ? import(url) : importScripts(url);
+  });
+  Promise.all([running, start.wasm, start.core]).catch((error) =>
+    link.send({ type: "failed", reason: String(error) }),
+  );
+};
