@@ -1,0 +1,1 @@
+"""Commands that measure Likelab. docs/benchmarks.md has their results."""

@@ -1,0 +1,87 @@
+"""Build the courses that are measured, and time building them again."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from likelab.builder import open_builder
+from likelab.cache import Memo, cache_root
+from likelab.paths import SITE
+
+COURSE = SITE / "course"
+
+
+def built(folder: Path) -> Mapping[str, bytes]:
+    with open_builder("none") as builder:
+        return builder.build(folder).files
+
+
+@contextmanager
+def course_of(lessons: Mapping[str, list[str]]) -> Iterator[Path]:
+    """Write a course whose lessons hold these examples."""
+    with TemporaryDirectory() as folder:
+        for name, programs in lessons.items():
+            parts = [
+                f"## Step {n}\n\nThe maximum is at $\\hat\\theta_{{{n}}}$.\n\n"
+                f"```python id=step-{n}\n{code.strip()}\n```\n"
+                for n, code in enumerate(programs)
+            ]
+            Path(folder, f"{name}.md").write_text("\n".join([f"# {name}\n", *parts]), "utf-8")
+        yield Path(folder)
+
+
+def command_times(course: Path, lesson: str) -> list[float]:
+    """Time `likelab build` with its tools but no remembered results, and again after an edit."""
+    with _scratch_copy(course) as copy:
+        cache = copy.with_name("cache")
+        cache.mkdir()
+        for tools in filter(Path.is_dir, cache_root().iterdir()):
+            (cache / tools.name).symlink_to(tools, target_is_directory=True)
+        program = Path(sys.executable).with_name("likelab")
+        command = [program, "build", copy, "--mirror=none", f"--out={copy.with_name('out')}"]
+        env = os.environ | {"LIKELAB_CACHE": str(cache)}
+        times = []
+        for _ in range(2):
+            start = perf_counter()
+            subprocess.run(list(map(str, command)), env=env, stdout=subprocess.DEVNULL, check=True)
+            times.append(perf_counter() - start)
+            _edit_first_example(copy / lesson)
+        return times
+
+
+def preview_times(course: Path, lesson: str) -> list[float]:
+    """The same with one builder that stays warm, as in `likelab serve`."""
+    with (
+        _scratch_copy(course) as copy,
+        open_builder("none") as shared,
+        closing(Memo(copy.with_name("results.db"))) as memo,
+    ):
+        builder, times = replace(shared, memo=memo), []
+        for _ in range(2):
+            start = perf_counter()
+            builder.build(copy)
+            times.append(perf_counter() - start)
+            _edit_first_example(copy / lesson)
+        return times
+
+
+@contextmanager
+def _scratch_copy(course: Path) -> Iterator[Path]:
+    with TemporaryDirectory() as scratch:
+        yield Path(shutil.copytree(course, Path(scratch, "course")))
+
+
+def _edit_first_example(lesson: Path) -> None:
+    fence = re.compile(r"^```python(?!.*static).*\n", re.MULTILINE)
+    text, edits = fence.subn('\\g<0>print("Edited.")\n', lesson.read_text("utf-8"), count=1)
+    if not edits:
+        raise ValueError(f"{lesson.name} has no example to edit.")
+    lesson.write_text(text, "utf-8")

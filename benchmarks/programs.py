@@ -1,0 +1,80 @@
+"""The programs that Likelab and its peers both run, besides the course's own examples."""
+
+# Peers have no plot(). Except in the figure's row they skip the drawing that Likelab is timed with.
+NO_DRAWING = """\
+def skip(*arguments, **options): pass
+plot = axvline = axhline = xlabel = ylabel = title = legend = xlim = ylim = skip
+"""
+WITH_MATPLOTLIB = """\
+import io, matplotlib
+matplotlib.use("agg")
+from matplotlib.pyplot import plot, axvline, axhline, xlabel, ylabel, title, legend, savefig
+{code}
+savefig(io.BytesIO(), format="png")
+"""
+
+QUICK = "print(6 * 7)"
+ENDLESS = "while True: pass"
+
+NUMPY = """\
+import numpy as np
+x = np.arange(10.0)
+X = np.column_stack([np.ones(10), x])
+print(np.linalg.solve(X.T @ X, X.T @ (3 + 2 * x)).round(6))
+"""
+
+CURVE = """\
+from math import exp
+def curve(mean):
+    xs = [i / 100 - 5 for i in range(1000)]
+    return xs, [exp(-((x - mean) ** 2) / 2) for x in xs]
+"""
+SLIDER = CURVE + 'plot(*curve(slider("mean", -3.0, 3.0, value=0.0, step=0.1)));'
+MATPLOTLIB_CURVE = CURVE + WITH_MATPLOTLIB.format(code="[line] = plot(*curve(0))")
+MATPLOTLIB_REDRAW = """\
+from time import perf_counter
+start = perf_counter()
+line.set_data(*curve({mean}))
+line.figure.savefig(io.BytesIO(), format="png")
+print(perf_counter() - start)
+"""
+
+_WORK = {
+    "arithmetic in a loop": """\
+total = 0
+for i in range(2_000_000):
+    total += i * i % 7
+""",
+    "a Metropolis sampler": """\
+import math, random
+random.seed(1)
+def log_density(x):
+    return -x * x / 2
+x, draws = 0.0, []
+for _ in range(200_000):
+    proposal = x + random.gauss(0, 1)
+    if math.log(1 - random.random()) < log_density(proposal) - log_density(x):
+        x = proposal
+    draws.append(x)
+""",
+    "strings, dicts and sorting": """\
+counts = {}
+for i in range(500_000):
+    word = str(i * 7919 % 100_003)
+    counts[word] = counts.get(word, 0) + 1
+ranked = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+""",
+    "small NumPy calls in a loop": """\
+import numpy as np
+spread = np.array([[4.0, 1.0], [1.0, 3.0]])
+heights = np.empty((120, 120))
+for i, j in np.ndindex(heights.shape):
+    gap = np.array([i, j]) / 20 - 3
+    heights[i, j] = np.exp(-gap @ np.linalg.inv(spread) @ gap / 2) / np.linalg.det(spread) ** 0.5
+""",
+}
+SELF_TIMED = {
+    name: f"from time import perf_counter\nstart = perf_counter()\n{code}"
+    "print(perf_counter() - start)"
+    for name, code in _WORK.items()
+}

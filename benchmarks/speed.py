@@ -1,0 +1,262 @@
+"""Measure Likelab beside stock Pyodide, PyScript and JupyterLite, and print a Markdown table.
+
+    python -m benchmarks.speed [--runs 5] [--only ROW,...] [--mirror DIR_OR_URL]
+
+All are served from this machine at 20 Mbit/s with 40 ms a request, and take turns. Progress goes
+to standard error.
+"""
+
+import argparse
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from dataclasses import dataclass
+from functools import cached_property
+
+from playwright.sync_api import Page, Playwright, sync_playwright
+
+from benchmarks import courses, peers, programs
+from benchmarks.driver import (
+    Entry,
+    edit,
+    fresh_profile,
+    machine,
+    new_page,
+    open_settled,
+    settle,
+    visit,
+)
+from benchmarks.host import Host, hosting
+from benchmarks.table import HEADINGS, Row, comparison, duration, limit, markdown, unmeasured
+from likelab.course.load import load_course
+
+LESSON, NEXT_LESSON = "likelihood", "markov-chains"
+OURS, STOCK, PYSCRIPT, LITE = "Likelab", "stock Pyodide", "PyScript", "JupyterLite"
+MATPLOTLIB = "stock Pyodide with matplotlib"
+NO_MIRROR = "stock Pyodide needs matplotlib from --mirror"
+TRIALS = {
+    "numpy": [programs.NUMPY],
+    "stop": [programs.QUICK, "# The endless loop is typed here."],
+    "slider": [programs.SLIDER],
+    "running": list(programs.SELF_TIMED.values()),
+}
+
+
+@dataclass
+class Bench:
+    """What the rows share. Each part is made when a row first needs it."""
+
+    playwright: Playwright
+    runs: int
+    mirror: str | None
+    stack: ExitStack
+
+    @cached_property
+    def course(self) -> Host:
+        return self.stack.enter_context(hosting(courses.built(courses.COURSE)))
+
+    @cached_property
+    def trials(self) -> Host:
+        with courses.course_of(TRIALS) as folder:
+            return self.stack.enter_context(hosting(courses.built(folder)))
+
+    @cached_property
+    def peers(self) -> Host:
+        return self.stack.enter_context(hosting(peers.peer_files(self.mirror)))
+
+    def stock(self, code: str, *packages: str) -> Entry:
+        return Entry(self.peers, peers.stock(self.peers, code, packages), is_peer=True)
+
+    def journeys(self, routes: Mapping[str, list[Entry]]) -> list[dict[str, list[float]]]:
+        """Take each product along its pages in a fresh profile. Return its times at each page."""
+        times: dict[int, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+        printed: dict[int, list[str]] = {}
+        for _ in range(self.runs):
+            for name, route in routes.items():
+                with fresh_profile(self.playwright) as context:
+                    for at, entry in enumerate(route):
+                        page, result = visit(context, entry)
+                        if printed.setdefault(at, result["text"].split()) != result["text"].split():
+                            raise RuntimeError(f"{name} printed something else: {result['text']}")
+                        times[at][name].append(result["seconds"])
+                        size = f"{result['bytes'] / 1e6:.2f} MB"
+                        print(f"  {name}, visit {at + 1}: {duration(result['seconds'])}, {size}")
+                        if at + 1 < len(route):
+                            settle(page, entry)
+                        page.close()
+        return list(times.values())
+
+    @contextmanager
+    def side_by_side(self, trial: str, peer: Entry) -> Iterator[tuple[Page, Page]]:
+        """Open one of the TRIALS and a peer's page, each in a browser of its own."""
+        ours = lesson_at(self.trials, trial)
+        with fresh_profile(self.playwright) as one, fresh_profile(self.playwright) as other:
+            yield open_settled(one, ours), open_settled(other, peer)
+
+
+def lesson_at(host: Host, name: str) -> Entry:
+    return Entry(host, f"{host.url}{name}.html")
+
+
+def first_example(name: str) -> str:
+    lesson = next(page for page in load_course(courses.COURSE).lessons if page.name == name)
+    return lesson.examples[0].code
+
+
+def visits(bench: Bench) -> Iterator[Row]:
+    names = [LESSON, LESSON, NEXT_LESSON]
+    codes = [programs.NO_DRAWING + first_example(name) for name in names]
+    routes = {OURS: [lesson_at(bench.course, name) for name in names]}
+    makers: dict[str, Callable[[Host, str], str]]
+    makers = {STOCK: peers.stock, PYSCRIPT: peers.pyscript, LITE: peers.jupyterlite}
+    for peer, address in makers.items():
+        routes[peer] = [Entry(bench.peers, address(bench.peers, code), True) for code in codes]
+    later = {STOCK: 4, PYSCRIPT: None, LITE: 15}
+    goals: dict[str, Mapping[str, float | None]] = {
+        "first visit, first result": {STOCK: 2, PYSCRIPT: 2, LITE: 5},
+        "return visit": later,
+        "the next lesson": later,
+    }
+    for (title, targets), times in zip(goals.items(), bench.journeys(routes), strict=True):
+        for peer, target in targets.items():
+            yield comparison(title, times[OURS], peer, times[peer], target)
+
+
+def plain(bench: Bench) -> Iterator[Row]:
+    with (
+        hosting(bench.course.files, plain=True) as ours,
+        hosting(bench.peers.files, plain=True) as theirs,
+    ):
+        address = peers.stock(theirs, programs.NO_DRAWING + first_example(LESSON))
+        routes = {OURS: [lesson_at(ours, LESSON)], STOCK: [Entry(theirs, address, True)]}
+        [times] = bench.journeys(routes)
+    yield comparison("first visit, host without compression", times[OURS], STOCK, times[STOCK], 2.5)
+
+
+def figure(bench: Bench) -> Iterator[Row]:
+    if not bench.mirror:
+        yield unmeasured("first figure, return visit", NO_MIRROR)
+        return
+    peer = bench.stock(programs.WITH_MATPLOTLIB.format(code=first_example(LESSON)), "matplotlib")
+    yield from _twice(bench, "first figure", lesson_at(bench.course, LESSON), MATPLOTLIB, peer, 10)
+
+
+def numpy(bench: Bench) -> Iterator[Row]:
+    ours, peer = lesson_at(bench.trials, "numpy"), bench.stock(programs.NUMPY, "numpy")
+    yield from _twice(bench, "first NumPy result", ours, STOCK, peer, 3)
+
+
+def _twice(
+    bench: Bench, title: str, ours: Entry, peer: str, theirs: Entry, target: float
+) -> Iterator[Row]:
+    first, again = bench.journeys({OURS: [ours] * 2, peer: [theirs] * 2})
+    yield comparison(f"{title}, first visit", first[OURS], peer, first[peer])
+    yield comparison(f"{title}, return visit", again[OURS], peer, again[peer], target)
+
+
+def stop(bench: Bench) -> Iterator[Row]:
+    ours, theirs = [], []
+    with bench.side_by_side("stop", bench.stock(programs.QUICK)) as (page, peer):
+        edit(page, 1, programs.ENDLESS)
+        for _ in range(bench.runs):
+            ours.append(page.evaluate("probe.stopThenRun(1, 0)"))
+            page.wait_for_timeout(3000)  # Chromium lets a terminated loop spin for two seconds.
+            codes = [programs.ENDLESS, programs.QUICK]
+            theirs.append(peer.evaluate("codes => probe.restartThenRun(...codes)", codes))
+            peer.wait_for_timeout(3000)
+    if wrong := [result for result in ours + theirs if result["text"].strip() != "42"]:
+        raise RuntimeError(f"The run after Stop gave {wrong[0]}")
+    ours, theirs = ([result["seconds"] for result in results] for results in (ours, theirs))
+    yield comparison("Stop, then the next result", ours, "a stock restart", theirs, 10)
+
+
+def slider(bench: Bench) -> Iterator[Row]:
+    title, rival = "slider move to redrawn curve", "a matplotlib redraw"
+    if not bench.mirror:
+        yield unmeasured(title, NO_MIRROR)
+        return
+    moves, theirs, warm_up = [], [], 5
+    entry = bench.stock(programs.MATPLOTLIB_CURVE, "matplotlib")
+    with bench.side_by_side("slider", entry) as (page, peer):
+        page.locator("figure").scroll_into_view_if_needed()
+        for move in range(warm_up + 10 * bench.runs):
+            mean = (move % 25 + 1) / 10
+            moves.append(page.evaluate(f"probe.slide(0, {mean})"))
+            theirs.append(_self_timed(peer, programs.MATPLOTLIB_REDRAW.format(mean=mean)))
+    del moves[:warm_up], theirs[:warm_up]
+    yield comparison(title, [move["seconds"] for move in moves], rival, theirs, 5)
+    painted = [move["painted"] for move in moves]
+    yield comparison("the same, with the wait for Likelab's next frame", painted, rival, theirs)
+
+
+def running(bench: Bench) -> Iterator[Row]:
+    with bench.side_by_side("running", bench.stock(programs.NUMPY, "numpy")) as (page, peer):
+        for at, (name, code) in enumerate(programs.SELF_TIMED.items()):
+            ours, theirs = [], []
+            for _ in range(2 + bench.runs):  # Two are for imports and the optimising compiler.
+                ours.append(float(page.evaluate(f"probe.run({at})")["text"]))
+                theirs.append(_self_timed(peer, code))
+            yield comparison(f"running: {name}", ours[2:], STOCK, theirs[2:], 1 / 1.05)
+
+
+def _self_timed(peer: Page, code: str) -> float:
+    return float(peer.evaluate("code => run(code)", code))
+
+
+def readable(bench: Bench) -> Iterator[Row]:
+    """Load every lesson once at each width, with nothing cached, until it works offline."""
+    sizes, shifts = {}, {}
+    for lesson in load_course(courses.COURSE).lessons:
+        for width in (1280, 375):
+            with fresh_profile(bench.playwright, width) as context:
+                page, place = new_page(context), f"{lesson.name}, {width} px"
+                page.goto(lesson_at(bench.course, lesson.name).url)
+                page.evaluate("probe.offline()")
+                sizes[place] = page.evaluate("probe.readingBytes()") / 1000
+                shifts[place] = page.evaluate("probe.shift()")
+                print(f"  {place}: {sizes[place]:.0f} KB, shift {shifts[place]:.4f}")
+    heaviest = max(sizes, key=sizes.__getitem__)
+    yield limit(f"HTML, CSS and fonts, worst lesson ({heaviest})", sizes[heaviest], 150, " KB")
+    yield limit("layout shift, worst lesson and width", max(shifts.values()), 0)
+
+
+def rebuild(bench: Bench) -> Iterator[Row]:
+    courses.built(courses.COURSE)  # Fetches the tools, if this is their first use.
+    ways = {"`likelab build`": courses.command_times, "`likelab serve`": courses.preview_times}
+    for name, way in ways.items():
+        pairs = [way(courses.COURSE, f"{LESSON}.md") for _ in range(bench.runs)]
+        full, again = map(list, zip(*pairs, strict=True))
+        yield comparison(f"rebuild after an edit, {name}", again, "a full build", full, 10)
+
+
+ROWS = {
+    row.__name__: row
+    for row in (visits, plain, figure, numpy, stop, slider, readable, rebuild, running)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measure Likelab beside its peers.")
+    parser.add_argument("--runs", type=int, default=5, help="samples for each median (default: 5)")
+    parser.add_argument("--only", default=",".join(ROWS), help=f"some of {','.join(ROWS)}")
+    parser.add_argument("--mirror", metavar="DIR_OR_URL", help="where to get matplotlib's wheels")
+    options = parser.parse_args()
+    if unknown := set(options.only.split(",")) - ROWS.keys():
+        parser.error(f"there is no row {min(unknown)!r}: choose from {', '.join(ROWS)}")
+    if options.runs < 1:
+        parser.error(f"--runs is {options.runs}, and must be at least 1")
+    mirror = None if options.mirror == "none" else options.mirror
+    rows = []
+    with sync_playwright() as playwright, ExitStack() as stack, redirect_stdout(sys.stderr):
+        bench, about = Bench(playwright, options.runs, mirror, stack), machine(playwright)
+        for name in options.only.split(","):
+            for row in ROWS[name](bench):
+                print(*filter(None, row), sep=" | ")
+                rows.append(row)
+    print(markdown(HEADINGS, rows))
+    print(f"\nMedians of {options.runs}. 20 Mbit/s, 40 ms a request. {about}.")
+
+
+if __name__ == "__main__":
+    main()
