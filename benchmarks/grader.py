@@ -14,8 +14,8 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from likelab.course.exercise import Exercise, load, trials
 from likelab.errors import BuildError, suggest
-from likelab.exercise import Exercise, load, trials
 from pycore.grading import Grader, Program, Rubric
 
 COURSE = Path(__file__).resolve().parents[1] / "site" / "course"

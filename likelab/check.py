@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 
+from likelab.course.exercise import Exercise, Trial, trials
 from likelab.course.model import Example, Lesson, Place
-from likelab.exercise import Exercise, Trial, trials
 from likelab.results import Result, in_parallel, require_success, run_example
 from likelab.runtime.python import Python
 from pycore.controls import ends

@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import io
 import sys
 from pathlib import Path
 
@@ -10,11 +11,16 @@ from likelab.report import console, megabytes
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows cannot take every letter.
+        sys.stdout.reconfigure(errors="backslashreplace")
     options = _parser().parse_args((sys.argv[1:] if arguments is None else arguments) or ["build"])
     try:
         return int(options.action(options) or 0)
-    except (BuildError, OSError) as error:
+    except BuildError as error:
         print(error, file=sys.stderr)
+        return 1
+    except OSError as error:
+        print(f"{error.filename}: {error.strerror}." if error.filename else error, file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
@@ -47,7 +53,9 @@ def _parser() -> argparse.ArgumentParser:
     serve.set_defaults(action=_serve)
 
     check = commands.add_parser("check", parents=[course], help="prove exercises and sliders")
-    check.add_argument("--only", metavar="LESSON.md", help="run just this lesson")
+    check.add_argument(
+        "--only", action="append", metavar="LESSON.md", help="run just this lesson; may be repeated"
+    )
     check.set_defaults(action=_check)
 
     new = commands.add_parser("new", help="start a course")
@@ -97,7 +105,7 @@ def _check(options: argparse.Namespace) -> None:
     from likelab.builder import open_builder
 
     with open_builder(options.mirror) as builder:
-        runs = builder.check(options.course, options.only)
+        runs = sum(builder.check(options.course, only) for only in options.only or [None])
     console.print(f"All {runs} runs went as the course says.", style="bold")
 
 
@@ -105,7 +113,8 @@ def _new(options: argparse.Namespace) -> None:
     from likelab.new import new_course
 
     new_course(options.folder, full=options.full)
-    console.print(f"Made {options.folder}. Preview it with: likelab serve {options.folder}")
+    typed = f'"{options.folder}"' if " " in str(options.folder) else options.folder
+    console.print(f"Made {options.folder}. Preview it with: likelab serve {typed}")
 
 
 def _run(options: argparse.Namespace) -> int:

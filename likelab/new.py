@@ -4,13 +4,14 @@ import re
 import shutil
 from pathlib import Path
 
+from likelab.course.files import is_vacant
 from likelab.errors import BuildError
 from likelab.paths import SITE
 
 
 def new_course(folder: Path, *, full: bool) -> None:
     """Make *folder* a small working course or, with *full*, a copy of Likelab's own."""
-    if folder.exists() and (not folder.is_dir() or any(p.name != ".git" for p in folder.iterdir())):
+    if not is_vacant(folder):
         raise BuildError(f"{folder} already exists and is not empty.\n  Choose a new name.")
     shutil.copytree(
         SITE / ("course" if full else "starter"),

@@ -6,18 +6,20 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from likelab.course.files import RECORD, is_vacant
 from likelab.errors import BuildError
 from likelab.pages.site import Site
-
-RECORD = "likelab-files.json"
-"""Lists what the last build wrote, which is all that the next may replace or delete."""
 
 
 def check_destination(out: Path) -> list[str]:
     """Return the files that a build wrote in *out*, or refuse a folder that none made."""
     if (out / RECORD).is_file():
-        return list(json.loads((out / RECORD).read_bytes()))
-    if out.exists() and (not out.is_dir() or any(p.name != ".git" for p in out.iterdir())):
+        try:
+            return list(json.loads((out / RECORD).read_bytes()))
+        except ValueError:
+            remedy = f"Restore it, or delete {out} and build again."
+            raise BuildError(f"{out / RECORD} is damaged.\n  {remedy}") from None
+    if not is_vacant(out):
         raise BuildError(
             f"{out} already exists, and Likelab did not make it.\n"
             "  Choose a new or empty folder with --out."
@@ -41,8 +43,13 @@ def publish(site: Site, out: Path) -> None:
             os.replace(scratch / str(number), out / name)
     finally:
         shutil.rmtree(scratch)
+    current = {name.casefold(): out / name for name in site.files}
     for name in set(before) - site.files.keys():
-        _remove(out / name, out)
+        twin = current.get(name.casefold())
+        if twin and (out / name).exists() and twin.samefile(out / name):
+            os.replace(out / name, twin)  # On Windows and macOS, Intro.html is the new intro.html.
+        else:
+            _remove(out / name, out)
     _record(out, set(site.files))
 
 

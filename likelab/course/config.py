@@ -34,15 +34,20 @@ class Config:
 def load_config(folder: Path) -> Config:
     path = folder / "course.toml"
     if not path.exists():
+        for other in folder.iterdir():
+            if re.fullmatch(r"(?i)course\.(toml(\.txt)?|ya?ml)", other.name):
+                raise CourseError(other, 1, "This would not be read.", "Name it course.toml.")
         return Config()
     try:
         settings = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         line = re.search(r"line (\d+)", str(error))
-        remedy = 'Write each setting as name = "value", with straight quotes.'
+        remedy = 'Write name = "value", with straight quotes, / in paths, and true in lower case.'
         raise CourseError(path, int(line[1]) if line else 1, f"{error}.", remedy) from None
     kinds = {setting.name: get_origin(setting.type) or setting.type for setting in fields(Config)}
     for key, value in settings.items():
+        if isinstance(value, dict):
+            raise fault_in(folder, key, f"{key} is a table.", "Write only name = value lines.")
         if key not in kinds:
             raise fault_in(folder, key, f"Unknown setting {key}.", suggest(key.lower(), kinds))
         items = value if isinstance(value, list) else []

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from difflib import get_close_matches
 
 from markdown_it.token import Token
 
@@ -22,9 +23,13 @@ def language(fence: Token) -> str:
 
 def example_of(fence: Token, earlier: dict[str, Example]) -> Example | None:
     """Return the example in a fence, or None where it is only to be shown."""
-    if language(fence) != "python":
-        return None
     place: Place = fence.meta["place"]
+    if (word := language(fence)) != "python":
+        is_near = get_close_matches(word, ["python", "code-cell"], cutoff=0.8) and word != "cython"
+        if is_near or re.search(r"(^|\s)(id|uses|quotes)=", fence.info):
+            remedy = "Begin it with ```python, or with ```text if it is only to be shown."
+            raise place.fault(f"A block marked {fence.info.strip()} would not run.", remedy)
+        return None
     options = _options(fence.info, place)
     if "static" in options:
         return None
@@ -63,6 +68,8 @@ def unused_id(name: str, earlier: dict[str, Example]) -> str:
 
 
 def _options(info: str, place: Place) -> dict[str, str]:
+    if re.search("[“”]", info):
+        raise place.fault(f"{info} has curly quotation marks.", 'Use straight ones: ".')
     try:
         words = shlex.split(re.sub(r"^\s*\{\s*([^}]*)\}", r"\1 ", info))[1:]
     except ValueError:

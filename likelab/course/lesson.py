@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from difflib import get_close_matches
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -12,13 +13,17 @@ from urllib.parse import unquote
 import yaml
 from markdown_it.token import Token
 
-from likelab import exercise
+from likelab.course import exercise
 from likelab.course.fences import example_of
+from likelab.course.files import spelt
 from likelab.course.markdown import parse, plain_text, slug
 from likelab.course.model import Example, Lesson, Outcome, Place, Task, Text
 from likelab.course.notebook import notebook_tokens
+from likelab.course.slips import refuse_slips
 from likelab.course.text import read_text
 from likelab.errors import suggest
+
+SETTINGS = ("title", "summary", "id", "outcomes")
 
 
 def page_name(path: Path) -> str:
@@ -36,7 +41,11 @@ def load_lesson(path: Path, version: str) -> Lesson:
 
 
 def lesson_from(markdown: str, path: Path) -> Lesson:
-    tokens = parse(markdown, Place(path))
+    text = re.sub(r"\A\s*\n", "", markdown)  # Front matter counts only on the first line.
+    place = Place(path).down(markdown.count("\n") - text.count("\n"))
+    tokens = parse(text, place)
+    if re.match(r"---\s*\n\w+:", text) and not (tokens and tokens[0].type == "front_matter"):
+        raise place.fault("The front matter is not closed.", "End it with a line of ---.")
     examples: dict[str, Example] = {}
     for token in tokens:
         if token.type == "fence" and (example := example_of(token, examples)):
@@ -51,7 +60,7 @@ def _lesson(tokens: list[Token], path: Path) -> Lesson:
     title = re.sub(r"[-_]", " ", name)
     first = next((at for at, token in enumerate(tokens) if token.tag == "h1"), None)
     if first is not None:
-        title = plain_text(tokens[first + 1])
+        title = plain_text(tokens[first + 1]) or title
         tokens[first : first + 3] = [Token("anchor", "", 0, attrs=tokens[first].attrs)]
     lesson = Lesson(
         id=str(front.get("id", name)),
@@ -62,6 +71,7 @@ def _lesson(tokens: list[Token], path: Path) -> Lesson:
         summary=str(front.get("summary", "")),
         outcomes=[_outcome(entry, place) for entry in _listed(front.get("outcomes", []))],
     )
+    refuse_slips(lesson.walk())
     for outcome in lesson.outcomes:
         if outcome.section and outcome.section not in anchors:
             problem = f"An outcome names the section {outcome.section}, and there is none."
@@ -71,7 +81,7 @@ def _lesson(tokens: list[Token], path: Path) -> Lesson:
 
 def _front_matter(token: Token) -> dict[str, Any]:
     try:
-        settings = yaml.safe_load(token.content) or {}
+        settings = yaml.load(token.content, yaml.BaseLoader) or {}  # "No" and "010" stay text.
     except yaml.YAMLError as error:
         line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
         remedy = "Put quotation marks round a value that has a colon in it."
@@ -81,7 +91,20 @@ def _front_matter(token: Token) -> dict[str, Any]:
     if not isinstance(settings, dict):
         remedy = "Write each line as name: value, or do not begin the file with ---."
         raise token.meta["place"].fault("The front matter has no settings.", remedy)
-    return {str(key).lower(): value for key, value in settings.items() if value is not None}
+    settings = {key.lower(): value for key, value in settings.items() if value}
+    for key, value in settings.items():
+        found = re.search(rf"(?im)^{re.escape(key)}\b", token.content)
+        place = token.meta["place"].down(
+            token.content.count("\n", 0, found.end() if found else 0) + 1
+        )
+        if key not in SETTINGS and get_close_matches(key, SETTINGS, cutoff=0.8):
+            raise place.fault(f"Unknown setting {key}.", suggest(key, SETTINGS))
+        if key in ("title", "summary", "id") and not isinstance(value, str):
+            raise place.fault(f"{key} is {value!r}, not text.", "Put quotation marks round it.")
+        if key == "draft" and str(value).lower() in ("true", "yes"):
+            remedy = "To hold a lesson back, start its file's name with _."
+            raise place.fault("This draft would be published.", remedy)
+    return settings
 
 
 def _listed(value: Any) -> list[Any]:
@@ -121,10 +144,10 @@ def _with_tasks(tokens: list[Token], folder: Path) -> Iterator[Token]:
         marks = [n for n, child in enumerate(inside) if child.type.startswith("link_")]
         href = unquote(str(inside[0].attrs["href"])) if marks == [0, len(inside) - 1] else ""
         if not token.hidden and re.fullmatch(r"(\./)?exercises/[^/]+\.md", href):
-            if not (folder / href).is_file():
+            if not (path := spelt(folder, href)).is_file():
                 known = [f"exercises/{path.name}" for path in folder.glob("exercises/*.md")]
                 raise token.meta["place"].fault(f"There is no {href}.", suggest(href, known))
-            yield Token("task", "", 0, meta=token.meta | {"task": _task(folder / href)})
+            yield Token("task", "", 0, meta=token.meta | {"task": _task(path)})
             at += 3
         else:
             yield token

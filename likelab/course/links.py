@@ -6,13 +6,14 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
+from os.path import isfile
 from pathlib import Path
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 from markdown_it.token import Token
 
 from likelab.cache import digest
-from likelab.course.files import is_publishable
+from likelab.course.files import is_publishable, spelt
 from likelab.course.lesson import page_name
 from likelab.course.markdown import slug
 from likelab.course.model import Lesson, Place
@@ -22,11 +23,18 @@ OWN_PAGES = ("playground", "progress", "search", "class-view", "credits")
 """The pages that every site has."""
 
 _PAGE_SUFFIXES = (".md", ".markdown", ".ipynb", ".html")
-_ATTRIBUTE = re.compile(r"""(<\w[^<>]*?\s)(src|href)\s*=\s*(["'])(.*?)\3""", re.IGNORECASE)
+ATTRIBUTE = re.compile(
+    r"""(<\w[^<>]*?\s)(src|href)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+?(?=/?>|\s))""", re.IGNORECASE
+)
+"""The start of a tag, the name of its address, and that address with any quotation marks."""
 
 
 def url_of(page: str, anchor: str = "") -> str:
     return quote(f"{page}.html") + (f"#{quote(anchor)}" if anchor else "")
+
+
+def address_in(attribute: re.Match[str]) -> str:
+    return html.unescape(attribute[3].strip("\"'"))
 
 
 class Linker:
@@ -35,7 +43,9 @@ class Linker:
         self.attachments: dict[str, bytes] = {}
         self.anchors: dict[str, set[str]] = {name: set() for name in OWN_PAGES}
         self.exercises: dict[Path, str] = {}
+        self.sources: list[str] = []
         for page in pages:
+            self.sources.append(page.place.path.name)
             self.anchors[page.name] = set(_anchors(page))
             for task in page.tasks:
                 url = url_of(page.name, f"exercise-{task.exercise.id}")
@@ -57,36 +67,35 @@ class Linker:
 
     def _link_html(self, token: Token, page: Lesson, attached: dict[str, bytes]) -> None:
         def replace(found: re.Match[str]) -> str:
-            before, name, _, url = found.groups()
+            before, name, url = found[1], found[2], address_in(found)
             if name.lower() == "src":
-                url = self._embedded(html.unescape(url), token, attached)
+                url = self._embedded(url, token, attached)
             else:
-                url = self._target(html.unescape(url), token, page)
+                url = self._target(url, token, page)
             return f'{before}{name}="{html.escape(url)}"'
 
-        # Authors keep notes to themselves in comments.
-        content = re.sub(r"<!--.*?-->", "", _as_written(token, token.content), flags=re.DOTALL)
-        token.content = _ATTRIBUTE.sub(replace, content)
+        token.content = ATTRIBUTE.sub(replace, _as_written(token, token.content))
 
     def _target(self, href: str, token: Token, page: Lesson) -> str:
         place: Place = token.meta["place"]
-        url = urlsplit(href)
+        url = _split(href, place)
         if url.scheme or url.netloc:
             return href
         name, anchor = page.name, unquote(url.fragment)
         if url.path:
-            path = (place.path.parent / unquote(url.path)).resolve()
+            path = spelt(place.path.parent, unquote(url.path)).resolve()
             if path in self.exercises:
                 return self.exercises[path]
-            if path.suffix.lower() not in _PAGE_SUFFIXES or (
-                path.suffix == ".html" and path.is_file()
-            ):
+            # A notebook that is not a lesson is a download.
+            is_download = path.suffix == ".html" or (
+                path.suffix == ".ipynb" and path.parent != self.folder
+            )
+            if path.suffix.lower() not in _PAGE_SUFFIXES or (is_download and isfile(path)):
                 return self._attach(href, place) + (f"#{url.fragment}" if anchor else "")
             name = page_name(path)
             if path.parent != self.folder or name not in self.anchors:
-                known = [f"{other}{path.suffix}" for other in self.anchors]
                 problem = f"The link to {unquote(url.path)} leads to no lesson."
-                raise place.fault(problem, suggest(path.name, known))
+                raise place.fault(problem, self._remedy(path))
         if anchor and anchor not in self.anchors[name]:
             anchor = slug(anchor)  # Jupyter's anchors keep their capitals and punctuation.
             if anchor not in self.anchors[name]:
@@ -94,9 +103,22 @@ class Linker:
                 raise place.fault(problem, suggest(anchor, self.anchors[name]))
         return f"#{quote(anchor)}" if name == page.name and anchor else url_of(name, anchor)
 
+    def _remedy(self, path: Path) -> str:
+        if not isfile(path):
+            return suggest(path.name, self.sources)
+        if path.parent == self.folder / "exercises":
+            return "To place an exercise, give its link a paragraph with nothing else in it."
+        return "Lessons are at the top of the course, and are not READMEs or named with a _ first."
+
     def _embedded(self, src: str, token: Token, attached: dict[str, bytes]) -> str:
-        place: Place = token.meta["place"]
-        url = urlsplit(src)
+        """Publish an image, and keep it with its token for the lesson's notebook."""
+        url = self._source(src, token.meta["place"], attached)
+        if data := self.attachments.get(unquote(url)):
+            token.meta.setdefault("images", {})[src] = (Path(unquote(url)).suffix, data)
+        return url
+
+    def _source(self, src: str, place: Place, attached: dict[str, bytes]) -> str:
+        url = _split(src, place)
         if url.scheme == "data":
             return src
         if url.scheme == "attachment":
@@ -110,12 +132,15 @@ class Linker:
 
     def _attach(self, href: str, place: Place) -> str:
         name = unquote(urlsplit(href).path)
-        spellings = [place.path.parent / unicodedata.normalize(f, name) for f in ("NFC", "NFD")]
-        path = next((spelling for spelling in spellings if spelling.is_file()), spellings[0])
-        if not path.is_file():
+        if not isfile(path := spelt(place.path.parent, name)):
             inside = path.parent.resolve().is_relative_to(self.folder)
-            near = [file.name for file in path.parent.glob("[!.]*")] if inside else []
-            raise place.fault(f"There is no file {name}.", suggest(path.name, near))
+            near = [file.name for file in path.parent.glob("[!.]*") if inside and file.is_file()]
+            remedy = suggest(path.name, near) if near else "Check the folder and the name."
+            if name.startswith("www."):
+                remedy = "Begin a web address with https://."
+            elif isfile(spelt(place.path.parent, unquote(href))):
+                remedy = "In an address, write # as %23 and ? as %3F."
+            raise place.fault(f"There is no file {name}.", remedy)
         if not is_publishable(path, self.folder):
             remedy = "Put it inside the course's folder, under a name that starts with no dot."
             raise place.fault(f"{name} is hidden, or outside the course.", remedy)
@@ -125,6 +150,21 @@ class Linker:
         url = f"files/{digest(data)}/{unicodedata.normalize('NFC', name)}"
         self.attachments[url] = data
         return quote(url)
+
+
+def _split(address: str, place: Place) -> SplitResult:
+    typed = unquote(address)
+    try:
+        url = urlsplit(address)
+    except ValueError:
+        url = None
+    if url is None or "\0" in typed:
+        raise place.fault(f"{typed!r} is not an address.", "Correct it.")
+    if url.scheme == "file" or len(url.scheme) == 1:
+        raise place.fault(f"{typed} is on your own computer.", "Copy it into the course.")
+    if not url.scheme and "\\" in unquote(url.path):
+        raise place.fault(f"{typed} has a backslash.", "Write / between folders, on Windows too.")
+    return url
 
 
 def _as_written(token: Token, value: object) -> str:

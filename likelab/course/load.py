@@ -18,6 +18,8 @@ NOT_LESSONS = {"readme", "license", "licence", "changelog", "contributing", "cod
 
 
 def load_course(folder: Path) -> Course:
+    if folder.is_file():
+        raise BuildError(f"{folder} is a file.\n  Give the course's folder: {folder.parent}")
     if not folder.is_dir():
         raise BuildError(f"There is no folder {folder}.\n  Start one with: likelab new {folder}")
     config = load_config(folder)
@@ -51,6 +53,7 @@ def _lesson_files(folder: Path, config: Config) -> list[Path]:
         if path.suffix.lower() in (".md", ".markdown", ".ipynb")
         and not path.name.startswith((".", "_", "~"))
         and path.stem.lower() not in NOT_LESSONS
+        and not path.is_dir()
     ]
     if not paths:
         raise BuildError(f"{folder} holds no lesson.\n  Add a Markdown file or a notebook to it.")

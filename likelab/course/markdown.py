@@ -1,20 +1,22 @@
 """Parse Markdown, and give every token its place in the file."""
 
 import re
+from collections.abc import Callable
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
-from markdown_it.rules_inline import StateInline
+from markdown_it.rules_inline import StateInline, image, link
 from markdown_it.token import Token
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
+from likelab.course.maths import maths_plugin
 from likelab.course.model import Place
+from likelab.course.slips import slips_plugin
 
 MATHS = {"math_inline": False, "math_inline_double": True, "math_block": True, "amsmath": True}
 """The types of token that hold TeX, and whether each is set on a line of its own."""
 
+COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 CALLOUTS = ("note", "tip", "important", "warning", "caution")
 
 
@@ -29,42 +31,44 @@ def _callouts(state: StateCore) -> None:
             inline.content = f'<b class="title">{title}</b>\n{inline.content[marker.end() :]}'
 
 
-def _environment(state: StateInline, silent: bool) -> bool:
-    r"""Read a \begin{align} that starts in mid-paragraph, as notebooks allow."""
-    found = _ENVIRONMENT.match(state.src, state.pos)
-    if not found:
-        return False
-    if not silent:
-        state.push("math_inline_double", "math", 0).content = found[0]
-    state.pos = found.end()
-    return True
+def _drop_comments(state: StateCore) -> None:
+    """Authors keep notes to themselves in comments. Only their line ends stay, to be counted."""
+    for block in state.tokens:
+        for token in (block, *(block.children or ())):
+            if token.type in ("html_block", "html_inline"):
+                token.content = COMMENT.sub(lambda note: "\n" * note[0].count("\n"), token.content)
 
 
-def _price(state: StateInline, silent: bool) -> bool:
-    """Leave the first dollar sign of "$5 or $6" as text."""
-    if not _PRICE.match(state.src, state.pos):
-        return False
-    state.pending += "" if silent else "$"
-    state.pos += 1
-    return True
+def _recording(rule: Callable[[StateInline, bool], bool]) -> Callable[[StateInline, bool], bool]:
+    """Make the rule for links or images keep each one's source and label, for notebooks."""
 
+    def record(state: StateInline, silent: bool) -> bool:
+        start, count = state.pos, len(state.tokens)
+        if (found := rule(state, silent)) and not silent:
+            token = next(t for t in state.tokens[count:] if t.type in ("link_open", "image"))
+            bracket = state.src.index("[", start)
+            label = state.src[bracket + 1 : state.md.helpers.parseLinkLabel(state, bracket)]
+            token.meta = token.meta | {"typed": state.src[start : state.pos], "label": label}
+        return found
 
-_PRICE = re.compile(r"\$\d[^$\\^_=]*\s\$")
-_ENVIRONMENT = re.compile(r"\\begin\{([a-zA-Z]+\*?)\}.*?\\end\{\1\}", re.DOTALL)
+    return record
+
 
 PARSER = (
     MarkdownIt("commonmark")
     .enable(["table", "strikethrough"])
     .use(front_matter_plugin)
-    .use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
-    .use(amsmath_plugin)
+    .use(maths_plugin)
+    .use(slips_plugin)
 )
 PARSER.core.ruler.after("block", "callouts", _callouts)
-PARSER.inline.ruler.before("math_inline", "price", _price)
-PARSER.inline.ruler.before("escape", "environment", _environment)
+PARSER.core.ruler.push("comments", _drop_comments)
+PARSER.inline.ruler.at("link", _recording(link))
+PARSER.inline.ruler.at("image", _recording(image))
 
 
 def parse(source: str, place: Place) -> list[Token]:
+    source = re.sub(r"(?m)^(#{1,6})\xa0", r"\1 ", source)  # Option+3, then space, on a Mac.
     tokens, here = PARSER.parse(source), place
     source_lines = source.split("\n")
     for token in tokens:

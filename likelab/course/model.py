@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from markdown_it.token import Token
 
 from likelab.course.config import Config
 from likelab.errors import BuildError, CourseError, suggest
-from likelab.exercise import Exercise
+
+if TYPE_CHECKING:
+    from likelab.course.exercise import Exercise
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class Text:
 class Task:
     """An exercise, with its prose parsed."""
 
-    exercise: Exercise
+    exercise: "Exercise"
     statement: Text
     hints: list[Text]
     explanation: Text

@@ -4,6 +4,7 @@ import re
 from base64 import b64decode
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from markdown_it.token import Token
 
@@ -16,7 +17,9 @@ from likelab.course.text import read_text
 MAGICS = {
     r"%matplotlib(\s+inline)?": "",
     r"%pylab(\s+inline)?": (
-        "from matplotlib.pyplot import *; import matplotlib.pyplot as plt; from numpy import *"
+        "from matplotlib.pyplot import *; import matplotlib.pyplot as plt; "
+        "from numpy.fft import *; from numpy.linalg import *; from numpy.random import *; "
+        "from numpy import *; from builtins import abs, bool, bytes, max, min, pow, round"
     ),
 }
 
@@ -26,8 +29,10 @@ def notebook_tokens(path: Path) -> list[Token]:
     tokens: list[Token] = []
     examples: dict[str, Example] = {}
     for number, cell in enumerate(_cells(path), 1):
-        place, source = Place(path, 1, number), cell.source.replace("\r\n", "\n")
+        place, source = Place(path, 1, number), cell.get("source", "").replace("\r\n", "\n")
         if cell.cell_type == "markdown":
+            for name in cell.get("attachments", {}):  # Jupyter writes these with their spaces.
+                source = source.replace(f"(attachment:{name})", f"(attachment:{quote(name)})")
             parsed = parse("\n" + source, place.down(-1))  # A rule on line 1 is no front matter.
             for token in parsed:
                 token.meta["attachments"] = _attachments(cell)
@@ -49,10 +54,15 @@ def _cells(path: Path) -> list[Any]:
     try:
         # Reading this way leaves cells that have no id without one, where `reads` would invent it.
         notebook = nbformat.reader.reads(text)  # type: ignore[no-untyped-call]
-        return list(nbformat.convert(notebook, 4).cells)  # type: ignore[no-untyped-call]
+        notebook = nbformat.convert(notebook, 4)  # type: ignore[no-untyped-call]
+        language = notebook.metadata.get("kernelspec", {}).get("language", "python")
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         remedy = "Open it in Jupyter and save it again."
         raise Place(path).fault(f"This is not a notebook: {error}", remedy) from None
+    if not language.lower().startswith("python"):
+        remedy = "Lessons run Python. Translate it, or start the file's name with _."
+        raise Place(path).fault(f"This notebook is in {language}.", remedy)
+    return list(notebook.cells)
 
 
 def _attachments(cell: Any) -> dict[str, bytes]:

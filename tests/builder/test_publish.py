@@ -40,3 +40,17 @@ def test_a_full_disk_leaves_the_previous_site_whole(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         publish(Site({"a": b"3", "b.html": b"4"}), tmp_path)
     assert contents(tmp_path) == {"a": b"1", "b.html": b"2"}
+
+
+def test_a_name_that_changes_only_its_case_is_not_lost(tmp_path):
+    publish(Site({"Files/a": b"1"}), tmp_path)
+    if not (tmp_path / "files").exists():  # Stand in for a disk that ignores case.
+        (tmp_path / "files").symlink_to("Files")
+    publish(Site({"files/a": b"2"}), tmp_path)
+    assert (tmp_path / "files/a").read_bytes() == b"2"
+
+
+def test_a_damaged_record_is_told(tmp_path):
+    (tmp_path / RECORD).write_text("<<<<<<< HEAD")
+    with pytest.raises(BuildError, match="is damaged"):
+        publish(Site({}), tmp_path)

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from likelab.course.exercise import load, trials
 from likelab.errors import CourseError
-from likelab.exercise import load, trials
 from pycore.grading import grade
 from pycore.plotting import recording
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,8 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
+from likelab.course.fences import language
+from likelab.course.text import read_text
 from likelab.errors import CourseError, suggest
 
 SECTIONS = ("Starter", "Hints", "Solution", "Checks", "Other right answers", "Known mistakes")
@@ -112,12 +115,7 @@ def trials(exercise: Exercise) -> Iterator[Trial]:
 
 def load(path: Path) -> Exercise:
     """Read an exercise, or raise CourseError at its first fault."""
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise CourseError(path, line, "This is not UTF-8 text.", "Save it as UTF-8.") from None
-    return _File(path, text).exercise()
+    return _File(path, read_text(path)).exercise()
 
 
 def _definitions(code: str) -> list[tuple[str | None, str]]:
@@ -172,8 +170,9 @@ def _split(nodes: list[Node], marker: str) -> tuple[list[Node], list[_Section]]:
 
 
 def _is_code(node: Node) -> bool:
-    words = node.info.lower().split() if node.type == "fence" else []
-    return bool(words) and words[0] in ("python", "py", "python3") and "static" not in words
+    if node.token is None or node.type != "fence":
+        return False
+    return language(node.token) == "python" and "static" not in re.findall(r"\w+", node.info)
 
 
 class _File:
@@ -204,7 +203,7 @@ class _File:
         checks = self.parsed(self.only_code(sections["Checks"]))
         others = [self.parsed(answer) for answer in self.code(sections["Other right answers"])]
         return Exercise(
-            id=self.path.stem,
+            id=unicodedata.normalize("NFC", self.path.stem),
             path=self.path,
             title=titles[0].title,
             required=required,
@@ -224,7 +223,7 @@ class _File:
     def required(self, node: Node) -> bool:
         try:
             settings = yaml.safe_load(node.content) or {}
-        except yaml.YAMLError:
+        except (yaml.YAMLError, ValueError):
             settings = None
         if not isinstance(settings, dict):
             raise self.fault(2, "The front matter is not `name: value`.", "Write `required: true`.")
