@@ -30,7 +30,7 @@ class Result:
 
 def run_example(python: Python, example: Example, **request: Any) -> Run:
     uses = [{"name": f"example {used.id}", "code": used.code} for used in example.uses]
-    answers = [{"text": text, "at": 0} for e in (*example.uses, example) for text in e.answers]
+    answers = [answer for each in (*example.uses, example) for answer in each.answers]
     return python.run(example.code, uses=uses, answers=answers, **request)
 
 

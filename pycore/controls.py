@@ -74,19 +74,27 @@ def choice(label: str, options: Iterable[T], value: T | None = None) -> T:
 
 
 @contextmanager
-def panel(positions: Mapping[str, float], show: Callable[[Control], None]) -> Iterator[None]:
-    """Give controls the reader's *positions*, by label, and pass each to *show* once."""
+def panel(
+    positions: Mapping[str, float], show: Callable[[Control], None], starts: Mapping[str, float]
+) -> Iterator[None]:
+    """Give controls the reader's *positions*, by label, and pass each to *show* once.
+
+    *starts* has the value that each control started at when the reader moved it. Where the
+    program now gives another, that one wins.
+    """
     declared: dict[str, Control] = {}
 
     def place(control: Control) -> Any:
         label = control["label"]
         low, high = ends(control)
-        position = min(max(positions.get(label, control["value"]), low), high)
+        start = control["value"]
+        position = positions.get(label, start) if starts.get(label, start) == start else start
+        position = min(max(position, low), high)
         if label not in declared:
             if len(declared) == MOST_CONTROLS:
                 raise ValueError(f"a cell can have {MOST_CONTROLS} controls; {label!r} is one more")
             declared[label] = control
-            show(control | {"value": position})
+            show(control | {"start": start, "value": position})
         elif declared[label] != control:
             raise ValueError(f"two different controls are called {label!r}: rename one of them")
         return position

@@ -4,6 +4,8 @@ A request arrives in a file. Events leave as JSON on a file descriptor, so no ob
 shared with JavaScript, and the worker is free to put the interpreter's memory back.
 """
 
+import gc
+import io
 import json
 import os
 import sys
@@ -45,11 +47,14 @@ def start() -> None:
     adjustments.adjust_interpreter()
     import pycore.prelude  # noqa: F401
 
+    gc.freeze()  # What is kept is never garbage, so no run need look through it.
+
 
 def prepare() -> None:
     """Import the modules that the request lists."""
     imports.prepare(_read(REQUEST))
     adjustments.adjust_packages()
+    gc.freeze()
 
 
 def run() -> None:
@@ -68,6 +73,7 @@ def run() -> None:
         cell.supervise(lambda: _grade(request, worker), request, worker)
     else:
         cell.run(request, worker)
+    _flush_files()
     for package in stand_ins.used:
         worker.emit({"type": "note", "text": standins.NOTES[package]})
     worker.flush()
@@ -78,6 +84,14 @@ def _grade(request: cell.Request, worker: Worker) -> None:
 
     verdict = grade(request["code"], request["rubric"], seed=int(request["seed"], 16))
     worker.emit({"type": "verdict", **verdict.as_json()})
+
+
+def _flush_files() -> None:
+    """Flush the files that something other than the program's own names is holding open."""
+    for file in gc.get_objects():
+        if type(file) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
+            with suppress(ValueError, OSError):
+                file.flush()
 
 
 def _read(path: str) -> Any:

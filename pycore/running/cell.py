@@ -3,10 +3,11 @@
 import io
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from typing import Any, NoReturn, NotRequired, Protocol, TypedDict
 
 from pycore import controls, plotting
+from pycore.plotting import pyplot
 from pycore.running import display, replay
 from pycore.running.errors import report
 from pycore.running.source import CELL, evaluate, main_namespace
@@ -24,7 +25,9 @@ class Request(TypedDict):
     seed: str
     uses: NotRequired[list[Source]]
     positions: NotRequired[dict[str, float]]
-    answers: NotRequired[list[replay.Answer]]
+    starts: NotRequired[dict[str, float]]
+    answers: NotRequired[list[str]]
+    readings: NotRequired[list[str]]
     rubric: NotRequired[dict[str, Any]]
 
 
@@ -41,35 +44,47 @@ def run(request: Request, host: Host) -> None:
     """Run the examples that the cell uses, quietly, and then the cell itself."""
 
     def program() -> None:
-        with main_namespace(CELL) as namespace:
-            for source in request.get("uses", []):
-                with _quietly():
-                    evaluate(source["code"], source["name"], namespace)
-            try:
-                display.show_value(evaluate(request["code"], CELL, namespace), host.emit)
-            except MemoryError:
-                namespace.clear()  # Make room for the report.
-                raise
+        for source in request.get("uses", []):
+            with _quietly():
+                evaluate(source["code"], source["name"], namespace)
+        try:
+            display.show_value(evaluate(request["code"], CELL, namespace), host.emit)
+        except MemoryError:
+            namespace.clear()  # Make room for the report.
+            raise
 
-    supervise(program, request, host)
+    with main_namespace(CELL) as namespace:
+        supervise(program, request, host)
+    namespace.clear()  # As at the end of any program, this closes the files that it left open.
 
 
 def supervise(program: Callable[[], None], request: Request, host: Host) -> None:
     """Call *program* with the page as its screen and keyboard, and report how it ends."""
-    keyboard = replay.Keyboard(
-        request.get("answers", []),
-        echo=lambda text: host.emit({"type": "text", "stream": "answer", "text": text + "\n"}),
-        ask=lambda: host.pause({"need": "input"}),
-    )
+    readings = list(request.get("readings", []))
+    sources = [request["code"], *(source["code"] for source in request.get("uses", []))]
+    may_ask = any("input" in code or "stdin" in code for code in sources)
+
+    def ask() -> NoReturn:
+        pyplot.show()  # The question may be about a figure.
+        if "matplotlib.pyplot" in sys.modules:
+            sys.modules["matplotlib.pyplot"].show()
+        host.pause({"need": "input", "readings": readings})
+
+    def echo(text: str) -> None:
+        host.emit({"type": "text", "stream": "answer", "text": text})
+
+    keyboard = replay.Keyboard(request.get("answers", []), echo, ask)
     try:
         with (
             redirect_stdout(sys.stdout),
             redirect_stderr(sys.stderr),
             replay.chance(request["seed"]),
+            replay.clocks(readings) if may_ask else nullcontext(),
             replay.typing_on(keyboard, lambda time: host.emit({"type": "sleep", "seconds": time})),
             controls.panel(
                 request.get("positions", {}),
                 lambda control: host.emit({"type": "control", "control": control}),
+                request.get("starts", {}),
             ),
             _figures(host.emit),
         ):
@@ -97,7 +112,7 @@ def _quietly() -> Iterator[None]:
     with (
         redirect_stdout(io.StringIO()),
         redirect_stderr(io.StringIO()),
-        controls.panel({}, lambda control: None),
+        controls.panel({}, lambda control: None, {}),
         _figures(lambda event: None),
     ):
         yield

@@ -1,7 +1,7 @@
 """Make a run repeatable, so that it can pause.
 
 A worker cannot block while the reader types an answer or a package downloads. Instead the run
-is abandoned, and started again with the same seed and the answers so far. The same seed also
+is abandoned, and started again with the same seed, clock readings and answers. The same seed also
 keeps the random draws still while a slider moves.
 """
 
@@ -14,14 +14,10 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from hashlib import shake_256
-from typing import Any, NoReturn, TypedDict
+from typing import Any, NoReturn
 
-
-class Answer(TypedDict):
-    """A line that the reader typed, and the seconds from the start of the run until they did."""
-
-    text: str
-    at: float
+CLOCKS = ("time", "time_ns", "monotonic", "perf_counter")
+MOST_READINGS = 100_000
 
 
 @contextmanager
@@ -63,12 +59,9 @@ class Keyboard(io.TextIOBase):
     """Standard input. It gives the answers so far, and then calls *ask*, which never returns."""
 
     def __init__(
-        self, answers: Sequence[Answer], echo: Callable[[str], None], ask: Callable[[], NoReturn]
+        self, answers: Sequence[str], echo: Callable[[str], None], ask: Callable[[], NoReturn]
     ) -> None:
         self.answers, self.echo, self.ask = list(answers), echo, ask
-        self.started = time.monotonic()
-        self.clock = time.monotonic
-        self.skipped = 0.0
 
     def readable(self) -> bool:
         return True
@@ -76,10 +69,8 @@ class Keyboard(io.TextIOBase):
     def readline(self, size: int | None = -1, /) -> str:  # type: ignore[override]
         if not self.answers:
             self.ask()
-        answer = self.answers.pop(0)
-        self.skipped = max(self.skipped, answer["at"] - (self.clock() - self.started))
-        self.echo(answer["text"])
-        return answer["text"] + "\n"
+        self.echo(line := self.answers.pop(0) + "\n")
+        return line
 
     def read(self, size: int | None = -1, /) -> str:
         """Return the lines up to an empty one, as a page has no key for the end of input."""
@@ -88,23 +79,38 @@ class Keyboard(io.TextIOBase):
 
 @contextmanager
 def typing_on(keyboard: Keyboard, wait: Callable[[float], None]) -> Iterator[None]:
-    """Read from *keyboard*. Past answers come without delay, but the clocks count their wait."""
-    last_answer = keyboard.answers[-1]["at"] if keyboard.answers else 0.0
+    """Read from *keyboard*, and sleep by *wait*, except where the run is repeating itself."""
 
     def sleep(seconds: float) -> None:
         if not seconds >= 0:
             raise ValueError("sleep length must be non-negative")
-        if keyboard.answers:
-            keyboard.skipped += seconds
-        else:
+        if not keyboard.answers:
             wait(min(float(seconds), 1e9))
 
-    def rewound(clock: Callable[[], float]) -> Callable[[], float]:
-        return lambda: clock() - last_answer + keyboard.skipped
+    with replaced(sys, "stdin", keyboard), replaced(time, "sleep", sleep):
+        yield
+
+
+@contextmanager
+def clocks(readings: list[str]) -> Iterator[None]:
+    """Have the clocks give *readings* again, and then add their new ones to it.
+
+    A reading is kept as text, since JavaScript would round a count of nanoseconds.
+    """
+    earlier = iter(readings.copy())
+
+    def recorded(clock: Callable[[], float]) -> Callable[[], float]:
+        def read() -> float:
+            if reading := next(earlier, None):
+                return int(reading) if reading.isdigit() else float(reading)
+            now = clock()
+            if len(readings) < MOST_READINGS:
+                readings.append(repr(now))
+            return now
+
+        return read
 
     with ExitStack() as stack:
-        stack.enter_context(replaced(sys, "stdin", keyboard))
-        stack.enter_context(replaced(time, "sleep", sleep))
-        for name in ("time", "monotonic", "perf_counter") if keyboard.answers else ():
-            stack.enter_context(replaced(time, name, rewound(getattr(time, name))))
+        for name in CLOCKS:
+            stack.enter_context(replaced(time, name, recorded(getattr(time, name))))
         yield

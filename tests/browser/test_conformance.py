@@ -7,8 +7,8 @@ FIGURES = {
     2: (["θ", "log-likelihood of 7 out of 10"], "line"),
     9: (["day", "probability", "sun", "cloud", "rain"], "line"),
     16: (["80"], "contour"),
-    17: (["0.5"], "contourf"),
-    18: (["x", "y", "12"], "dot"),
+    17: (["0.5"], "contour"),
+    18: (["x", "y", "12"], "points"),
     19: (["100"], "line"),
 }
 

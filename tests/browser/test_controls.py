@@ -59,3 +59,19 @@ def test_a_slider_outlives_an_error_at_one_position(playground):
     playground.expect_state("error")
     playground.root.get_by_role("slider").press("End")
     expect(playground.output).to_have_text("2")
+
+
+def test_a_new_starting_value_moves_the_slider(playground):
+    playground.run("print(slider('m', 1, 200, value=10))")
+    playground.root.get_by_role("slider").press("ArrowRight")
+    expect(playground.output).to_have_text("11")
+    assert playground.run("print(slider('m', 1, 200, value=150))") == "150\n"
+    expect(playground.root.get_by_role("slider")).to_have_value("150")
+
+
+def test_the_latest_position_wins_over_a_run_that_never_ends(playground):
+    playground.run("k = slider('k', 1, 9, value=5); print(k)\nwhile k == 9: pass")
+    for key, shown in (("End", "9"), ("Home", "1")):
+        playground.root.get_by_role("slider").press(key)
+        expect(playground.output).to_have_text(shown)
+    playground.expect_state("done")

@@ -1,6 +1,7 @@
 """Static hosts, offline use, failures to load, and new editions."""
 
 import shutil
+import threading
 
 import pytest
 from playwright.sync_api import expect
@@ -209,3 +210,15 @@ def test_two_courses_on_one_origin_keep_apart(visitor, sample_site, next_edition
     for page, text in ((outer, "outer\n"), (inner, "48\n")):
         page.reload()
         assert Cell(page, "/first").run() == text
+
+
+def test_stopping_the_very_first_run_does_not_prevent_offline_use(visitor, sample_site):
+    host, released = visitor.serve(sample_site), threading.Event()
+    host.intercept = lambda path: "wasm-" in path and not released.wait()
+    page = visitor.open(host.url + "playground.html")
+    Cell(page).write("print('under way')\nwhile True: pass")
+    Cell(page).button("Run").click()
+    released.set()
+    expect(Cell(page).output).to_contain_text("under way")
+    Cell(page).press("Stop", "stopped")
+    wait_until_offline_ready(page)

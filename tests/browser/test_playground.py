@@ -134,3 +134,30 @@ def test_a_cell_and_a_lesson_download_with_edits_and_run(lesson, sample_site, tm
     program.write_text("\n".join(c.source for c in cells if c.cell_type == "code"), "utf-8")
     lines = on_a_desktop(program, sample_site).split("\n")
     assert (lines[:2], lines[3]) == (["42", "43"], "180")
+
+
+@pytest.mark.parametrize("holder", ["file", "sys.file"])
+def test_a_file_left_open_is_written_in_full(playground, tmp_path, holder):
+    playground.run(f"import sys\ndef f(): pass\n{holder} = open('a', 'w'); {holder}.write('abc')")
+    offer = playground.root.get_by_role("button", name="Download a ")
+    assert downloaded(playground.page, offer, tmp_path).read_text() == "abc"
+
+
+def test_adopting_links_loses_none_of_the_readers_own_work(visitor, page):
+    Cell(page).write("print('my own')")
+    for code in (b"print(1)", b"print(2)"):
+        link = "#1:" + base64.urlsafe_b64encode(zlib.compress(code)).decode()
+        shared = visitor.open(page.url + link)
+        shared.get_by_role("button", name="Make this my own").click()
+        expect(Cell(page).editor).to_have_text(code.decode())
+    page.get_by_role("link", name="Progress").click()
+    expect(page.locator("#strays")).to_contain_text("print('my own')")
+
+
+def test_the_figures_of_used_examples_stay_apart_there(lesson):
+    Cell(lesson, "/first").run("plot([1, 2])")
+    Cell(lesson, "/second").write("plot([5, 3])")
+    Cell(lesson, "/second").button("Playground").click()
+    expect(lesson.locator("#shared")).to_contain_text("came from a link")
+    Cell(lesson).run()
+    expect(Cell(lesson).figures).to_have_count(2)

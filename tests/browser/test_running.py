@@ -51,6 +51,7 @@ def test_stop_on_a_waiting_cell_leaves_the_running_one_alone(lesson):
     other.button("Run").click()
     other.press("Stop", "stopped")
     first.expect_state("running")
+    assert other.text == "350\n"
     other.button("Run").click()
     first.press("Stop", "stopped")
     other.expect_state("done")
@@ -91,9 +92,9 @@ def test_an_error_marks_its_line_and_helps(playground):
 
 
 def test_curly_quotes_can_be_put_right(playground):
-    playground.run("print(“a”, 2 − 1)", "error")
+    playground.run("print(“a”, 2 − 1, 'it’s')", "error")
     playground.press("Replace them with plain characters")
-    assert playground.text == "a 1\n"
+    assert playground.text == "a 1 it’s\n"
 
 
 def test_input_is_inline_and_keeps_the_random_draws(playground):
@@ -152,3 +153,24 @@ def test_tab_passes_through_until_the_reader_edits(lesson):
     assert cell.code == "if 1:\n        print(5)"
     cell.editor.press("ControlOrMeta+z")
     assert cell.code != "if 1:\n        print(5)"
+
+
+def test_an_answer_goes_to_the_program_that_asked(lesson):
+    cell = Cell(lesson, "/first")
+    cell.run("print('age', input())", "waiting")
+    cell.write("print('height', input())")
+    cell.answer("30", "done")
+    assert cell.text == "30\nage 30\n"
+    cell.run(state="waiting")
+    lesson.reload()
+    cell.run(state="waiting")
+    cell.answer("170", "done")
+    assert cell.text == "170\nheight 170\n"
+
+
+def test_a_worker_that_has_grown_large_is_replaced(lesson):
+    cell = Cell(lesson, "/first")
+    cell.run()
+    with lesson.workers[-1].expect_event("close"):
+        cell.run("big = bytearray(6 * 10**8)")
+    assert cell.run("1") == "1\n"

@@ -1,7 +1,5 @@
 """The runner, on CPython."""
 
-import time
-
 import pytest
 
 from pycore.running import cell
@@ -101,11 +99,13 @@ print(random.random(), np.random.rand(), np.random.default_rng().random())"""
     assert not set(first) & set(other)
 
 
-def test_clocks_count_the_wait_for_an_answer(run, monkeypatch):
-    monkeypatch.setattr(time, "monotonic", lambda: 1000.0)
-    code = "import time\nt = time.monotonic(); time.sleep(2); input(); print(time.monotonic() - t)"
-    page = run(code, answers=[{"text": "", "at": 30}])
-    assert (page.text, page.of("sleep")) == ("30.0\n", [])
+def test_a_run_that_continues_repeats_its_clocks_and_skips_its_sleep(run):
+    code = "import time\nprint(time.time(), time.time_ns()); plot([1]); time.sleep(9); input()"
+    first = run(code)
+    kinds = [event["type"] for event in first.events]
+    assert kinds[:3] == ["sleep", "figure", "pause"]
+    again = run(code, answers=["a"], readings=first.of("pause")[0]["readings"])
+    assert (again.text, again.of("sleep")) == (first.text + "'a'\n", [])
 
 
 def test_controls_report_themselves_and_take_their_positions(run):

@@ -83,3 +83,8 @@ frame.plot()
     for _ in range(2):
         run = full_python.run(code)
         assert (run.text, len(run.of("image")), run.of("note")) == ("[-1.96, 0.0] 1.5 []\n", 1, [])
+
+
+def test_shared_memory_is_emptied_too(python):
+    python.run("open('/dev/shm/a', 'w')")
+    assert python.run("import os; os.listdir('/dev/shm')").text == "[]\n"

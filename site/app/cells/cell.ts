@@ -9,12 +9,14 @@ import { Code } from "./code";
 import { Controls } from "./controls";
 import { exportCell } from "./exporting";
 import { Figures, loadDrawing } from "./figures";
+import { withPlainCharacters } from "./lookalikes";
 import { Results } from "./results";
 
 type State = "idle" | "running" | "waiting" | "done" | "error" | "stopped";
 
 const PATIENCE_MS = { run: 120, move: 1500 };
-const LOOKALIKES = { '"': /[“”„]/g, "'": /[‘’]/g, "-": /[−–—]/g, " ": /\u00a0/g, "*": /×/g };
+/** A run that a later move has made pointless gets so long to finish. */
+const OVERTAKEN_MS = 700;
 
 export class Cell {
   /** The example's id within its lesson. */
@@ -28,8 +30,6 @@ export class Cell {
   private readonly stored: [HTMLElement, Node][];
   /** The builder's seed, until the first Run: a slider then keeps the stored figure's draws. */
   private seed = "0";
-  private answers: NonNullable<Request["answers"]> = [];
-  private startedAt = 0;
   private stopper: AbortController | undefined;
   private running: Promise<void> = Promise.resolve();
   private nextMove: Promise<void> | undefined;
@@ -54,13 +54,13 @@ export class Cell {
 
   /** This cell's code after all that it uses, as one program. */
   get program(): string {
-    return [...this.uses, this].map((cell) => cell.code.text).join("\n\n");
+    const ended = ({ code, section }: Cell) =>
+      section.querySelector("figure") ? `${code.text}\nshow()` : code.text;
+    return [...this.uses.map(ended), this.code.text].join("\n\n");
   }
 
   run(extra: Partial<Request> = {}): Promise<void> {
     this.seed = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(16)).join("");
-    this.answers = [];
-    this.startedAt = Date.now();
     return this.start("run", extra);
   }
 
@@ -86,7 +86,7 @@ export class Cell {
     this.enter("idle", "");
   }
 
-  private edited(): void {
+  protected edited(): void {
     if (!this.stopper) this.status.textContent = this.code.isEdited ? "Edited, not yet run" : "";
   }
 
@@ -102,13 +102,13 @@ export class Cell {
 
   /** Run again for a control that has moved. Moves during a run become one run after it. */
   private move(): Promise<void> {
-    const next: Promise<void> =
-      this.nextMove ??
-      this.running.then(() => {
-        if (this.nextMove !== next) return undefined;
-        this.nextMove = undefined;
-        return this.start("move");
-      });
+    if (this.nextMove) return this.nextMove;
+    const overtaken = new Promise((resume) => setTimeout(resume, OVERTAKEN_MS));
+    const next: Promise<void> = Promise.race([this.running, overtaken]).then(() => {
+      if (this.nextMove !== next) return undefined;
+      this.nextMove = undefined;
+      return this.start("move");
+    });
     this.nextMove = next;
     return next;
   }
@@ -128,11 +128,11 @@ export class Cell {
     extra: Partial<Request>,
     signal: AbortSignal,
   ): Promise<void> {
-    const { section, seed, answers, uploads } = this;
+    const { section, seed, uploads } = this;
     const results = new Results(section, this.figures, this.controls, PATIENCE_MS[cause]);
     const uses = this.uses.map(({ name, code }) => ({ name: `example ${name}`, code: code.text }));
-    const { positions } = this.controls;
-    const request = { code: this.code.text, seed, uses, answers, positions, uploads, ...extra };
+    const { positions, starts } = this.controls;
+    const request = { code: this.code.text, seed, uses, positions, starts, uploads, ...extra };
     if (!this.code.isEdited) runtime.prefetch(section.dataset.packs?.split(" ") ?? []);
     if (section.querySelector("figure")) loadDrawing().catch(() => {});
 
@@ -142,8 +142,10 @@ export class Cell {
     onLoadingChange(showProgress, watching.signal);
     showProgress();
     let state: State;
+    let readings: string[] | undefined;
+    signal.addEventListener("abort", () => signal.reason === "replaced" && results.abandon());
     try {
-      ({ status: state } = await runtime.run({
+      ({ status: state, readings } = await runtime.run({
         request,
         signal,
         onStart() {
@@ -163,26 +165,28 @@ export class Cell {
     } finally {
       watching.abort();
     }
-    if (signal.reason === "replaced") return results.abandon();
-    await results.finish(state === "done" && !extra.rubric);
+    if (state !== "stopped" || doing === "Running") {
+      await results.finish(state === "done" && !extra.rubric);
+    }
     if (signal.reason === "replaced") return;
     if (results.error) state = "error";
     if (state === "waiting" && signal.aborted) state = "stopped";
-    this.conclude(state, results, cause === "run" && !extra.rubric, extra);
+    this.conclude(state, results, cause === "run" && !extra.rubric, { ...request, readings });
   }
 
-  private conclude(state: State, results: Results, isNews: boolean, extra: Partial<Request>): void {
+  private conclude(state: State, results: Results, isNews: boolean, request: Request): void {
     const words = { waiting: "Waiting for your answer", stopped: "Stopped", error: "Error" };
     this.enter(state, words[state as keyof typeof words] ?? "Done");
     this.code.markError(results.error?.line ?? undefined).catch(() => {});
     if (state !== "done") this.controls.pause();
-    if (state === "waiting") this.ask(extra);
+    if (state === "waiting") this.ask(request);
     if (/invalid (non-printable )?character/.test(results.error?.text ?? ""))
       this.offerPlainCharacters(results);
     if (isNews || state !== "done") announce(`${this.status.textContent}. ${results.summary()}`);
   }
 
-  private ask(extra: Partial<Request>): void {
+  /** The answer goes to the very program that asked, even if the code has been edited since. */
+  private ask(request: Request): void {
     const output = find("[data-output]", this.section);
     const prompt = output.textContent?.split("\n").at(-1)?.trim() || "Your answer";
     const settings = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
@@ -191,19 +195,15 @@ export class Cell {
       if (event.key !== "Enter" || event.isComposing) return;
       event.preventDefault(); // Or it would press Run, which is about to take the focus.
       input.replaceWith(input.value);
-      this.answers.push({ text: input.value, at: (Date.now() - this.startedAt) / 1000 });
       find("[data-action=run]", this.section).focus({ preventScroll: true });
-      this.start("run", extra);
+      this.start("run", { ...request, answers: [...(request.answers ?? []), input.value] });
     };
     output.append(input);
     input.focus();
   }
 
   private offerPlainCharacters(results: Results): void {
-    const plain = Object.entries(LOOKALIKES).reduce(
-      (text, [meant, typed]) => text.replace(typed, meant),
-      this.code.text,
-    );
+    const plain = withPlainCharacters(this.code.text);
     if (plain === this.code.text) return;
     results.addAction("Replace them with plain characters", () => {
       this.code.replace(plain);

@@ -1,7 +1,9 @@
 /** A cell's code: shown, edited, saved, reset, and reconciled with a new edition. */
 
 import { button, element, find } from "../dom";
+import { notify } from "../notices";
 import { runtime } from "../python/runtime";
+import { replaceEdit } from "../saved/edits";
 import * as store from "../saved/store";
 import type { Editor } from "./editor";
 
@@ -44,12 +46,7 @@ export class Code {
   replace(code: string, base = this.original): void {
     if (code === this.text && base === this.saved()?.base) return;
     const undo = this.isEdited && code !== this.text ? this.text : this.saved()?.undo;
-    store.set("edits", this.id, {
-      code,
-      base,
-      undo: undo === code ? undefined : undo,
-      at: Date.now(),
-    });
+    replaceEdit(this.id, { code, base, undo: undo === code ? undefined : undo, at: Date.now() });
     this.restore();
     this.listener.onEdit();
   }
@@ -73,8 +70,9 @@ export class Code {
       this.editor = editor;
       return editor;
     });
-    this.opening.catch(() => {
+    this.opening.catch(({ message }) => {
       this.opening = undefined;
+      notify("editor", `The editor could not load. ${message}`, { Retry: () => this.open() });
     });
     return this.opening;
   }

@@ -13,6 +13,8 @@ type Input = HTMLInputElement | HTMLSelectElement;
 export class Controls {
   /** Where the reader has moved controls to, by label. */
   positions: Record<string, number> = Object.create(null);
+  /** And the value that each of those started at. */
+  starts: Record<string, number> = Object.create(null);
   private playing: HTMLElement | undefined;
 
   /** `rerun` settles once the latest positions have been drawn. */
@@ -60,7 +62,9 @@ export class Controls {
 
   private moved(input: Input): Promise<void> {
     const row = input.closest(".control") as HTMLElement;
-    this.positions[labelOf(row)] = Number(input.value);
+    const { label, start } = JSON.parse(row.dataset.shape ?? "{}");
+    this.positions[label] = Number(input.value);
+    this.starts[label] = start;
     row.querySelector(".reading")?.replaceChildren(input.value);
     return this.rerun();
   }

@@ -34,6 +34,12 @@ export class Exercise extends Cell {
     super.reset();
   }
 
+  /** Advice stays while the reader acts on it, but a pass was for the code as it was. */
+  protected override edited(): void {
+    super.edited();
+    if (this.section.querySelector("[data-verdict=passed]")) this.showVerdict(undefined);
+  }
+
   protected override act(action: string): void {
     if (action !== "check") super.act(action);
     else this.run({ rubric: JSON.parse(find(".rubric", this.section).textContent ?? "") });

@@ -4,7 +4,7 @@ import { button, download, element, find, sizeInWords } from "../dom";
 import type { Control, Output, RunEvent } from "../python/protocol";
 import type { Controls } from "./controls";
 import { outputElement } from "./elements";
-import type { Figures } from "./figures";
+import { type Figures, loadDrawing } from "./figures";
 
 /** Past this much text, output goes into blocks that are laid out only when scrolled to. */
 const EAGER_TEXT = 20_000;
@@ -17,6 +17,7 @@ export class Results {
   private waiting: RunEvent[] = [];
   private timer: ReturnType<typeof setTimeout> | undefined;
   private isFresh = true;
+  private isAbandoned = false;
   private declared: Control[] = [];
   private pictures = 0;
   private printed = 0;
@@ -50,15 +51,16 @@ export class Results {
 
   /** Show all that is left. Controls that the run did not reach stay, unless it is `complete`. */
   async finish(complete: boolean): Promise<void> {
+    if (this.isAbandoned) return;
     this.paint();
     this.controls.show(this.declared, complete);
     await this.drawing;
-    this.figures.keepFirst(this.pictures);
+    if (!this.isAbandoned) this.figures.keepFirst(this.pictures);
   }
 
   /** A newer run has taken the cell over. */
   abandon(): void {
-    clearTimeout(this.timer);
+    this.isAbandoned = true;
   }
 
   addAction(label: string, act: () => unknown): void {
@@ -76,6 +78,7 @@ export class Results {
   private paint(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
+    if (this.isAbandoned) return;
     const { output } = this;
     const isAtEnd = output.scrollTop + output.clientHeight >= output.scrollHeight - 8;
     const follows = this.isFresh || isAtEnd;
@@ -94,7 +97,8 @@ export class Results {
     } else if (event.type === "figure" || event.type === "image") {
       const at = this.pictures++;
       this.drawing = this.drawing
-        .then(() => this.figures.show(event, at))
+        .then(() => (event.type === "figure" ? loadDrawing() : undefined))
+        .then(() => (this.isAbandoned ? undefined : this.figures.show(event, at)))
         .catch((error) => {
           this.error = { type: "error", text: `The figure could not be drawn: ${error.message}` };
           this.output.append(outputElement(this.error));

@@ -3,6 +3,7 @@
 import { Cell } from "../cells/cell";
 import { button, element, find } from "../dom";
 import { notify } from "../notices";
+import { replaceEdit } from "../saved/edits";
 import { codeIn, isLink } from "../saved/links";
 import * as store from "../saved/store";
 import { setUpUploads } from "./uploads";
@@ -21,13 +22,10 @@ export async function setUpPlayground(): Promise<void> {
   if (shared !== undefined) {
     const leave = () => location.assign("playground.html");
     const adopt = () => {
-      const undo = store.get("edits", own.id)?.code;
-      store.set("edits", own.id, {
-        code: cell.code.text,
-        base: own.original,
-        undo,
-        at: Date.now(),
-      });
+      const { code, base } = store.get("edits", own.id) ?? {};
+      const undo = code === base ? undefined : code;
+      replaceEdit(own.id, { code: cell.code.text, base: own.original, undo, at: Date.now() });
+      if (!store.saving.isOn) return;
       leave();
     };
     find("#shared").append(

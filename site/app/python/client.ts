@@ -37,6 +37,7 @@ export class Client {
 
   close(reason?: unknown): void {
     this.closed = true;
+    this.onRested();
     this.launched.worker.terminate();
     this.launched.port.close();
     this.waiter?.reject(reason);

@@ -75,7 +75,7 @@ export function layOutWork(
 ): void {
   FS.ignorePermissions = true;
   FS.chdir("/");
-  for (const folder of [WORK, "/tmp"]) {
+  for (const folder of [WORK, "/tmp", "/dev/shm"]) {
     FS.mkdirTree(folder);
     for (const path of walk(FS, folder).reverse()) {
       if (FS.isDir(modeOf(FS, path))) FS.rmdir(path);

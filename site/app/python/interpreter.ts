@@ -21,7 +21,7 @@ import type { Asset, Bytes, Outcome, Request, RunEvent, Snapshot } from "./proto
 const LARGE_MEMORY = 2 ** 29;
 
 type Wish =
-  | { need: "input" }
+  | { need: "input"; readings: string[] }
   | { need: "imports"; imports: string[]; packs: string[] }
   | { need: "file"; name: string };
 
@@ -89,10 +89,10 @@ export class Interpreter {
       const end = this.attempt(request, emit);
       // A library that was linked in mid-run would outlive the memory that it was given.
       const damaged = this.countLibraries() !== libraries;
-      if (typeof end === "string" || end.need === "input" || damaged) {
-        const status = typeof end === "string" ? end : end.need === "input" ? "waiting" : "error";
-        return { status, spent: damaged || this.module.HEAPU8.length > LARGE_MEMORY };
-      }
+      const spent = damaged || this.module.HEAPU8.length > LARGE_MEMORY;
+      if (typeof end === "string") return { status: end, spent };
+      if (end.need === "input") return { status: "waiting", spent, readings: end.readings };
+      if (damaged) throw new Error("a program linked a library of its own");
       if (end.need === "file") {
         this.files.set(end.name, await this.supply({ file: end.name }));
       } else {

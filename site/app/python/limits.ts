@@ -56,7 +56,7 @@ export function explainCrash(thrown: unknown): Output {
     return {
       type: "error",
       text: "RecursionError: the calls went deeper than the browser allows",
-      hint: "A function keeps calling itself, perhaps by way of __str__ or functools.partial.",
+      hint: "Look for a function that calls itself without end. Calls by way of @cache, partial or __str__ can go only about 300 deep here: use a loop.",
     };
   }
   return { type: "error", text: `The program crashed Python (${name}: ${message}).` };

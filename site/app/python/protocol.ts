@@ -25,14 +25,18 @@ export interface Request {
   seed: string;
   uses?: { name: string; code: string }[];
   positions?: Record<string, number>;
-  answers?: { text: string; at: number }[];
+  /** Each moved control's starting value at the time. */
+  starts?: Record<string, number>;
+  answers?: string[];
+  /** What the clocks said, up to the last question. */
+  readings?: string[];
   /** With a rubric the code is graded. */
   rubric?: unknown;
   /** The reader's own files. */
   uploads?: Record<string, Bytes>;
 }
 
-export type Control = { label: string; value: number } & (
+export type Control = { label: string; start: number; value: number } & (
   | { kind: "slider"; low: number; high: number; step: number; play: boolean }
   | { kind: "choice"; options: string[] }
 );
@@ -67,6 +71,8 @@ export interface Outcome {
   status: "done" | "error" | "waiting";
   /** The interpreter should be replaced: it has grown large, or cannot be put back. */
   spent: boolean;
+  /** For the request that continues a run which is waiting. */
+  readings?: string[];
 }
 
 export type Part = "script" | "wasm" | "core" | "snapshot";

@@ -1,6 +1,7 @@
 /** One file that holds all of a reader's work. */
 
 import { site } from "../site";
+import { replaceEdit } from "./edits";
 import { type Attempts, type Edit, isObject, isValid, type Kind, VERSION } from "./records";
 import { all, get, set } from "./store";
 
@@ -61,7 +62,7 @@ export function importProgress({ edits, attempts, picks }: Progress): void {
     const ours = get("edits", id) ?? theirs;
     const [later, earlier] = ours.at > theirs.at ? [ours, theirs] : [theirs, ours];
     const differs = earlier.code !== later.code && earlier.code !== earlier.base;
-    set("edits", id, differs ? { ...later, undo: earlier.code } : later);
+    replaceEdit(id, differs ? { ...later, undo: earlier.code } : later, theirs);
   }
   for (const [id, theirs] of Object.entries(attempts)) {
     const ours = get("attempts", id) ?? theirs;
