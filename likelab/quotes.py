@@ -9,7 +9,7 @@ from markdown_it.token import Token
 from likelab.course.markdown import MATHS
 from likelab.course.model import Example, Lesson
 
-NUMBER = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d+)?%?")
+NUMBER = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d{1,3}(?!\d))?%?")
 
 
 def check_quotes(lesson: Lesson, outputs: Mapping[Example, str]) -> None:
@@ -20,7 +20,8 @@ def check_quotes(lesson: Lesson, outputs: Mapping[Example, str]) -> None:
                 place = example.place.down(-1)
                 if not is_printed(quote, outputs[example]):
                     problem = f"The prose quotes {quote}, but the example prints:\n"
-                    raise place.fault(problem + outputs[example][:500], "Correct one of them.")
+                    remedy = "Correct one of them. Only spaces separate the numbers in quotes=."
+                    raise place.fault(problem + outputs[example][:500].rstrip(), remedy)
                 if not re.search(rf"(?<![\d.]){re.escape(quote)}(?!\.?\d)", prose):
                     problem = f"{quote} is listed in quotes=, but this section does not say it."
                     raise place.fault(problem, "Correct the prose, or take it out of quotes=.")

@@ -27,3 +27,7 @@ def test_a_quote_must_be_in_its_own_section(tmp_path, prose):
     lesson = lesson_from(f"```python quotes=0.7\n0.7\n```\n\n{prose}", tmp_path / "a.md")
     with pytest.raises(BuildError, match=r"a.md:1: 0.7 is listed"):
         check_quotes(lesson, {lesson.examples[0]: "0.7"})
+
+
+def test_a_hash_in_the_output_is_not_a_huge_number():
+    assert is_printed("0.5", "run 3e98765432 gave 0.5")
