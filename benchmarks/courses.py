@@ -73,6 +73,9 @@ def preview_times(course: Path, lesson: str) -> list[float]:
         return times
 
 
+WAYS = {"`likelab build`": command_times, "`likelab serve`": preview_times}
+
+
 @contextmanager
 def _scratch_copy(course: Path) -> Iterator[Path]:
     with TemporaryDirectory() as scratch:

@@ -30,6 +30,10 @@ class Entry:
     is_peer: bool = False
 
 
+def lesson_at(host: Host, name: str) -> Entry:
+    return Entry(host, f"{host.url}{name}.html")
+
+
 @contextmanager
 def fresh_profile(playwright: Playwright, width: int = 1280) -> Iterator[BrowserContext]:
     """Start a browser that has seen nothing. No other host resolves, and asking one is an error."""

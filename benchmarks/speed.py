@@ -6,7 +6,6 @@ All are served from this machine at 20 Mbit/s with 40 ms a request, and take tur
 to standard error.
 """
 
-import argparse
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
@@ -17,10 +16,12 @@ from functools import cached_property
 from playwright.sync_api import Page, Playwright, sync_playwright
 
 from benchmarks import courses, peers, programs
+from benchmarks.command import gather, parser_for
 from benchmarks.driver import (
     Entry,
     edit,
     fresh_profile,
+    lesson_at,
     machine,
     new_page,
     open_settled,
@@ -93,10 +94,6 @@ class Bench:
         ours = lesson_at(self.trials, trial)
         with fresh_profile(self.playwright) as one, fresh_profile(self.playwright) as other:
             yield open_settled(one, ours), open_settled(other, peer)
-
-
-def lesson_at(host: Host, name: str) -> Entry:
-    return Entry(host, f"{host.url}{name}.html")
 
 
 def first_example(name: str) -> str:
@@ -223,8 +220,7 @@ def readable(bench: Bench) -> Iterator[Row]:
 
 def rebuild(bench: Bench) -> Iterator[Row]:
     courses.built(courses.COURSE)  # Fetches the tools, if this is their first use.
-    ways = {"`likelab build`": courses.command_times, "`likelab serve`": courses.preview_times}
-    for name, way in ways.items():
+    for name, way in courses.WAYS.items():
         pairs = [way(courses.COURSE, f"{LESSON}.md") for _ in range(bench.runs)]
         full, again = map(list, zip(*pairs, strict=True))
         yield comparison(f"rebuild after an edit, {name}", again, "a full build", full, 10)
@@ -237,23 +233,16 @@ ROWS = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure Likelab beside its peers.")
+    parser = parser_for("Measure Likelab beside its peers.", ROWS)
     parser.add_argument("--runs", type=int, default=5, help="samples for each median (default: 5)")
-    parser.add_argument("--only", default=",".join(ROWS), help=f"some of {','.join(ROWS)}")
     parser.add_argument("--mirror", metavar="DIR_OR_URL", help="where to get matplotlib's wheels")
     options = parser.parse_args()
-    if unknown := set(options.only.split(",")) - ROWS.keys():
-        parser.error(f"there is no row {min(unknown)!r}: choose from {', '.join(ROWS)}")
     if options.runs < 1:
         parser.error(f"--runs is {options.runs}, and must be at least 1")
     mirror = None if options.mirror == "none" else options.mirror
-    rows = []
     with sync_playwright() as playwright, ExitStack() as stack, redirect_stdout(sys.stderr):
         bench, about = Bench(playwright, options.runs, mirror, stack), machine(playwright)
-        for name in options.only.split(","):
-            for row in ROWS[name](bench):
-                print(*filter(None, row), sep=" | ")
-                rows.append(row)
+        rows = gather(ROWS[name](bench) for name in options.only)
     print(markdown(HEADINGS, rows))
     print(f"\nMedians of {options.runs}. 20 Mbit/s, 40 ms a request. {about}.")
 
