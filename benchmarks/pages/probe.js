@@ -31,6 +31,9 @@ globalThis.probe = (() => {
     });
   }
 
+  const rootHas = (selector) =>
+    until(() => document.documentElement?.matches(selector) && now(), { attributes: true });
+
   /** Wait for the run that has just been asked for. It must begin, and end in "done". */
   async function finished(cell) {
     const changes = { attributeFilter: ["data-state"] };
@@ -106,8 +109,8 @@ globalThis.probe = (() => {
       restart();
       return { text: await run(next), seconds: now() - start };
     },
-    offline: () => until(() => document.documentElement.dataset.offline, { attributes: true }),
-    live: () => until(() => "live" in document.documentElement.dataset && now(), { attributes: true }),
+    offline: () => rootHas("[data-offline=ready]"),
+    live: () => rootHas("[data-live]"),
     /** Bytes on the wire of this page's HTML, CSS and fonts. */
     async readingBytes() {
       await painted();
