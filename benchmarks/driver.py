@@ -28,10 +28,11 @@ class Entry:
     host: Host
     url: str
     is_peer: bool = False
+    cell: int = 0
 
 
-def lesson_at(host: Host, name: str) -> Entry:
-    return Entry(host, f"{host.url}{name}.html")
+def lesson_at(host: Host, name: str, cell: int = 0) -> Entry:
+    return Entry(host, f"{host.url}{name}.html", cell=cell)
 
 
 @contextmanager
@@ -66,7 +67,8 @@ def new_page(context: BrowserContext, start: str = "") -> Page:
 
 def visit(context: BrowserContext, entry: Entry, slowdown: int = 1) -> tuple[Page, dict[str, Any]]:
     """Return the page and its first result: `seconds` since navigation began, and `text`."""
-    page = new_page(context, f"probe.printed({ENDING!r})" if entry.is_peer else "probe.firstRun()")
+    start = f"probe.printed({ENDING!r})" if entry.is_peer else f"probe.firstRun({entry.cell})"
+    page = new_page(context, start)
     slow_down(page, slowdown)
     before = entry.host.link.sent
     page.goto(entry.url, wait_until="commit")

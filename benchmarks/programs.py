@@ -1,10 +1,5 @@
 """The programs that Likelab and its peers both run, besides the course's own examples."""
 
-# Peers have no plot(). Except in the figure's row they skip the drawing that Likelab is timed with.
-NO_DRAWING = """\
-def skip(*arguments, **options): pass
-plot = axvline = axhline = xlabel = ylabel = title = legend = xlim = ylim = skip
-"""
 WITH_MATPLOTLIB = """\
 import io, matplotlib
 matplotlib.use("agg")

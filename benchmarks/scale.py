@@ -5,6 +5,7 @@
 Each case runs once. The longest task is on the page's main thread. Progress goes to standard error.
 """
 
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -149,7 +150,11 @@ def library() -> str:
     """Return what benchmarks/library.py prints in Pyodide."""
     source = Path(__file__).with_name("library.py").read_text("utf-8")
     with open_builder("none") as builder:
-        builder.python.use(builder.runtime([]), {})
+        files = {}
+        if shared := os.environ.get("LIKELAB_SHARED"):
+            files = {f"conformance/{p.name}": p for p in Path(shared).glob("conformance/*.py")}
+            source = f"import os; os.environ['LIKELAB_SHARED'] = '.'\n{source}"
+        builder.python.use(builder.runtime([]), files)
         builder.python.time_limit = 900
         run = builder.python.run(source)
     if run.status != "done":

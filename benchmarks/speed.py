@@ -6,6 +6,7 @@ All are served from this machine at 20 Mbit/s with 40 ms a request, and take tur
 to standard error.
 """
 
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
@@ -31,8 +32,10 @@ from benchmarks.driver import (
 from benchmarks.host import Host, hosting
 from benchmarks.table import HEADINGS, Row, comparison, duration, limit, markdown, unmeasured
 from likelab.course.load import load_course
+from likelab.course.model import Example
+from pycore import prelude
 
-LESSON, NEXT_LESSON = "likelihood", "markov-chains"
+LESSON, NEXT_LESSON = "likelihood", "bias-variance"
 OURS, STOCK, PYSCRIPT, LITE = "Likelab", "stock Pyodide", "PyScript", "JupyterLite"
 MATPLOTLIB = "stock Pyodide with matplotlib"
 NO_MIRROR = "stock Pyodide needs matplotlib from --mirror"
@@ -96,15 +99,24 @@ class Bench:
             yield open_settled(one, ours), open_settled(other, peer)
 
 
-def first_example(name: str) -> str:
-    lesson = next(page for page in load_course(courses.COURSE).lessons if page.name == name)
-    return lesson.examples[0].code
+def examples_of(name: str) -> list[Example]:
+    return next(page for page in load_course(courses.COURSE).lessons if page.name == name).examples
+
+
+def printing_example(name: str) -> tuple[int, str]:
+    """Return the place and code of a lesson's first example that a peer can run as it stands."""
+    ours = re.compile(rf"\b(pycore|{'|'.join(prelude.__all__)})[.(]")
+    return next(
+        (at, example.code)
+        for at, example in enumerate(examples_of(name))
+        if not example.uses and not ours.search(example.code)
+    )
 
 
 def visits(bench: Bench) -> Iterator[Row]:
     names = [LESSON, LESSON, NEXT_LESSON]
-    codes = [programs.NO_DRAWING + first_example(name) for name in names]
-    routes = {OURS: [lesson_at(bench.course, name) for name in names]}
+    cells, codes = zip(*map(printing_example, names), strict=True)
+    routes = {OURS: [lesson_at(bench.course, *place) for place in zip(names, cells, strict=True)]}
     makers: dict[str, Callable[[Host, str], str]]
     makers = {STOCK: peers.stock, PYSCRIPT: peers.pyscript, LITE: peers.jupyterlite}
     for peer, address in makers.items():
@@ -125,8 +137,9 @@ def plain(bench: Bench) -> Iterator[Row]:
         hosting(bench.course.files, plain=True) as ours,
         hosting(bench.peers.files, plain=True) as theirs,
     ):
-        address = peers.stock(theirs, programs.NO_DRAWING + first_example(LESSON))
-        routes = {OURS: [lesson_at(ours, LESSON)], STOCK: [Entry(theirs, address, True)]}
+        cell, code = printing_example(LESSON)
+        address = peers.stock(theirs, code)
+        routes = {OURS: [lesson_at(ours, LESSON, cell)], STOCK: [Entry(theirs, address, True)]}
         [times] = bench.journeys(routes)
     yield comparison("first visit, host without compression", times[OURS], STOCK, times[STOCK], 2.5)
 
@@ -135,7 +148,9 @@ def figure(bench: Bench) -> Iterator[Row]:
     if not bench.mirror:
         yield unmeasured("first figure, return visit", NO_MIRROR)
         return
-    peer = bench.stock(programs.WITH_MATPLOTLIB.format(code=first_example(LESSON)), "matplotlib")
+    peer = bench.stock(
+        programs.WITH_MATPLOTLIB.format(code=examples_of(LESSON)[0].code), "matplotlib"
+    )
     yield from _twice(bench, "first figure", lesson_at(bench.course, LESSON), MATPLOTLIB, peer, 10)
 
 

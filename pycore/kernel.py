@@ -25,10 +25,12 @@ class Worker:
 
     def __init__(self) -> None:
         self.streams = sys.stdout, sys.stderr
+        self.has_drawn = False
         # Held here, so that a program which replaces them cannot silence its own result.
         self.write, self.encode = os.write, json.JSONEncoder(allow_nan=False).encode
 
     def emit(self, event: dict[str, Any]) -> None:
+        self.has_drawn |= event["type"] == "figure"
         self.flush()
         self.write(EVENTS, self.encode(event).encode())
 
@@ -75,7 +77,8 @@ def run() -> None:
         cell.run(request, worker)
     _flush_files()
     for package in stand_ins.used:
-        worker.emit({"type": "note", "text": standins.NOTES[package]})
+        if package != "matplotlib" or worker.has_drawn:
+            worker.emit({"type": "note", "text": standins.NOTES[package]})
     worker.flush()
 
 

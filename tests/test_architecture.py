@@ -4,7 +4,6 @@ import ast
 import sys
 
 import pytest
-
 from support.courses import ROOT
 
 # Each part of pycore, and the other parts that it may import.

@@ -6,10 +6,10 @@ import subprocess
 import sys
 
 import pytest
+from support.courses import ROOT, serving
 
 from likelab.cli import main
 from likelab.course.markdown import PARSER, slug
-from support.courses import ROOT, serving
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -67,11 +67,11 @@ globalThis.probe = (() => {
   const [shifts, longTasks] = [record("layout-shift"), record("longtask")];
 
   return {
-    /** The first cell's result, with Run pressed as soon as it is in the page. */
-    async firstRun() {
-      await until(() => document.querySelector("[data-cell] [data-action=run]"));
-      press(cellAt(0), "run");
-      return finished(cellAt(0));
+    /** A cell's result, with Run pressed as soon as it is in the page. */
+    async firstRun(index) {
+      await until(() => cellAt(index)?.querySelector("[data-action=run]"));
+      press(cellAt(index), "run");
+      return finished(cellAt(index));
     },
     /** What a peer has printed, once that includes `ending`. */
     printed: (ending) =>

@@ -10,6 +10,18 @@ try {
   // Storage is denied, so the system's theme stands.
 }
 root.dataset.script = location.protocol === "file:" ? "file" : "on";
+
+// Text with formulas shows a moment later, once their fonts are in, and so does not jump.
+root.dataset.typesetting = "";
+const reveal = () => delete root.dataset.typesetting;
+setTimeout(reveal, 1500);
+const frame = () => new Promise(requestAnimationFrame);
+frame()
+  .then(frame) // The first frame's layout is what asks for the fonts.
+  .then(() => document.fonts.ready)
+  .then(frame)
+  .then(reveal);
+
 if (root.dataset.script === "on") {
   const early: Early = { first: undefined, launch: () => launch(site) };
   Object.assign(window, { likelab: early });

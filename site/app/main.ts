@@ -43,6 +43,7 @@ async function layOutTheRest(): Promise<void> {
     part.style.contentVisibility = "visible";
     part.getBoundingClientRect();
   }
+  delete root.dataset.hurry;
 }
 
 const pages: Record<string, () => unknown> = {

@@ -26,9 +26,13 @@ export async function exportCell(cell: Cell, action: string): Promise<void> {
 
 /** The lines that give a program on a desktop the names and the files that it has in a page. */
 export async function preamble(code: string, uploads: Record<string, Bytes> = {}): Promise<string> {
+  const optional = Object.entries(site.python.packs).filter(([, pack]) => pack.optional);
+  const known = new Set(["scipy", "pandas", ...optional.map(([name]) => name)]);
+  const named = new Set(code.replaceAll("sklearn", "scikit_learn").toLowerCase().match(/\w+/g));
+  const packages = [...known].filter((name) => named.has(name.replaceAll("-", "_")));
   const lines = [
     "# Before the first run:",
-    `#   python -m pip install "${new URL(site.wheel, home)}"`,
+    `#   python -m pip install "${new URL(site.wheel, home)}" ${packages.join(" ")}`.trimEnd(),
     "from pycore.prelude import *",
   ];
   const files = new Map<string, Bytes>();
