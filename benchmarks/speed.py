@@ -35,7 +35,7 @@ from likelab.course.load import load_course
 from likelab.course.model import Example
 from pycore import prelude
 
-LESSON, NEXT_LESSON = "likelihood", "bias-variance"
+LESSON, NEXT_LESSON = "likelihood", "priors"
 OURS, STOCK, PYSCRIPT, LITE = "Likelab", "stock Pyodide", "PyScript", "JupyterLite"
 MATPLOTLIB = "stock Pyodide with matplotlib"
 NO_MIRROR = "stock Pyodide needs matplotlib from --mirror"
@@ -109,7 +109,7 @@ def printing_example(name: str) -> tuple[int, str]:
     return next(
         (at, example.code)
         for at, example in enumerate(examples_of(name))
-        if not example.uses and not ours.search(example.code)
+        if "print(" in example.code and not example.uses and not ours.search(example.code)
     )
 
 
@@ -206,7 +206,7 @@ def running(bench: Bench) -> Iterator[Row]:
     with bench.side_by_side("running", bench.stock(programs.NUMPY, "numpy")) as (page, peer):
         for at, (name, code) in enumerate(programs.SELF_TIMED.items()):
             ours, theirs = [], []
-            for _ in range(2 + bench.runs):  # Two are for imports and the optimising compiler.
+            for _ in range(2 + 3 * bench.runs):  # Two are for imports and the optimising compiler.
                 ours.append(float(page.evaluate(f"probe.run({at})")["text"]))
                 theirs.append(_self_timed(peer, code))
             yield comparison(f"running: {name}", ours[2:], STOCK, theirs[2:], 1 / 1.05)

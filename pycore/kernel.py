@@ -19,6 +19,8 @@ REQUEST = "/likelab/request.json"
 PACKS = "/likelab/packs.json"
 EVENTS = 3
 
+_packs: dict[str, str] = {}
+
 
 class Worker:
     """The host of runs in a browser."""
@@ -47,6 +49,7 @@ class Worker:
 def start() -> None:
     """Set up a new interpreter, before its memory is first kept."""
     adjustments.adjust_interpreter()
+    _packs.update(_read(PACKS))
     import pycore.prelude  # noqa: F401
 
     gc.freeze()  # What is kept is never garbage, so no run need look through it.
@@ -63,7 +66,7 @@ def run() -> None:
     """Run or grade the code in the request."""
     request: cell.Request = _read(REQUEST)
     worker, stand_ins = Worker(), standins.StandIns()
-    on_demand = imports.OnDemand(_read(PACKS), worker)
+    on_demand = imports.OnDemand(_packs, worker)
     sources = [*(source["code"] for source in request.get("uses", [])), request["code"]]
     if rubric := request.get("rubric"):
         sources += ["import pycore.grading", rubric["solution"], rubric["checks"]]

@@ -8,7 +8,8 @@ import { caption, type Frame, skeleton, summary } from "./skeleton";
 import { type Figure, type FigureSpec, unpack } from "./spec";
 import { type Surface, svgElement } from "./view";
 
-type Shown = { figure: Figure; body: HTMLElement; frames: Frame[]; sizes: string };
+type Room = { sizes: [number, number][]; narrow: boolean };
+type Shown = { figure: Figure; body: HTMLElement; frames: Frame[]; room?: Room };
 
 const shown = new WeakMap<Element, Shown>();
 
@@ -29,16 +30,19 @@ const picture: Surface["picture"] = ({ width, height, data }, box) => {
   return holder;
 };
 
-function draw(state: Shown): void {
+function measure({ frames, body }: Shown): Room {
   // A figure that is hidden has no size yet, and is drawn again when it gets one.
-  const sizes = state.frames.map(({ frame, layout }): [number, number] => [
+  const sizes = frames.map(({ frame, layout }): [number, number] => [
     frame.clientWidth || layout.width,
     frame.clientHeight || layout.height,
   ]);
-  const narrow = getComputedStyle(state.body).getPropertyValue("--narrow") !== "";
-  const key = `${sizes} ${narrow}`;
-  if (key === state.sizes) return;
-  state.sizes = key;
+  return { sizes, narrow: getComputedStyle(body).getPropertyValue("--narrow") !== "" };
+}
+
+function draw(state: Shown, room = measure(state)): void {
+  if (JSON.stringify(room) === JSON.stringify(state.room)) return;
+  state.room = room;
+  const { sizes, narrow } = room;
   const surface = { document, density: Math.min(devicePixelRatio, 2), grain: 0.5, picture };
   state.frames.forEach(({ frame, layout }, i) => {
     const widths = [narrow ? "narrow" : "wide"] as const;
@@ -50,7 +54,8 @@ function draw(state: Shown): void {
 export function show(target: HTMLElement, spec: FigureSpec): void {
   const figure = unpack(spec);
   const { body, frames } = skeleton(document, figure, layOut(figure));
-  const state = { figure, body, frames, sizes: "" };
+  const state = { figure, body, frames };
+  const before = shown.get(target)?.room;
   shown.set(target, state);
   target.classList.add("figure");
 
@@ -66,6 +71,8 @@ export function show(target: HTMLElement, spec: FigureSpec): void {
   }
 
   for (const frame of frames) followPointer(frame, body);
+  // Under a slider the room seldom changes, and a right guess saves one layout of the page.
+  if (before?.sizes.length === frames.length) draw(state, before);
   draw(state);
   resizing.observe(target);
 }
