@@ -55,7 +55,8 @@ def _is_called_from(frame: FrameType, filename: str) -> bool:
 
     Finding a function, as `__getattr__` does, or making an object is not yet using it.
     """
-    if frame.f_code.co_name.endswith("__") or _is_wrapper(frame):
+    finder = getattr(frame.f_globals.get("__getattr__"), "__code__", None)  # Under any name.
+    if frame.f_code.co_name.endswith("__") or frame.f_code is finder or _is_wrapper(frame):
         return False
     caller = frame.f_back
     while caller and _is_wrapper(caller) and _package(caller) == _package(frame):

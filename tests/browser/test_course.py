@@ -17,6 +17,7 @@ PAGES = [page for page in COURSE.pages if page.examples]
 @pytest.mark.parametrize("lesson", PAGES, ids=lambda lesson: lesson.name)
 def test_every_example_runs_and_gives_what_the_page_showed(visitor, course_site, lesson):
     page = visitor.visit(course_site, f"{lesson.name}.html")
+    page.evaluate("document.querySelectorAll('article > details').forEach((d) => (d.open = true))")
     for example in lesson.examples:
         cell = Cell(page, f"/{example.id}")
         shown = cell.text, cell.figures.count()
