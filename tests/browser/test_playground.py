@@ -104,7 +104,7 @@ def test_the_worker_has_no_way_to_storage_or_another_origin(visitor, page, sampl
     visitor.tolerated = ["Content Security Policy"]
     wait_until_offline_ready(page)
     assert "No module named 'js'" in Cell(page).run("import js", "error")
-    (worker,) = page.workers
+    worker = page.workers[0]
     names = [
         "fetch",
         "XMLHttpRequest",

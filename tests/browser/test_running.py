@@ -171,6 +171,6 @@ def test_an_answer_goes_to_the_program_that_asked(lesson):
 def test_a_worker_that_has_grown_large_is_replaced(lesson):
     cell = Cell(lesson, "/first")
     cell.run()
-    with lesson.workers[-1].expect_event("close"):
+    with lesson.workers[0].expect_event("close"):
         cell.run("big = bytearray(6 * 10**8)")
     assert cell.run("1") == "1\n"

@@ -105,10 +105,11 @@ export async function isKept({ url }: Asset): Promise<boolean> {
 
 /** Drop what Python starts from, in case the device has damaged it. Say if there was any. */
 export async function forgetKept(): Promise<boolean> {
+  const hadSnapshot = unkept.has(names.snapshot);
   loading.clear();
   unkept.clear();
   const packs = Object.values(site.python.packs).filter((pack) => !pack.optional);
   const urls = [names.snapshot, names.script, names.wasm, ...packs.map(({ url }) => url)];
   const dropped = await withCache((cache) => Promise.all(urls.map((url) => cache.delete(url))));
-  return Boolean(dropped?.includes(true));
+  return hadSnapshot || Boolean(dropped?.includes(true));
 }

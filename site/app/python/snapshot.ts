@@ -6,9 +6,9 @@ const SUM = 32;
 const HEADER = SUM + 16;
 
 async function checksum(bytes: Bytes): Promise<Uint8Array> {
-  // Where a page is not secure there is neither this digest nor a cache to be damaged.
+  // Where a page or a worker is not secure, there is neither this digest nor a cache to be damaged.
   const sum = await crypto.subtle?.digest("SHA-256", bytes.subarray(SUM));
-  return new Uint8Array(sum ?? new ArrayBuffer(SUM));
+  return new Uint8Array(sum ?? new ArrayBuffer(0));
 }
 
 export function layOutSnapshot({ low, high, highAt }: Snapshot): Bytes {
