@@ -3,9 +3,10 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join, resolve } from "node:path";
+import { trim } from "./trim.mjs";
 
 const [modules, output] = process.argv.slice(2);
-const { build } = createRequire(join(modules, "any.js"))("esbuild");
+const { build, transform } = createRequire(join(modules, "any.js"))("esbuild");
 
 /** Take every package from NODE_MODULES, so that the bytes do not depend on where we are. */
 const pinned = {
@@ -35,29 +36,12 @@ const fonts = {
   },
 };
 
-/** Drop Emscripten's alias for each C symbol that no script names. They are nearly half of it. */
-const aliases = {
-  name: "aliases",
+const trimmed = {
+  name: "trimmed",
   setup(bundler) {
-    bundler.onLoad({ filter: /pyodide\.asm\.mjs$/ }, ({ path }) => {
-      const users = [path.replace(".asm", ""), app("python/emscripten.ts")];
-      const source = readFileSync(path, "utf8");
-      const alias = /\b(_\w+)=Module\["\1"\]=wasmExports\["\w+"\](?:\.value>>>0)?;/g;
-      const declarations = /var _set_method_docstring,[\w,]+;/;
-      const rest = source.replace(alias, "").replace(declarations, "");
-      const named = new Set(
-        [rest, ...users.map((user) => readFileSync(user))].join().match(/\w+/g),
-      );
-      const used = (name) => named.has(name);
-      const contents = source
-        .replace(alias, (line, name) => (used(name) ? line : ""))
-        .replace(declarations, (list) => `var ${list.match(/\w+/g).slice(1).filter(used)};`)
-        // Brackets tell a browser that the function is about to be called, so it parses it once.
-        .replace(
-          /async function (_createPyodideModule)(.*)export default \1;/s,
-          "export default (async function$2);",
-        );
-      return { contents };
+    bundler.onLoad({ filter: /pyodide\.asm\.mjs$/ }, async ({ path }) => {
+      const [script, wanted] = [path, app("python/emscripten.ts")].map((file) => readFileSync(file, "utf8"));
+      return { contents: await trim(script, wanted, transform) };
     });
   },
 };
@@ -72,7 +56,7 @@ const common = {
   legalComments: "none",
   metafile: true,
   external: ["node:*", "ws"],
-  plugins: [pinned, fonts, aliases],
+  plugins: [pinned, fonts, trimmed],
   define: { "process.env.NODE_ENV": '"production"' },
 };
 const single = (entry, name, more = {}) =>
@@ -83,12 +67,6 @@ const single = (entry, name, more = {}) =>
     format: "iife",
     ...more,
   });
-// The worker must run as a classic script too. Pyodide refuses those only if it can importScripts.
-const eitherKind = {
-  format: "esm",
-  banner: { js: '"use strict";delete WorkerGlobalScope.prototype.importScripts;' },
-  define: { "import.meta.url": '"https://localhost/"' },
-};
 
 await single("python/bootstrap.ts", "bootstrap.js");
 const bootstrap = { BOOTSTRAP: JSON.stringify(readFileSync(join(output, "bootstrap.js"), "utf8")) };
@@ -103,7 +81,7 @@ const published = await Promise.all([
     loader: { ".woff2": "file" },
   }),
   single("early.ts", "early.js", { define: bootstrap }),
-  single("python/worker.ts", "worker.js", eitherKind),
+  single("python/worker.ts", "worker.js"),
   single("python/unpack.ts", "unpack.js"),
   single("offline/service-worker.ts", "service-worker.js"),
   single("preview.ts", "preview.js"),

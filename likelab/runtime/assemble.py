@@ -28,6 +28,7 @@ LIB = "/lib/python3.14/"
 SITE_PACKAGES = LIB + "site-packages/"
 INDEX = "/likelab/packs.json"
 TIERS = ["core", "library", "support", "stdlib"]
+BRIDGE = ("pyodide/", "_pyodide/")  # Python's end of a bridge to JavaScript, which we leave out.
 HERE = Path(__file__).parent
 UNUSED = re.compile(r"(^|/)(tests|include|_pyinstaller)/|\.(pyi|pxd|pyx|h|a|c|cpp|tp)$|/RECORD$")
 
@@ -111,9 +112,7 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
     pyodide = node_modules() / "pyodide"
     wasm = blob("wasm", (pyodide / "pyodide.asm.wasm").read_bytes())
     stdlib = unzip(pyodide / "python_stdlib.zip")
-    for path in (HERE / "overrides").rglob("*.py"):
-        name = path.relative_to(HERE / "overrides").as_posix()
-        stdlib[name] = path.read_text(encoding="utf-8").encode()
+    stdlib = {name: data for name, data in stdlib.items() if not name.startswith(BRIDGE)}
     files = _under(LIB, compiled("the standard library", stdlib, node))
     files |= _under(SITE_PACKAGES, compiled("pycore", pycore_sources(), node))
 

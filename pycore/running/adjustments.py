@@ -2,22 +2,17 @@
 
 import io
 import sys
-from importlib.machinery import BuiltinImporter, FrozenImporter, PathFinder
-
-PYODIDES_OWN = ("js", "pyodide_js", "asyncio")  # That asyncio is only a placeholder.
+import warnings
 
 _adjusted: set[str] = set()
-_hidden: list[object] = []  # Pyodide's snapshots need these kept alive.
 
 
 def adjust_interpreter() -> None:
-    """Print line by line, and close the import route to JavaScript."""
+    """Print line by line, and import from the working folder."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(line_buffering=True)
-    sys.meta_path[:] = [BuiltinImporter, FrozenImporter, PathFinder]
-    for name in [name for name in sys.modules if name.partition(".")[0] in PYODIDES_OWN]:
-        _hidden.append(sys.modules.pop(name))
+    sys.path.insert(0, "")
     sys.dont_write_bytecode = True
 
 
@@ -52,9 +47,15 @@ def _pyplot() -> None:
     pyplot.close("all")
 
 
+def _threadpoolctl() -> None:
+    """Keep scikit-learn from warning that it cannot look for threads, of which there are none."""
+    warnings.filterwarnings("ignore", category=RuntimeWarning, module="threadpoolctl")
+
+
 ADJUSTMENTS = {
     "asyncio": _asyncio,
     "matplotlib.pyplot": _pyplot,
     "numpy": _integers,
     "scipy.stats": _integers,
+    "threadpoolctl": _threadpoolctl,
 }

@@ -16,7 +16,8 @@ np: Any = import_module("numpy")
 Function = Callable[..., Any]
 Wrapper = Callable[[Function], Function]
 
-FLOAT = np.dtype(float)
+FLOAT, LONG, INT64 = np.dtype(float), np.dtype(np.long), np.dtype(np.int64)
+ARRAY = np.ndarray
 NUMPY_VALUES = (np.ndarray, np.generic)
 NOWHERE = 99
 """The position of an argument that has only a keyword."""
@@ -61,8 +62,11 @@ def making(function: Function, dtype_at: int = NOWHERE) -> Function:
             args = (*args[:dtype_at], desktop_type(args[dtype_at]), *args[dtype_at + 1 :])
         elif "dtype" in options:
             options["dtype"] = desktop_type(options["dtype"])
-        result = function(*args, **options)
-        return result if getattr(result, "dtype", None) is FLOAT else _all_widened(result)
+        result = function(*args, **options) if options else function(*args)
+        dtype = getattr(result, "dtype", None)
+        if dtype is FLOAT:
+            return result
+        return result.astype(INT64) if dtype is LONG and type(result) is ARRAY else _all_widened(result)
 
     return call
 
@@ -120,7 +124,7 @@ def drawing_integers(randint: Function) -> Function:
 
 
 def _all_widened(result: Any) -> Any:
-    if not isinstance(result, tuple | list):
+    if not isinstance(result, (tuple, list)):
         return widened(result)
     parts = [widened(part) for part in result]
     return type(result)(*parts) if hasattr(result, "_fields") else type(result)(parts)

@@ -73,7 +73,7 @@ function startInterpreter(): Promise<Interpreter> {
     snapshot: Promise.resolve(undefined),
     manifest,
   };
-  return Interpreter.start(start, supply, pyodideFolder);
+  return Interpreter.start(start, supply);
 }
 
 for await (const line of createInterface({ input: process.stdin })) {

@@ -8,7 +8,7 @@ import { decodeSnapshot } from "./snapshot";
 
 declare function importScripts(url: string): void;
 
-self.onmessage = ({ data: { type, manifest, kept }, ports }: MessageEvent<Setting>) => {
+self.onmessage = ({ data: { manifest, kept }, ports }: MessageEvent<Setting>) => {
   const port = ports[0] as MessagePort;
   const deliveries: ((bytes: Bytes) => void)[] = [];
   const link: Link = {
@@ -38,19 +38,13 @@ self.onmessage = ({ data: { type, manifest, kept }, ports }: MessageEvent<Settin
     manifest,
     wasm: WebAssembly.compileStreaming(get("wasm")),
     core: get("core").then(bytesOf),
-    snapshot: get("snapshot").then((response) => {
-      if (!response.ok) return undefined;
-      const checked = bytesOf(response).then(decodeSnapshot);
-      checked.catch(() => {}); // The start fails when it gets that far.
-      return { checked };
-    }),
+    snapshot: get("snapshot").then((found) => (found.ok ? bytesOf(found).then(decodeSnapshot) : undefined)),
   };
   Object.assign(self, { handover: { link, start } });
   const running = script.then((blob) => {
-    const url = URL.createObjectURL(new Blob([blob], { type: "text/javascript" }));
-    return type === "module" ? import(url) : importScripts(url);
+    importScripts(URL.createObjectURL(new Blob([blob], { type: "text/javascript" })));
   });
-  Promise.all([running, start.wasm, start.core]).catch((error) =>
+  Promise.all([running, start.wasm, start.core, start.snapshot]).catch((error) =>
     link.send({ type: "failed", reason: String(error) }),
   );
 };

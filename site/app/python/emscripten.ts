@@ -32,10 +32,14 @@ export interface FileSystem {
 }
 
 export interface Emscripten {
-  API: { restoreSnapshot(snapshot: Bytes): unknown };
+  ENV: Record<string, string>;
   FS: FileSystem;
   HEAPU8: Bytes;
   LDSO: { loadedLibsByHandle: object };
+  /** Python reads `[0]` of this now and then, while the flag at the other address is set. */
+  Py_EmscriptenSignalBuffer: object | undefined;
+  _Py_EMSCRIPTEN_SIGNAL_HANDLING: number;
+  callMain(): number;
   stackSave(): number;
   stackRestore(pointer: number): void;
   stringToUTF8OnStack(text: string): number;

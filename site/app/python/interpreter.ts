@@ -1,7 +1,6 @@
 /** One Python, which runs requests one at a time, each from a clean state. */
 
-import type { PyodideAPI } from "pyodide";
-import { boot, emscriptenOf, takeSnapshot } from "./boot";
+import { boot } from "./boot";
 import {
   install,
   layOutWork,
@@ -33,7 +32,6 @@ class Pause {
 }
 
 export class Interpreter {
-  private readonly module: Emscripten;
   private readonly installed = new Set(["core"]);
   private readonly files: Map<string, Bytes | Asset>;
   private restore: () => void;
@@ -44,20 +42,17 @@ export class Interpreter {
   static async start(
     start: protocol.Start,
     supply: (need: protocol.Need) => Promise<Bytes>,
-    indexURL: string,
   ): Promise<Interpreter> {
-    const pyodide = await boot(start, indexURL);
-    return new Interpreter(pyodide, start.manifest, !(await start.snapshot), supply);
+    return new Interpreter(await boot(start), start.manifest, !(await start.snapshot), supply);
   }
 
   private constructor(
-    private readonly pyodide: PyodideAPI,
+    private readonly module: Emscripten,
     private readonly manifest: protocol.Manifest,
     /** It started the long way, and has not yet given a snapshot. */
     private isNew: boolean,
     private readonly supply: (need: protocol.Need) => Promise<Bytes>,
   ) {
-    this.module = emscriptenOf(pyodide);
     this.files = new Map(Object.entries(manifest.files));
     const devices = makeDevices(this.module.FS, [
       (bytes) => this.onPrint("out", bytes),
@@ -74,7 +69,7 @@ export class Interpreter {
     this.tidy();
     if (!this.isNew || this.installed.size > 1) return undefined;
     this.isNew = false;
-    return takeSnapshot(this.pyodide);
+    return copyMemory(this.module);
   }
 
   /** Undo the last run. `run` does so too, but the time is better spent while nobody waits. */
@@ -108,7 +103,7 @@ export class Interpreter {
   ): "done" | "error" | Wish {
     const { FS } = this.module;
     const files = new Map([...this.files, ...Object.entries(uploads)]);
-    const printer = new Printer(emit, (ticker) => this.pyodide.setInterruptBuffer(ticker as never));
+    const printer = new Printer(emit, (ticker) => this.setTicker(ticker));
     const limits = new Limits();
     let end: "done" | "error" = "done";
     const show = (event: RunEvent) => {
@@ -184,6 +179,11 @@ export class Interpreter {
     } finally {
       module.stackRestore(stack);
     }
+  }
+
+  private setTicker(ticker: object | undefined): void {
+    this.module.Py_EmscriptenSignalBuffer = ticker;
+    this.module.HEAPU8[this.module._Py_EMSCRIPTEN_SIGNAL_HANDLING] = ticker ? 1 : 0;
   }
 
   private countLibraries(): number {

@@ -1,3 +1,13 @@
 declare module "pyodide/pyodide.asm.mjs" {
-  export default function createPyodideModule(settings: unknown): Promise<unknown>;
+  type Emscripten = import("./emscripten").Emscripten;
+
+  export default function createModule(settings: {
+    noInitialRun: boolean;
+    noExitRuntime: boolean;
+    preRun(module: Emscripten): void;
+    instantiateWasm(
+      imports: WebAssembly.Imports,
+      receive: (instance: WebAssembly.Instance, wasm: WebAssembly.Module) => void,
+    ): void;
+  }): Promise<Emscripten>;
 }

@@ -90,14 +90,12 @@ export interface Snapshot {
 export interface Start {
   wasm: Promise<WebAssembly.Module>;
   core: Promise<Bytes>;
-  /** Whether there is one is known well before it has been read and checked. */
-  snapshot: Promise<{ checked: Promise<Snapshot> } | undefined>;
+  snapshot: Promise<Snapshot | undefined>;
   manifest: Manifest;
 }
 
 /** The first message to a worker. The port for all others comes with it. */
 export interface Setting {
-  type: WorkerType;
   manifest: Manifest;
   kept: Record<Part | "cache", string>;
 }

@@ -44,7 +44,7 @@ async function run(request: Request): Promise<void> {
 }
 
 async function begin(): Promise<void> {
-  interpreter = await Interpreter.start(start, supply, "https://localhost/");
+  interpreter = await Interpreter.start(start, supply);
   for (let scope = self; scope; scope = Object.getPrototypeOf(scope)) {
     for (const name of FORBIDDEN) Reflect.deleteProperty(scope, name);
   }

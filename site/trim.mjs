@@ -1,0 +1,74 @@
+// Cut Pyodide's script down to what a worker of ours uses. It is read on every visit.
+//
+// Python and JavaScript share no objects here, so the bridge between them goes, and a worker has
+// no screen, speakers or network, so Emscripten's libraries for those go too.
+
+/** Emscripten's functions for graphics, sound, input devices and the network. */
+const DEVICES = new RegExp(
+  [
+    /^_?(emscripten_)?(gl|glut|glew|egl|al|alc)[A-Z]|(SDL|Mix|TTF|IMG)_|Color$|RGBA$|zoomSurface/,
+    /webgl|websocket|wget|worker|preload|load_script|main_loop|_callback|_event$|_listener/,
+    /fullscreen|pointerlock|gamepad|orientation|canvas|screen_size|battery|vibrate|mouse/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+);
+
+/** Each is made once. One that finds nothing means that Pyodide has changed. */
+const EDITS = [
+  // The build runs this script under Node, where it must behave as it does in a page.
+  [/var ENVIRONMENT_IS_NODE=.*?;var ENVIRONMENT_IS_SHELL=.*?;/, ""],
+  [/\bENVIRONMENT_IS_(NODE|SHELL)\b/g, "false"],
+  [/import\.meta\.url/g, '""'],
+  [/\beval\(/g, "(0,eval)("], // A direct eval could name anything, and nothing could be dropped.
+  [/function console_error\(.*?(?=function _maybe_connect_async\()/s, "var jspiSupported=false;"],
+  [/registerWasmPlugin\(\);|registerPostMainLoop\(\(\)=>SDL[^;]*;/g, ""],
+  [/for\(let i=0;i<32;\+\+i\)tempFixedLengthArray.*?MainLoop\.init\(\);/, ""],
+  // Only a compiled extension needs Python's 8,000 symbols, so they are linked when one loads.
+  [/mergeLibSymbols\(wasmExports,"main"\);/, ""],
+  [
+    /updateGOT\(origExports\);/,
+    `linkPython=()=>{linkPython=null;mergeLibSymbols(origExports,"main");updateGOT(origExports);
+     wasmImports.open64=wasmImports.open};`,
+  ],
+  [/function (loadDynamicLibrary|__dlsym_js)\(.*?\)\{/g, "$&linkPython?.();"],
+  [/resolveGlobalSymbol\("main"\)\.sym/, "wasmExports.__main_argc_argv"],
+  [/addFunction\((trampolineInstance\.exports\.trampoline_call)\)/, "wasmTable.grow(1,$1)"],
+];
+
+const FACTORY = /^async function _createPyodideModule\(moduleArg=\{\}\)\{(.*);return moduleRtn\}/s;
+const IMPORTS = /(?<=var wasmImports=\{).*?(?=\})/;
+const ALIAS = /\b(_\w+)=Module\["\1"\]=wasmExports\["\w+"\](?:\.value>>>0)?;/g;
+const PROPERTY = /\bModule\["(\w+)"\]=\1;/g;
+const SIGNATURE = /\b(\w+)\.sig="\w+";/g;
+
+/** Return the script as a module. `wanted` is text that names all that we take from it. */
+export async function trim(script, wanted, transform) {
+  let body = script.match(FACTORY)[1];
+  for (const [pattern, replacement] of EDITS) {
+    if (body.search(pattern) < 0) throw new Error(`Pyodide's script no longer has ${pattern}`);
+    body = body.replace(pattern, replacement);
+  }
+
+  const declared = new Set(body.match(/(?<=\b(function|var) )\w+/g));
+  const imports = body.match(IMPORTS)[0].split(",");
+  const kept = imports
+    .map((entry) => [entry.split(":")[0], entry.split(":").at(-1)])
+    .filter(([name, value]) => declared.has(value) && !DEVICES.test(name));
+  const values = new Set(kept.map(([, value]) => value));
+  const properties = new Set([...wanted.match(/\w+/g), ...body.match(/(?<=Module\.)\w+/g)]);
+  body = body
+    .replace(IMPORTS, kept.map((entry) => entry.join(":")).join())
+    .replace(SIGNATURE, (line, name) => (values.has(name) ? line : ""))
+    .replace(PROPERTY, (line, name) => (properties.has(name) ? line : ""));
+
+  const rest = body.replace(ALIAS, "").replace(/var _set_method_docstring,[\w,]+;/, "");
+  const named = new Set(`${rest} ${wanted}`.match(/\w+/g));
+  body = body.replace(ALIAS, (line, name) => (named.has(name) ? line : ""));
+
+  // esbuild drops what nothing uses only at the top level, so the body is treated as a module.
+  const options = { format: "esm", treeShaking: true, minifySyntax: true };
+  const { code } = await transform(`var linkPython;${body};Module.callMain=callMain;`, options);
+  // Brackets tell a browser that the function is about to be called, so it parses it once.
+  return `export default (async function(moduleArg){${code};return Module});`;
+}
