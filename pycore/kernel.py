@@ -9,6 +9,7 @@ import io
 import json
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.machinery import PathFinder
 from typing import Any, NoReturn
@@ -18,6 +19,10 @@ from pycore.running import adjustments, cell, imports, standins
 REQUEST = "/likelab/request.json"
 PACKS = "/likelab/packs.json"
 EVENTS = 3
+REHEARSAL = """
+xs = [i / 10 for i in range(10)]
+plot(xs, [x * 2 for x in xs], label=f"{slider('a', 0.0, 1.0)}")
+"""
 
 _packs: dict[str, str] = {}
 
@@ -25,11 +30,11 @@ _packs: dict[str, str] = {}
 class Worker:
     """The host of runs in a browser."""
 
-    def __init__(self) -> None:
+    def __init__(self, write: Callable[[int, bytes], int] = os.write) -> None:
         self.streams = sys.stdout, sys.stderr
         self.has_drawn = False
         # Held here, so that a program which replaces them cannot silence its own result.
-        self.write, self.encode = os.write, json.JSONEncoder(allow_nan=False).encode
+        self.write, self.encode = write, json.JSONEncoder(allow_nan=False).encode
 
     def emit(self, event: dict[str, Any]) -> None:
         self.has_drawn |= event["type"] == "figure"
@@ -55,6 +60,13 @@ def start() -> None:
     gc.freeze()  # What is kept is never garbage, so no run need look through it.
 
 
+def rehearse() -> None:
+    """Run a typical program unseen, so that kept memory has warm caches and specialised code."""
+    for _ in range(3):
+        cell.run({"code": REHEARSAL, "seed": "0"}, Worker(write=lambda *_: 0))
+    gc.freeze()
+
+
 def prepare() -> None:
     """Import the modules that the request lists."""
     imports.prepare(_read(REQUEST))
@@ -67,7 +79,7 @@ def run() -> None:
     request: cell.Request = _read(REQUEST)
     worker, stand_ins = Worker(), standins.StandIns()
     on_demand = imports.OnDemand(_packs, worker)
-    sources = [*(source["code"] for source in request.get("uses", [])), request["code"]]
+    sources = cell.sources_of(request)
     if rubric := request.get("rubric"):
         sources += ["import pycore.grading", rubric["solution"], rubric["checks"]]
     on_demand.require(name for source in sources for name in imports.foreseen(source))

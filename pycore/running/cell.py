@@ -40,6 +40,11 @@ class Host(Protocol):
         """Abandon the run, to start it again once *need* is met."""
 
 
+def sources_of(request: Request) -> list[str]:
+    """Return the code of the examples that the cell uses, and then its own."""
+    return [*(source["code"] for source in request.get("uses", [])), request["code"]]
+
+
 def run(request: Request, host: Host) -> None:
     """Run the examples that the cell uses, quietly, and then the cell itself."""
 
@@ -61,8 +66,7 @@ def run(request: Request, host: Host) -> None:
 def supervise(program: Callable[[], None], request: Request, host: Host) -> None:
     """Call *program* with the page as its screen and keyboard, and report how it ends."""
     readings = list(request.get("readings", []))
-    sources = [request["code"], *(source["code"] for source in request.get("uses", []))]
-    may_ask = any("input" in code or "stdin" in code for code in sources)
+    may_ask = any("input" in code or "stdin" in code for code in sources_of(request))
 
     def ask() -> NoReturn:
         pyplot.show()  # The question may be about a figure.

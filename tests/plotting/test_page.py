@@ -83,6 +83,32 @@ def test_a_redraw_keeps_the_height_and_a_resize_redraws(page, stage, record, dra
     page.locator(".figure-plot[width^='2'], .figure-plot[width^='3']").wait_for()
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("plot([0, 1, 4]); text(1, 1, 'old')", "plot([0, 3, 4]); text(1, 2, 'new')"),
+        ("plot([0, 1, 4])", "plot([0, 1, 5])"),
+        ("plot([0, 1, 4])", "plot([0, 1, 4]); grid(False)"),
+        ("plot([0, 1, 4])", "plot([0, 1, 4]); grid(True)"),
+        ("plot(['a', 'b'], [1, 2])", "plot(['a', 'c'], [1, 2])"),
+        ("plot([0, 1], label='a')", "plot([0, 1], 'r', label='a')"),
+        ("imshow([[0, 1]]); colorbar()", "imshow([[1, 0]], cmap='binary'); colorbar()"),
+    ],
+)
+def test_a_redraw_is_the_same_as_a_first_drawing(page, stage, record, draw, before, after):
+    def look():
+        frame = page.locator(".figure-frame")
+        frame.hover()
+        return page.locator(".figure-tip").text_content(), page.locator("figure").inner_html()
+
+    draw(after)
+    fresh = look()
+    page.mouse.move(0, 0)
+    draw(before)
+    stage.show(page, record(after))
+    assert look() == fresh
+
+
 @pytest.mark.parametrize("live", [True, False])
 @pytest.mark.parametrize(
     "call",

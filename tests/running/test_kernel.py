@@ -2,6 +2,8 @@
 
 import pytest
 
+from likelab.builder import open_builder
+
 
 @pytest.mark.parametrize(
     ("meddling", "probe"),
@@ -88,3 +90,24 @@ frame.plot()
 def test_shared_memory_is_emptied_too(python):
     python.run("open('/dev/shm/a', 'w')")
     assert python.run("import os; os.listdir('/dev/shm')").text == "[]\n"
+
+
+def test_a_build_runs_no_command_on_the_teachers_machine(python, tmp_path):
+    run = python.run(f"import os; os.system('touch {(tmp_path / 'made').as_posix()}')")
+    assert run.status == "done"
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_pythons_own_symbols_are_there_before_any_extension_loads(builder):
+    builder.python.close()
+    builder.python.use(builder.runtime([]), {})
+    code = "import ctypes; ctypes.pythonapi.Py_IsInitialized()"
+    assert builder.python.run(code).text == "1\n"
+
+
+@pytest.mark.slow
+def test_scikit_learn_fits_without_a_word_about_threads(mirror):
+    code = "from sklearn.cluster import KMeans\nKMeans(2).fit([[0], [2], [9]]).inertia_"
+    with open_builder(str(mirror)) as builder:
+        builder.python.use(builder.runtime(["scikit-learn"]), {})
+        assert builder.python.run(code).text == "2.0\n"

@@ -66,7 +66,11 @@ def making(function: Function, dtype_at: int = NOWHERE) -> Function:
         dtype = getattr(result, "dtype", None)
         if dtype is FLOAT:
             return result
-        return result.astype(INT64) if dtype is LONG and type(result) is ARRAY else _all_widened(result)
+        return (
+            result.astype(INT64)
+            if dtype is LONG and type(result) is ARRAY
+            else _all_widened(result)
+        )
 
     return call
 

@@ -80,8 +80,8 @@ export class Results {
     this.timer = undefined;
     if (this.isAbandoned) return;
     const { output } = this;
-    const isAtEnd = output.scrollTop + output.clientHeight >= output.scrollHeight - 8;
-    const follows = this.isFresh || isAtEnd;
+    const isAtEnd = () => output.scrollTop + output.clientHeight >= output.scrollHeight - 8;
+    const follows = this.isFresh || isAtEnd();
     if (this.isFresh) {
       output.replaceChildren();
       this.notes.replaceChildren();

@@ -10,7 +10,17 @@ import { noteMarks } from "./notes";
 import { Raster } from "./raster";
 import type { Axis, Mark } from "./spec";
 import type { Ticks } from "./ticks";
-import { hasBackdrop, ruler, type Surface, svgElement, tagged, textWidth, type View } from "./view";
+import {
+  hasBackdrop,
+  type Ruler,
+  round,
+  ruler,
+  type Surface,
+  svgElement,
+  tagged,
+  textWidth,
+  type View,
+} from "./view";
 
 /** The cost that a panel's layers may have in all before they are drawn as pixels. */
 const BUDGET = 40_000;
@@ -126,48 +136,44 @@ function drawKey({ panel: { colorbar }, key }: PanelLayout, height: number, docu
   return [svg];
 }
 
-/** The frame's SVG and that of its colour bar, with x ticks for the given ranges of width. */
-export function drawPanel(
-  layout: PanelLayout,
-  [width, height]: [number, number],
-  widths: Width[],
-  surface: Surface,
-): SVGSVGElement[] {
-  const { panel } = layout;
-  const view: View = {
-    ...surface,
-    x: ruler(panel.x, width, false),
-    y: ruler(panel.y, height, true),
-    fixed: hasBackdrop(panel),
-  };
+type Size = [width: number, height: number];
+
+function viewOf({ panel }: PanelLayout, [width, height]: Size, surface: Surface): View {
+  const [x, y] = [ruler(panel.x, width, false), ruler(panel.y, height, true)];
+  return { ...surface, x, y, fixed: hasBackdrop(panel) };
+}
+
+/** The grid and the axes, with x ticks for the given ranges of width. */
+function guideMarks(layout: PanelLayout, widths: Width[]): Plot.Markish[] {
+  const { panel, y } = layout;
+  if (!panel.framed) return [];
+  const faint = { stroke: RULE, strokeOpacity: 1, shapeRendering: "crispEdges" };
+  const edge = { stroke: MUTED, strokeOpacity: 0.6, shapeRendering: "crispEdges" };
+  return [
+    widths.map((range) => {
+      const only = widths.length > 1 ? range : "";
+      const { x } = layout[range];
+      const tags = tagged({ "data-grid": "x", "data-only": only });
+      const grid = panel.x.grid ? Plot.ruleX(x.values, { ...faint, ...tags }) : null;
+      return [grid, axisMark("x", x, only)];
+    }),
+    panel.y.grid ? Plot.ruleY(y.values, { ...faint, ...tagged({ "data-grid": "y" }) }) : null,
+    axisMark("y", y),
+    Plot.frame({ anchor: "left", ...edge }),
+    Plot.frame({ anchor: "bottom", ...edge }),
+  ];
+}
+
+/** The panel's marks, on top of `guides`. */
+function drawFrame({ panel }: PanelLayout, view: View, guides: Plot.Markish[]): SVGSVGElement {
   const marks = panel.marks.toSorted((a, b) => a.zorder - b.zorder);
   const layers = withinBudget(
     marks.flatMap((mark) => layersOf(mark, view)),
     view,
   );
-  const guides: Plot.Markish[] = [];
-  if (panel.framed) {
-    const faint = { stroke: RULE, strokeOpacity: 1, shapeRendering: "crispEdges" };
-    const edge = { stroke: MUTED, strokeOpacity: 0.6, shapeRendering: "crispEdges" };
-    for (const range of widths) {
-      const only = widths.length > 1 ? range : "";
-      const { x } = layout[range];
-      const tags = tagged({ "data-grid": "x", "data-only": only });
-      guides.push(panel.x.grid ? Plot.ruleX(x.values, { ...faint, ...tags }) : null);
-      guides.push(axisMark("x", x, only));
-    }
-    guides.push(
-      panel.y.grid
-        ? Plot.ruleY(layout.y.values, { ...faint, ...tagged({ "data-grid": "y" }) })
-        : null,
-      axisMark("y", layout.y),
-      Plot.frame({ anchor: "left", ...edge }),
-      Plot.frame({ anchor: "bottom", ...edge }),
-    );
-  }
   // An inner svg element clips the data to the frame, and unlike a clipPath needs no id.
-  const clip = svgElement(surface.document, "svg", { class: "figure-data" });
-  const svg = plot(surface.document, width, height, {
+  const clip = svgElement(view.document, "svg", { class: "figure-data" });
+  const svg = plot(view.document, view.x.length, view.y.length, {
     x: scaleOptions(panel.x),
     y: scaleOptions(panel.y),
     marks: [
@@ -182,5 +188,38 @@ export function drawPanel(
     const kind = node.getAttribute("data-mark");
     if (kind && kind !== "text" && kind !== "arrow") clip.append(node);
   }
-  return [svg, ...drawKey(layout, height, surface.document)];
+  return svg;
+}
+
+/** The frame's SVG and that of its colour bar. */
+export function drawPanel(layout: PanelLayout, size: Size, widths: Width[], surface: Surface) {
+  const frame = drawFrame(layout, viewOf(layout, size, surface), guideMarks(layout, widths));
+  return [frame, ...drawKey(layout, size[1], surface.document)];
+}
+
+/** Text that is equal for two panels when their guides and colour bars look the same. */
+export function guidesOf(layout: PanelLayout, size: Size, width: Width, surface: Surface): string {
+  const { panel, key } = layout;
+  const view = viewOf(layout, size, surface);
+  const placed = (ticks: Ticks, along: Ruler) => ({
+    ...ticks,
+    values: ticks.values.map((value) => round(along.place(value))),
+  });
+  const ticks = [placed(layout[width].x, view.x), placed(layout.y, view.y)];
+  return JSON.stringify([
+    size,
+    ticks,
+    panel.framed,
+    panel.x.grid,
+    panel.y.grid,
+    panel.colorbar,
+    key,
+  ]);
+}
+
+/** Replace the marks in what `drawPanel` made, and keep its guides. */
+export function redrawMarks(frame: Element, layout: PanelLayout, size: Size, surface: Surface) {
+  const clip = frame.querySelector(".figure-data") as Element;
+  while (clip.nextSibling) clip.nextSibling.remove();
+  clip.replaceWith(...drawFrame(layout, viewOf(layout, size, surface), []).children);
 }

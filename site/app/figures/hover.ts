@@ -13,7 +13,8 @@ const ARROWS: Record<string, [number, number]> = {
 const KEY_STEP = 12;
 const CLEARANCE = 12;
 
-export function followPointer({ frame, layout: { panel } }: Frame, body: HTMLElement): void {
+export function followPointer(shown: Frame, body: HTMLElement): void {
+  const { frame } = shown;
   const ring = element(document, "div", "figure-ring");
   const tip = element(document, "div", "figure-tip");
   const holder = element(document, "div", "figure-reading");
@@ -27,6 +28,7 @@ export function followPointer({ frame, layout: { panel } }: Frame, body: HTMLEle
   }
 
   function read(x: number, y: number) {
+    const { panel } = shown.layout;
     const view = {
       x: ruler(panel.x, frame.clientWidth, false),
       y: ruler(panel.y, frame.clientHeight, true),

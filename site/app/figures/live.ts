@@ -1,15 +1,22 @@
 /** Figures in the page: drawn at their real size, with values on hover and downloads. */
 
 import { downloadButtons } from "./downloads";
-import { drawPanel } from "./draw";
+import { drawPanel, guidesOf, redrawMarks } from "./draw";
 import { followPointer } from "./hover";
-import { layOut } from "./layout";
+import { layOut, type Width } from "./layout";
 import { caption, type Frame, skeleton, summary } from "./skeleton";
 import { type Figure, type FigureSpec, unpack } from "./spec";
 import { type Surface, svgElement } from "./view";
 
-type Room = { sizes: [number, number][]; narrow: boolean };
-type Shown = { figure: Figure; body: HTMLElement; frames: Frame[]; room?: Room };
+type Shown = {
+  figure: Figure;
+  body: HTMLElement;
+  /** The markup of the body before anything was drawn in it. */
+  outline: string;
+  frames: (Frame & { guides?: string })[];
+  room?: Room;
+};
+type Room = { sizes: [number, number][]; width: Width };
 
 const shown = new WeakMap<Element, Shown>();
 
@@ -17,7 +24,7 @@ const resizing = new ResizeObserver((entries) => {
   for (const { target } of entries) {
     const state = shown.get(target);
     if (!target.isConnected) resizing.unobserve(target);
-    else if (state) draw(state);
+    else if (state) fit(state);
   }
 });
 
@@ -36,43 +43,65 @@ function measure({ frames, body }: Shown): Room {
     frame.clientWidth || layout.width,
     frame.clientHeight || layout.height,
   ]);
-  return { sizes, narrow: getComputedStyle(body).getPropertyValue("--narrow") !== "" };
+  return { sizes, width: getComputedStyle(body).getPropertyValue("--narrow") ? "narrow" : "wide" };
 }
 
-function draw(state: Shown, room = measure(state)): void {
-  if (JSON.stringify(room) === JSON.stringify(state.room)) return;
+function draw(state: Shown, room: Room): void {
   state.room = room;
-  const { sizes, narrow } = room;
   const surface = { document, density: Math.min(devicePixelRatio, 2), grain: 0.5, picture };
-  state.frames.forEach(({ frame, layout }, i) => {
-    const widths = [narrow ? "narrow" : "wide"] as const;
-    frame.replaceChildren(...drawPanel(layout, sizes[i] ?? [1, 1], [...widths], surface));
+  state.frames.forEach((part, at) => {
+    const { frame, layout } = part;
+    const size = room.sizes[at] ?? [1, 1];
+    const guides = guidesOf(layout, size, room.width, surface);
+    if (guides === part.guides) redrawMarks(frame, layout, size, surface);
+    else frame.replaceChildren(...drawPanel(layout, size, [room.width], surface));
+    part.guides = guides;
   });
+}
+
+function fit(state: Shown): void {
+  const room = measure(state);
+  if (JSON.stringify(room) !== JSON.stringify(state.room)) draw(state, room);
 }
 
 /** Draw into an attached figure element, in place of whatever figure it held. */
 export function show(target: HTMLElement, spec: FigureSpec): void {
   const figure = unpack(spec);
   const { body, frames } = skeleton(document, figure, layOut(figure));
-  const state = { figure, body, frames };
-  const before = shown.get(target)?.room;
+  const state: Shown = { figure, body, frames, outline: outlineOf(body) };
+  const before = shown.get(target);
+  // The foot stays, so that an open description stays open and a focused button keeps the focus.
+  target.querySelector(".figure-summary")?.replaceWith(summary(document, figure));
+
+  // Under a slider it is mostly the marks that change, and the page need not be laid out again.
+  if (before?.room && before.outline === state.outline) {
+    before.figure = figure;
+    before.frames.forEach((part, at) => {
+      const { frame, layout } = frames[at] as Frame;
+      part.layout = layout;
+      part.frame.setAttribute("aria-label", frame.getAttribute("aria-label") ?? "");
+    });
+    for (const reading of before.body.querySelectorAll(".figure-reading"))
+      reading.replaceChildren();
+    draw(before, before.room);
+    return;
+  }
+
   shown.set(target, state);
   target.classList.add("figure");
-
-  // The foot stays, so that an open description stays open and a focused button keeps the focus.
   const old = target.querySelector(".figure-body");
-  if (old) {
-    old.replaceWith(body);
-    target.querySelector(".figure-summary")?.replaceWith(summary(document, figure));
-  } else target.replaceChildren(body, caption(document, figure));
+  if (old) old.replaceWith(body);
+  else target.replaceChildren(body, caption(document, figure));
   if (!target.querySelector(".figure-downloads")) {
     const buttons = downloadButtons(() => shown.get(target) ?? state);
     target.querySelector(".figure-foot")?.append(buttons);
   }
-
   for (const frame of frames) followPointer(frame, body);
-  // Under a slider the room seldom changes, and a right guess saves one layout of the page.
-  if (before?.sizes.length === frames.length) draw(state, before);
-  draw(state);
+  fit(state);
   resizing.observe(target);
+}
+
+/** The frames' labels describe the data, and take no room. */
+function outlineOf(body: HTMLElement): string {
+  return body.outerHTML.replace(/ role="img" aria-label="[^"]*"/g, "");
 }

@@ -38,7 +38,9 @@ self.onmessage = ({ data: { manifest, kept }, ports }: MessageEvent<Setting>) =>
     manifest,
     wasm: WebAssembly.compileStreaming(get("wasm")),
     core: get("core").then(bytesOf),
-    snapshot: get("snapshot").then((found) => (found.ok ? bytesOf(found).then(decodeSnapshot) : undefined)),
+    snapshot: get("snapshot").then((found) =>
+      found.ok ? bytesOf(found).then(decodeSnapshot) : undefined,
+    ),
   };
   Object.assign(self, { handover: { link, start } });
   const running = script.then((blob) => {

@@ -69,6 +69,8 @@ export class Interpreter {
     this.tidy();
     if (!this.isNew || this.installed.size > 1) return undefined;
     this.isNew = false;
+    this.callQuietly("rehearse", null);
+    this.restore = this.remember();
     return copyMemory(this.module);
   }
 
