@@ -33,5 +33,7 @@ def bundle() -> Bundle:
         with step("Bundling the page's code"):
             call([NODE, script, modules, folder], "The code in site/app does not bundle.")
 
-    key = digest(modules.parent.name, digest_files([*SITE.glob("*.mjs"), *(SITE / "app").rglob("*")]))
+    key = digest(
+        modules.parent.name, digest_files([*SITE.glob("*.mjs"), *(SITE / "app").rglob("*")])
+    )
     return Bundle(cached_folder("bundle", key, make))

@@ -40,7 +40,9 @@ const trimmed = {
   name: "trimmed",
   setup(bundler) {
     bundler.onLoad({ filter: /pyodide\.asm\.mjs$/ }, async ({ path }) => {
-      const [script, wanted] = [path, app("python/emscripten.ts")].map((file) => readFileSync(file, "utf8"));
+      const [script, wanted] = [path, app("python/emscripten.ts")].map((file) =>
+        readFileSync(file, "utf8"),
+      );
       return { contents: await trim(script, wanted, transform) };
     });
   },
