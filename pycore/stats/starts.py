@@ -7,6 +7,7 @@ from random import Random
 
 from . import clusters
 from .checks import StatsError
+from .climb import climb
 from .linalg import identity
 from .rounds import Component, Sample, State, maximise
 
@@ -23,7 +24,7 @@ def best_climb(sample: Sample, k: int, rng: Random, restarts: int, max_rounds: i
     climbs = []
     for start in islice(starts(trial, k, rng), restarts if k > 1 else 1):
         climbs.append([trial.round(start)])
-        trial.climb(climbs[-1], ROUGH, min(60, max_rounds))
+        climb(trial, climbs[-1], ROUGH, min(60, max_rounds))
         if trial is sample and is_plain_to_see(sample, climbs[-1][-1].components):
             break
     climbs.sort(key=lambda states: merit(trial, states), reverse=True)
@@ -33,13 +34,13 @@ def best_climb(sample: Sample, k: int, rng: Random, restarts: int, max_rounds: i
         rival = around(sample, clusters.best_centres(points, k, rng, 2))
         climbs = [[sample.round(start)] for start in (climbs[0][-1].components, rival)]
         for states in climbs:
-            sample.climb(states, ROUGH, min(2, max_rounds))
+            climb(sample, states, ROUGH, min(2, max_rounds))
         climbs.sort(key=lambda states: merit(sample, states), reverse=True)
     finished: list[list[State]] = []
     for states in climbs:
         if finished and not merit(sample, states)[0]:
             break
-        if not sample.climb(states, FINE, max_rounds):
+        if not climb(sample, states, FINE, max_rounds):
             raise StatsError(
                 f"EM has not converged after {max_rounds:,} rounds with k = {k}, which usually "
                 "means more components than the data shows. Lower k, or raise max_rounds."
