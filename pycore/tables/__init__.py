@@ -22,18 +22,23 @@ class Table(dict[str, list[Any]]):
         if not self or not all(isinstance(column, list) for column in self.values()):
             return super().__repr__()
         rows = max(map(len, self.values()))
-        blocks = []
-        for name, column in self.items():
-            values = column[:SHOWN_ROWS]
-            cells = [" ".join(str(cell).split()) for cell in [name, *values]]
-            cells = [cell if len(cell) <= 30 else cell[:29] + "…" for cell in cells]
-            cells += [""] * (min(rows, SHOWN_ROWS) - len(values))
-            align = str.ljust if any(isinstance(value, str) for value in values) else str.rjust
-            blocks.append([align(cell, max(map(len, cells))) for cell in cells])
+        blocks = [_block(name, column, min(rows, SHOWN_ROWS)) for name, column in self.items()]
+        lines = ["  ".join(cells).rstrip() for cells in zip(*blocks, strict=True)]
         size = f"{rows:,} row{'s' * (rows != 1)} × {len(self):,} column{'s' * (len(self) != 1)}"
         if rows > SHOWN_ROWS:
             size += f"; the first {SHOWN_ROWS} rows are shown"
-        return "\n".join([*("  ".join(line).rstrip() for line in zip(*blocks, strict=True)), size])
+        return "\n".join([*lines, size])
+
+
+def _block(name: str, column: list[Any], rows: int) -> list[str]:
+    """Return a column's name and first values, all of one width."""
+    values = column[:rows]
+    cells = [" ".join(str(cell).split()) for cell in [name, *values]]
+    cells = [cell if len(cell) <= 30 else cell[:29] + "…" for cell in cells]
+    cells += [""] * (rows - len(values))
+    align = str.ljust if any(isinstance(value, str) for value in values) else str.rjust
+    width = max(map(len, cells))
+    return [align(cell, width) for cell in cells]
 
 
 def read_table(
@@ -42,6 +47,7 @@ def read_table(
     delimiter: str | None = None,
     decimal: str | None = None,
     header: int | None = None,
+    first_line: int | None = None,
     last_line: int | None = None,
     text: Collection[str] = (),
     missing: Collection[str] | None = None,
@@ -51,13 +57,16 @@ def read_table(
 
     An empty cell is None. Where a file can be read in two ways, the error names the option that
     settles it: the *delimiter* between cells, the *decimal* mark, the line of the *header* (0 for
-    none) or the *last_line* of data. The columns named in *text* are never made numbers, and
-    *missing* replaces the usual words for a missing value, such as NA.
+    none), or the *first_line* or *last_line* of data. The columns named in *text* are never made
+    numbers, and *missing* replaces the usual words for a missing value, such as NA.
     """
     from pycore.tables import layout, values
 
     try:
-        cells, lines = layout.read(path, encoding, delimiter, header, last_line)
-        return Table(values.convert(cells, lines, decimal, text, missing))
+        sheet = layout.read(path, encoding, delimiter, header, first_line, last_line)
+        converter = values.Converter(sheet, decimal, text, missing)
+        if first_line is None:
+            converter.refuse_units()
+        return Table(converter.convert())
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None

@@ -5,26 +5,28 @@ import io
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, dropwhile, islice, zip_longest
 from typing import NamedTuple
 
-from pycore.tables.values import is_number
+from pycore.tables.numerals import is_number
 
 LARGEST_FILE = 50_000_000
 SAMPLE = 100
 """The number of rows from which the layout is worked out."""
 
 TOTAL = re.compile(r"(grand )?(totals?|totale|totaal|sum|summe|gesamt|average|mean):?", re.I)
+UNIT = re.compile(r"[(\[]\D+[)\]]")  # As in (cm) or [kg].
 
 Row = tuple[int, list[str]]
 """The number of the line on which a row starts, and its cells."""
 
 
-class Lines(NamedTuple):
-    """The line of each row of data, and what separates the cells."""
+class Sheet(NamedTuple):
+    """The text of each column by name, the line of each row, and what separated the cells."""
 
-    numbers: list[int]
+    columns: dict[str, list[str]]
+    lines: list[int]
     delimiter: str
 
 
@@ -33,54 +35,38 @@ def read(
     encoding: str,
     delimiter: str | None,
     header: int | None,
+    first_line: int | None,
     last_line: int | None,
-) -> tuple[dict[str, list[str]], Lines]:
-    """Return the text of each column by name, and where the rows came from."""
+) -> Sheet:
+    """Return the table in a file, as text."""
     content = _content(path, encoding)
     if declared := re.match(r'"?sep=(.)"?[,;\t]*$', content[:200].partition("\n")[0], re.I):
         delimiter, content = delimiter or declared[1], content[declared.end() :]
-    delimiter = delimiter or _delimiter(content, header or 1)
+    start = header or 1
+    if header == 0 and first_line:
+        start = first_line
+    delimiter = delimiter or _delimiter(content, start)
     if len(delimiter) != 1:
         raise ValueError(f"delimiter must be one character, not {delimiter!r}.")
-    rows = _rows(content, delimiter, header or 1, last_line)
+    rows = _rows(content, delimiter, start, last_line)
     sample = list(islice(rows, SAMPLE))
     if not sample:
-        raise ValueError(f"there is no table{f' from line {header} on' if header else ' in it'}.")
-    at = _header(sample) if header is None else 0
-    line, names = sample[at]
+        where = f"from line {start} on" if header or start > 1 else "in it"
+        raise ValueError(f"there is no table {where}.")
+
     if header == 0:
-        at, names = -1, [""] * max(len(cells) for _, cells in sample)
-
-    width = len(names)
-    numbers: list[int] = []
-    flat: list[str] = []
-    for number, cells in chain(sample[at + 1 :], rows):
-        if len(cells) != width:
-            if extra := "".join(cells[width:]).strip():
-                raise ValueError(
-                    f"line {number} has {extra!r} beyond the {width} columns of line {line}. Put "
-                    f"quotes round a cell that holds {delimiter!r}, or give header= or delimiter=."
-                )
-            cells = (cells + [""] * width)[:width]
-        numbers.append(number)
-        flat += cells
-
-    columns: dict[str, list[str]] = {}
-    for place, name in enumerate(" ".join(name.split()) for name in names):
-        column = list(map(str.strip, flat[place::width]))
-        if not name and not any(column):
-            continue
-        if not name and columns and header is None:
-            raise ValueError(
-                f"line {line} has no name for column {place + 1}. If it is the header all the "
-                f"same, add header={line}; if not, give the header's line as header=."
-            )
-        if name in columns:
-            raise ValueError(f"line {line} has two columns called {name!r}. Rename one.")
-        columns[name or f"column {place + 1}"] = column
+        heading = sample[0][0], [""] * max(len(cells) for _, cells in sample)
+    else:
+        at = 0 if header else _header(sample)
+        heading, sample = sample[at], sample[at + 1 :]
+        if first_line is None and len(sample) > 1 and _is_units(sample[0][1], sample[1][1]):
+            del sample[0]
+    data = dropwhile(lambda row: row[0] < (first_line or 0), chain(sample, rows))
+    lines, cells = _columns(data, heading, delimiter)
+    columns = _named(cells, heading, guessed=header is None)
     if last_line is None:
-        _refuse_footnote(list(columns.values()), numbers)
-    return columns, Lines(numbers, delimiter)
+        _refuse_footnote(list(columns.values()), lines)
+    return Sheet(columns, lines, delimiter)
 
 
 def _content(path: str | os.PathLike[str], encoding: str) -> str:
@@ -162,19 +148,69 @@ def _header(sample: list[Row]) -> int:
     return at
 
 
-def _refuse_footnote(columns: list[list[str]], numbers: list[int]) -> None:
+def _is_units(cells: list[str], below: list[str]) -> bool:
+    """Tell whether a row has nothing but words in brackets, and one is above a number."""
+    pairs = zip_longest(map(str.strip, cells), map(str.strip, below), fillvalue="")
+    filled = [(cell, under) for cell, under in pairs if cell]
+    are_bracketed = all(UNIT.fullmatch(cell) for cell, _ in filled)
+    return are_bracketed and any(is_number(under) for _, under in filled)
+
+
+def _columns(
+    rows: Iterable[Row], heading: Row, delimiter: str
+) -> tuple[list[int], list[list[str]]]:
+    """Return the line of each row, and a column of cells for each cell of the heading."""
+    width = len(heading[1])
+    lines: list[int] = []
+    flat: list[str] = []
+    for line, cells in rows:
+        if len(cells) != width:
+            if extra := "".join(cells[width:]).strip():
+                raise ValueError(
+                    f"line {line} has {extra!r} beyond the {width} columns of line {heading[0]}. "
+                    f"Put quotes round a cell that holds {delimiter!r}, or give header= or "
+                    "delimiter=."
+                )
+            cells = (cells + [""] * width)[:width]
+        lines.append(line)
+        flat += cells
+    return lines, [list(map(str.strip, flat[place::width])) for place in range(width)]
+
+
+def _named(columns: list[list[str]], heading: Row, guessed: bool) -> dict[str, list[str]]:
+    """Return the columns by name, without those that have neither a name nor a value."""
+    line, names = heading
+    named: dict[str, list[str]] = {}
+    for place, (name, column) in enumerate(zip(names, columns, strict=True), 1):
+        name = " ".join(name.split())
+        if not name and not any(column):
+            continue
+        if not name and named and guessed:
+            raise ValueError(
+                f"line {line} has no name for column {place}. If it is the header all the "
+                f"same, add header={line}; if not, give the header's line as header=."
+            )
+        if name in named:
+            raise ValueError(f"line {line} has two columns called {name!r}. Rename one.")
+        named[name or f"column {place}"] = column
+    return named
+
+
+def _refuse_footnote(columns: list[list[str]], lines: list[int]) -> None:
     """Refuse a row of totals at the end, or lone words that are set apart or under numbers."""
-    if len(columns) < 2 or len(numbers) < 2:
+    if len(columns) < 2 or len(lines) < 2:
         return
     first, *others = columns
-    at = len(numbers)
+    at = len(lines)
     while at > 1 and not any(column[at - 1] for column in others) and not is_number(first[at - 1]):
         at -= 1
-    is_note = at < len(numbers) and (numbers[at] > numbers[at - 1] + 1 or is_number(first[at - 1]))
-    is_total = bool(TOTAL.fullmatch(first[at - 1])) and first.count(first[at - 1]) == 1 < at
+    above = first[at - 1]
+    is_note = at < len(lines) and (lines[at] > lines[at - 1] + 1 or is_number(above))
+    is_total = at > 1 and TOTAL.fullmatch(above) and first.count(above) == 1
+    if is_total:
+        at -= 1
     if is_note or is_total:
-        at -= is_total
         raise ValueError(
-            f"line {numbers[at]} starts with {first[at]!r}. If that is a note or a total, add "
-            f"last_line={numbers[at] - 1}; if it is data, add last_line={numbers[-1]}."
+            f"line {lines[at]} starts with {first[at]!r}. If that is a note or a total, add "
+            f"last_line={lines[at] - 1}; if it is data, add last_line={lines[-1]}."
         )

@@ -1,104 +1,120 @@
 """Decide, column by column, whether cells are numbers, and which mark is the decimal one."""
 
-import re
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from pycore.tables.layout import Lines
+from pycore.tables.layout import Sheet
+from pycore.tables.numerals import NUMBERS, bare, is_number, parse
 
 MISSING = {"", "NA", "N/A", "#N/A"}
 MISSING_NUMBERS = {*MISSING, "n/a", "na", "NaN", "nan", "NULL", "null", "None", ".", "-", "–", "—"}
-SPACERS = " \u00a0\u2009\u202f'’"
 
 
-def _number(point: str, thousands: str) -> re.Pattern[str]:
-    """Match a number. A leading zero, as in 007, marks an identifier instead."""
-    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}]\d{{2,3}})*[{thousands}]\d{{3}}"
-    if thousands == ".":  # Groups of two are Indian, and so never have points.
-        grouped = r"[1-9]\d{0,2}(?:\.\d{3})+"
-    whole = rf"(?:0|[1-9]\d{{0,300}}|{grouped}|[1-9]\d{{0,2}}(?:[{SPACERS}]\d{{3}})+)"
-    digits = rf"(?:{whole}(?:[{point}]\d*)?|[{point}]\d+)(?:[eE][-+−]?\d+)?"
-    return re.compile(rf"[-+−–]?(?:{digits}|[Ii]nf)", re.ASCII)
+class Numeric(NamedTuple):
+    """A column of numbers: its cells that are not missing, and the decimal marks that fit them."""
+
+    written: list[str]
+    numbers: list[str]  # The same, without currency or brackets.
+    marks: list[str]
 
 
-NUMBERS = {".": _number(".", ","), ",": _number(",", ".")}
+class Converter:
+    """Turns a sheet's text into values, by the options of read_table."""
 
-
-def is_number(cell: str) -> bool:
-    """Tell whether *cell* is a number with either decimal mark."""
-    return any(pattern.fullmatch(cell) for pattern in NUMBERS.values())
-
-
-def convert(
-    columns: dict[str, list[str]],
-    lines: "Lines",
-    decimal: str | None,
-    text: Collection[str],
-    missing: Collection[str] | None,
-) -> dict[str, list[Any]]:
-    """Return *columns* with numbers as numbers and missing cells as None."""
-    if decimal not in (None, *NUMBERS):
-        raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
-    if unknown := _as_set(text) - columns.keys():
-        raise ValueError(f"text= names {unknown.pop()!r}, but the columns are {list(columns)}.")
-    no_word = MISSING if missing is None else {"", *_as_set(missing)}
-    no_number = MISSING_NUMBERS if missing is None else no_word
-
-    def refuse(name: str, cell: str, problem: str) -> ValueError:
-        line = lines.numbers[columns[name].index(cell)]
-        return ValueError(f"line {line} has {cell!r} in the column {name!r}, {problem}")
-
-    present, marks = {}, {}
-    for name in [name for name in columns if name not in _as_set(text)]:
-        cells = [cell for cell in columns[name] if cell not in no_number]
-        fits = [
-            mark
-            for mark, pattern in NUMBERS.items()
-            if decimal in (None, mark) and all(map(pattern.fullmatch, cells))
-        ]
-        if fits:
-            present[name], marks[name] = cells, fits
-        elif all(map(is_number, cells)):
-            mark = decimal or "."
-            odd = next(cell for cell in cells if not NUMBERS[mark].fullmatch(cell))
-            raise refuse(
-                name,
-                odd,
-                f"but the decimal mark is otherwise {mark!r}. Correct it, or add text=[{name!r}].",
+    def __init__(
+        self,
+        sheet: Sheet,
+        decimal: str | None,
+        text: Collection[str],
+        missing: Collection[str] | None,
+    ) -> None:
+        if decimal not in (None, *NUMBERS):
+            raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
+        if unknown := _as_set(text) - sheet.columns.keys():
+            raise ValueError(
+                f"text= names {unknown.pop()!r}, but the columns are {list(sheet.columns)}."
             )
+        self.sheet = sheet
+        self.marks = [decimal] if decimal else list(NUMBERS)
+        self.candidates = [name for name in sheet.columns if name not in _as_set(text)]
+        self.no_word = MISSING if missing is None else {"", *_as_set(missing)}
+        self.no_number = MISSING_NUMBERS if missing is None else self.no_word
 
-    proven = {fits[0] for fits in marks.values() if len(fits) == 1}
-    table: dict[str, list[Any]] = {}
-    for name, column in columns.items():
-        if name not in marks:
-            table[name] = [None if cell in no_word else cell for cell in column]
-            continue
-        joined, mark = "\n".join(present[name]), marks[name][0]
-        if len(marks[name]) == 2 and (unclear := re.search(r"^.*[.,].*$", joined, re.M)):
-            if len(proven) == 1:
-                (mark,) = proven
-            elif lines.delimiter != "," or "," in joined:  # Between commas, 1.234 is a fraction.
-                raise refuse(
+    def refuse_units(self) -> None:
+        """Refuse a first row with no numbers, where it has a word above a column of them."""
+        columns, lines = self.sheet.columns, self.sheet.lines
+        if len(lines) < 2 or any(is_number(column[0]) for column in columns.values()):
+            return
+        for name in self.candidates:
+            word = columns[name][0]
+            if word in self.no_number or bare([word, "0"]):
+                continue
+            if bare(self._present(columns[name][1:])):
+                raise self._error(
                     name,
-                    unclear[0],
-                    'which may be a fraction or thousands. Add decimal="," if the file writes a '
-                    'half as 0,5, or decimal="." if it writes 0.5.',
+                    word,
+                    f"above numbers. If that is a row of units, add first_line={lines[1]}; "
+                    f"if it is data, add first_line={lines[0]}.",
                 )
-        numbers = _numbers(joined, mark)
-        if len(numbers) < len(column):
-            rest = iter(numbers)
-            numbers = [None if cell in no_number else next(rest) for cell in column]
-        table[name] = numbers
-    return table
 
+    def convert(self) -> dict[str, list[Any]]:
+        """Return the columns, with numbers as numbers and missing cells as None."""
+        numeric = {name: found for name in self.candidates if (found := self._numeric(name))}
+        proven = {found.marks[0] for found in numeric.values() if len(found.marks) == 1}
+        table: dict[str, list[Any]] = {}
+        for name, cells in self.sheet.columns.items():
+            if name not in numeric:
+                table[name] = [None if cell in self.no_word else cell for cell in cells]
+                continue
+            table[name] = parse(numeric[name].numbers, self._mark(name, numeric[name], proven))
+            if len(table[name]) < len(cells):
+                numbers = iter(table[name])
+                table[name] = [None if cell in self.no_number else next(numbers) for cell in cells]
+        return table
 
-def _numbers(joined: str, mark: str) -> list[Any]:
-    """Convert lines of numbers: to ints if all are written as whole numbers, or else to floats."""
-    for spacer in SPACERS + ("," if mark == "." else "."):
-        joined = joined.replace(spacer, "")
-    joined = joined.replace(",", ".").replace("−", "-").replace("–", "-")
-    return list(map(float if any(sign in joined for sign in ".eEf") else int, joined.split()))
+    def _present(self, cells: list[str]) -> list[str]:
+        return [cell for cell in cells if cell not in self.no_number]
+
+    def _fitting(self, cells: list[str]) -> list[str]:
+        return [mark for mark in self.marks if all(map(NUMBERS[mark].fullmatch, cells))]
+
+    def _numeric(self, name: str) -> Numeric | None:
+        """Return what is known of a column of numbers, or None for one of text."""
+        written = self._present(self.sheet.columns[name])
+        if marks := self._fitting(written):
+            return Numeric(written, written, marks)
+        if (numbers := bare(written)) is None:
+            return None
+        if marks := self._fitting(numbers):
+            return Numeric(written, numbers, marks)
+        mark = self.marks[0]
+        odd = next(i for i, number in enumerate(numbers) if not NUMBERS[mark].fullmatch(number))
+        raise self._error(
+            name,
+            written[odd],
+            f"but the decimal mark is otherwise {mark!r}. Correct it, or add text=[{name!r}].",
+        )
+
+    def _mark(self, name: str, column: Numeric, proven: set[str]) -> str:
+        """Return a column's decimal mark. Where both fit, the other columns may have proven one."""
+        if len(column.marks) == 1:
+            return column.marks[0]
+        if len(proven) == 1:
+            return next(iter(proven))
+        joined = "".join(column.numbers)
+        # Between commas, 1.234 is a fraction.
+        if "," in joined or ("." in joined and self.sheet.delimiter != ","):
+            raise self._error(
+                name,
+                next(cell for cell in column.written if "." in cell or "," in cell),
+                'which may be a fraction or thousands. Add decimal="," if the file writes a '
+                'half as 0,5, or decimal="." if it writes 0.5.',
+            )
+        return "."
+
+    def _error(self, name: str, cell: str, problem: str) -> ValueError:
+        line = self.sheet.lines[self.sheet.columns[name].index(cell)]
+        return ValueError(f"line {line} has {cell!r} in the column {name!r}, {problem}")
 
 
 def _as_set(words: Collection[str]) -> set[str]:
