@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
-from math import exp, fsum, isclose, sqrt
+from math import fsum, isclose, sqrt
 from types import MappingProxyType
 from typing import Any
 
@@ -13,6 +13,7 @@ from .checks import Data, StatsError
 from .distributions import beta, gamma, norm
 from .family import Continuous
 from .linalg import dot
+from .special import normalise
 from .summary import Result, facts
 
 __all__ = [
@@ -183,9 +184,7 @@ def grid_posterior(
     best = points[logs.index(max(logs))]
     remedy = "Use a grid on which it is finite, and the data possible."
     top = checks.check_finite(log_posterior, "The log-posterior", remedy, best)
-    heights = [exp(value - top) for value in logs]  # From the top, so that they cannot all vanish.
-    total = fsum(heights)
-    probabilities = tuple(height / total for height in heights)
+    probabilities = tuple(normalise(logs))
     mean = dot(points, probabilities)
     sd = sqrt(dot([(x - mean) ** 2 for x in points], probabilities))
     # Two neighbours may tie by straddling one peak. Any other tie is a plateau or a second peak.
@@ -203,9 +202,10 @@ def smooth(counts: Any, *, add: float = 1) -> Any:
     >>> smooth({"red": 5, "green": 2, "blue": 0})
     {'red': 0.6, 'green': 0.3, 'blue': 0.1}
     """
-    named = (
-        counts if isinstance(counts, Mapping) else dict(enumerate(checks.items(counts, "counts")))
-    )
+    if isinstance(counts, Mapping):
+        named = counts
+    else:
+        named = dict(enumerate(checks.items(counts, "counts")))
     add = checks.non_negative(add, "add")
     values = [checks.non_negative(n, f"counts[{key!r}]") + add for key, n in named.items()]
     if not (total := fsum(values)):

@@ -2,9 +2,11 @@
 
 import reprlib
 from collections.abc import Iterable, Mapping, Sized
-from math import inf, isfinite
+from math import inf, isfinite, isnan
 from random import Random
 from typing import Any
+
+from .summary import counted
 
 Seed = Any  # None, an int, a random.Random or a NumPy generator
 Data = Iterable[Any]
@@ -48,7 +50,7 @@ def number(value: Any, name: str, *, infinite: bool = False) -> float:
         x = float(value)
     except (TypeError, OverflowError):
         raise StatsError(f"{name} is {show(value)}, but must be a single number.") from None
-    if isfinite(x) or (infinite and x == x):
+    if isfinite(x) or (infinite and not isnan(x)):
         return x
     raise StatsError(f"{name} is {x}. Remove it, or replace it with a finite number.")
 
@@ -90,7 +92,7 @@ def items(data: Any, name: str, least: int = 1) -> list[Any]:
     entries = list(plain(data))
     if len(entries) < least:
         found = f"has only {show(entries)}" if entries else "is empty"
-        raise StatsError(f"{name} {found}. Give at least {least} value{'s' * (least > 1)}.")
+        raise StatsError(f"{name} {found}. Give at least {counted(least, 'value')}.")
     return entries
 
 
@@ -172,11 +174,16 @@ def check_finite(function: Any, name: str, remedy: str, *point: Any) -> float:
     return checked
 
 
+def is_numpy_generator(seed: Seed) -> bool:
+    """Whether a seed is one of NumPy's generators, old or new."""
+    return hasattr(seed, "bytes")
+
+
 def generator(seed: Seed) -> Random:
     """The source of randomness that a seed stands for."""
     if isinstance(seed, Random):
         return seed
-    if hasattr(seed, "bytes"):  # One of NumPy's generators: draw a seed from it.
+    if is_numpy_generator(seed):
         return Random(seed.bytes(16))
     return Random() if seed is None else Random(whole(seed, "seed"))
 

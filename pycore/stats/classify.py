@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from math import exp, fsum, inf, log1p, sqrt
+from math import fsum, inf, log1p, sqrt
 from types import MappingProxyType
 from typing import Any
 
@@ -37,11 +37,13 @@ def log_loss(y: Data, probabilities: Data) -> float:
     """
     outcomes, given = checks.counts(y, "y", most=1), checks.items(probabilities, "probabilities")
     checks.same_length(outcomes, given, "y", "probabilities")
-    chances = (checks.probability(p, f"probabilities[{i}]") for i, p in enumerate(given))
-    losses = (
-        -safe_log(p) if outcome else -log1p(-p) if p < 1 else inf
-        for outcome, p in zip(outcomes, chances, strict=True)
-    )
+    losses = []
+    for i, (outcome, chance) in enumerate(zip(outcomes, given, strict=True)):
+        p = checks.probability(chance, f"probabilities[{i}]")
+        if outcome:
+            losses.append(-safe_log(p))
+        else:
+            losses.append(-log1p(-p) if p < 1 else inf)
     return fsum(losses) / len(outcomes)
 
 
@@ -79,9 +81,8 @@ class Logistic(Fitted):
         return fitted.intervals(self.coefficients, self.std_errors, confidence)
 
     def summary(self) -> str:
-        title = (
-            f"Logistic regression{f', penalty {self.ridge:g}' * (self.ridge > 0)}, n = {self.n:,}"
-        )
+        penalty = f", penalty {self.ridge:g}" if self.ridge else ""
+        title = f"Logistic regression{penalty}, n = {self.n:,}"
         return fitted.estimates_table(
             title, self.names, self.coefficients, self.std_errors, self._scores()
         )
@@ -146,11 +147,9 @@ class NaiveBayes(Result):
             safe_log(self.priors[label]) + fsum(safe_log(known[w]) for w in words if w in known)
             for label, known in self.word_probabilities.items()
         ]
-        if (top := max(logs)) == -inf:
+        if max(logs) == -inf:
             raise StatsError(f"{show(words)} is impossible in every class. Train with add above 0.")
-        heights = [exp(value - top) for value in logs]
-        total = fsum(heights)
-        return {label: h / total for label, h in zip(self.classes, heights, strict=True)}
+        return dict(zip(self.classes, special.normalise(logs), strict=True))
 
     def predict(self, document: Any) -> Any:
         """The likeliest class for one document."""

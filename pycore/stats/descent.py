@@ -9,7 +9,7 @@ from . import checks
 from .checks import Data, StatsError
 from .design import read
 from .linalg import dot, principal_axes
-from .summary import Result, facts, table
+from .summary import Result, counted, facts, table
 
 MOST_STEPS = 1_000_000
 
@@ -36,9 +36,9 @@ class Descent(Result):
 
     def summary(self) -> str:
         state = "converged" if self.converged else "has NOT CONVERGED"
-        title = f"Gradient descent {state} after {len(self.path) - 1:,} steps"
+        title = f"Gradient descent {state} after {counted(len(self.path) - 1, 'step')}"
         rows = zip(self.names, self.coefficients, strict=True)
-        advice = "Take more steps, or centre and scale the inputs." * (not self.converged)
+        advice = "" if self.converged else "Take more steps, or centre and scale the inputs."
         loss = facts({"loss": self.history[-1], "rate": self.rate})
         return table(title, ("", "coefficient"), rows, loss, advice)
 

@@ -33,14 +33,15 @@ class Design:
                 raise StatsError(f"x has no {show(missing)}. Give each of {show(self.inputs)}.")
             x = [named[name] for name in self.inputs]
             if any(map(checks.is_many, x)):
-                return list(
-                    zip(*read_named(dict(zip(self.inputs, x, strict=True))), strict=True)
-                ), False
+                columns = read_named(dict(zip(self.inputs, x, strict=True)))
+                return list(zip(*columns, strict=True)), False
         entries = checks.items(x, "x", 0) if checks.is_many(x) else [x]
         flat = not entries or not checks.is_many(entries[0])
         single = not checks.is_many(x) or (flat and len(self.inputs) != 1)
-        cases: list[Any] = [checks.numbers(entries, "x", 0)] if single else entries
-        if entries and not single:
+        cases: list[Any] = []
+        if single:
+            cases = [checks.numbers(entries, "x", 0)]
+        elif entries:
             cases = list(zip(*checks.columns(entries, "x"), strict=True)) or [()] * len(entries)
         if cases and len(cases[0]) != len(self.inputs):
             raise StatsError(

@@ -366,8 +366,9 @@ class t(Continuous):
         return size if upper == (q < 0.5) else -size
 
     def _moments(self) -> tuple[float, float]:
-        df = self.df
-        return (0.0 if df > 1 else inf), (df / (df - 2) if df > 2 else inf if df > 1 else nan)
+        if self.df > 2:
+            return 0.0, self.df / (self.df - 2)
+        return (0.0, inf) if self.df > 1 else (inf, nan)  # As in SciPy.
 
     def _draw(self, rng: Random) -> float:
         variance = max(rng.gammavariate(self.df / 2, 2 / self.df), special.TINY)
@@ -376,7 +377,9 @@ class t(Continuous):
 
 def log_density_at_edge(a: float, height: float) -> float:
     """The log, at x = 0, of a density that starts as height·x^(a-1)."""
-    return log(height) if a == 1 else inf if a < 1 else -inf
+    if a == 1:
+        return log(height)
+    return inf if a < 1 else -inf
 
 
 def draw_binomial(rng: Random, n: int, p: float) -> int:

@@ -57,7 +57,9 @@ def apply_to_arrays(function: Callable[..., Any], values: tuple[Any, ...]) -> An
 
 def shape_of(size: Any) -> list[int]:
     """The `size` of a request for random draws, as a list of lengths."""
-    lengths = [] if size is None else size if checks.is_many(size) else [size]
+    if size is None:
+        return []
+    lengths = size if checks.is_many(size) else [size]
     shape = [checks.whole(length, "size") for length in lengths]
     checks.whole(prod(shape), "size", most=MOST_DRAWS)
     return shape

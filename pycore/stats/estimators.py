@@ -48,9 +48,8 @@ class Assessment(Result):
             ("variance", self.variance, self.variance_error),
             ("MSE", self.mse, self.mse_error),
         ]
-        title = f"{len(self.estimates):,} trials: " + facts(
-            {"truth": self.truth, "mean": self.mean}
-        )
+        centre = facts({"truth": self.truth, "mean": self.mean})
+        title = f"{len(self.estimates):,} trials: {centre}"
         return table(title, ("", "value", "Monte Carlo error"), rows)
 
 

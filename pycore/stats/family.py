@@ -127,8 +127,12 @@ class Distribution:
     def _log_tail(self, x: Any, upper: bool) -> float:
         z, (low, high) = self._standardise(x), self._support()
         if z < low or z == -inf or (z == low and isinstance(self, Continuous)):
-            return (-inf, 0.0)[upper]
-        return ((0.0, -inf) if z >= high else self._log_tails(z))[upper]
+            below, above = -inf, 0.0
+        elif z >= high:
+            below, above = 0.0, -inf
+        else:
+            below, above = self._log_tails(z)
+        return above if upper else below
 
     def _tail(self, x: Any, upper: bool) -> float:
         return exp(self._log_tail(x, upper))
@@ -138,8 +142,9 @@ class Distribution:
         if 0 < q < 1:
             return self.loc + self.scale * self._quantile(q, upper)
         low, high = self._support()
-        # SciPy's convention: for counts, the last value at which the cdf is still 0.
-        z = high if (q == 1) != upper else low - isinstance(self, Discrete)
+        if isinstance(self, Discrete):
+            low -= 1  # SciPy's convention: the last value at which the cdf is still 0.
+        z = high if q == (0 if upper else 1) else low
         return float(self.loc + self.scale * z)
 
     @frozen_or_not
@@ -214,9 +219,8 @@ class Distribution:
         def draw(d: Distribution = self, *_: Any) -> float:
             return d.loc + d.scale * d._draw(rng)
 
-        arrays = hasattr(source, "bytes") or any(
-            map(elementwise.is_array, self._parameters.values())
-        )
+        given_arrays = any(map(elementwise.is_array, self._parameters.values()))
+        arrays = given_arrays or checks.is_numpy_generator(source)
         if arrays or (self._arrays and lengths) or (self._several and len(lengths) > 1):
             draws = self._each(draw, elementwise.numpy().zeros(lengths))
         elif self._several:

@@ -45,7 +45,7 @@ def solve(
     `rounded` says that the columns are measured, and so may be copies that differ only by
     rounding. Otherwise the caller vouches that there is a single answer.
     """
-    every, p = [*columns, y], len(columns)
+    every = [*columns, y]
     sums = [[dot(u, v) for v, _ in every[: i + 1]] for i, (u, _) in enumerate(every)]
     digits = 100
     while True:
@@ -54,23 +54,33 @@ def solve(
                 [Decimal(total) / (every[i][1] * every[j][1]) for j, total in enumerate(row)]
                 for i, row in enumerate(sums)
             ]
-            for j, penalty in enumerate(penalties):
-                a[j][j] += Decimal(penalty)
-            sizes = [row[-1] for row in a]
-            if all(sweep(a, j, sizes, names if rounded else ()) for j in range(p)):
-                # How much rounding has been magnified. Anything smaller than that is really 0.
-                noise = max(-a[j][j] * sizes[j] for j in range(p)).scaleb(5 - digits)
-                if noise < 1e-50:
-                    b = [
-                        x if x * x * size > noise * noise * sizes[p] else Decimal(0)
-                        for x, size in zip(a[p][:p], sizes, strict=False)
-                    ]
-                    sse = a[p][p] - dot(map(Decimal, penalties), [x * x for x in b])
-                    inverse = [[-a[max(i, j)][min(i, j)] for j in range(p)] for i in range(p)]
-                    return Solution(
-                        b, inverse, sse if sse > noise * sizes[p] else Decimal(0), context
-                    )
+            if solution := attempt(a, penalties, names if rounded else (), context):
+                return solution
         digits *= 2
+
+
+def attempt(
+    a: Square, penalties: Vector, names: Sequence[str], context: Context
+) -> Solution | None:
+    """The solution, from the sums of products of X and y, or None if it needs more digits."""
+    p = len(a) - 1
+    for j, penalty in enumerate(penalties):
+        a[j][j] += Decimal(penalty)
+    sizes = [row[-1] for row in a]
+    for j in range(p):
+        if not sweep(a, j, sizes, names):
+            return None
+    # How much rounding has been magnified. Anything smaller than that is really 0.
+    noise = max(-a[j][j] * sizes[j] for j in range(p)).scaleb(5 - context.prec)
+    if noise >= 1e-50:
+        return None
+    b = [
+        x if x * x * size > noise * noise * sizes[p] else Decimal(0)
+        for x, size in zip(a[p][:p], sizes, strict=False)
+    ]
+    sse = a[p][p] - dot(map(Decimal, penalties), [x * x for x in b])
+    inverse = [[-a[max(i, j)][min(i, j)] for j in range(p)] for i in range(p)]
+    return Solution(b, inverse, sse if sse > noise * sizes[p] else Decimal(0), context)
 
 
 def sweep(a: Square, j: int, sizes: Sequence[Decimal], names: Sequence[str]) -> bool:

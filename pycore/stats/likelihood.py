@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from math import fsum, inf, lgamma, log, nan, sqrt
+from math import fsum, inf, isnan, lgamma, log, nan, sqrt
 from typing import Any
 
 from . import checks, fitted
@@ -44,9 +44,10 @@ class GridSearch(Result):
 
     def summary(self) -> str:
         found = facts({"estimate": self.estimate, "log-likelihood": self.loglik})
-        at_end = self.estimate in (self.grid[0], self.grid[-1])
-        warning = "\nThat is an end of the grid, so the peak may lie beyond it." * at_end
-        return f"Best of {len(self.grid):,} grid points: {found}{warning}"
+        text = f"Best of {len(self.grid):,} grid points: {found}"
+        if self.estimate in (self.grid[0], self.grid[-1]):
+            text += "\nThat is an end of the grid, so the peak may lie beyond it."
+        return text
 
 
 @dataclass(frozen=True, repr=False)
@@ -88,8 +89,8 @@ class Estimate(Fitted):
 
     def summary(self) -> str:
         title = "Maximum likelihood" + (f", n = {self.n:,}" if self.n else "")
-        edge = any(error != error for error in self.std_errors)
-        note = "A peak at an edge or a corner has no standard error." * edge
+        edge = any(map(isnan, self.std_errors))
+        note = "A peak at an edge or a corner has no standard error." if edge else ""
         return fitted.estimates_table(
             title, self.names, self.estimates, self.std_errors, self._scores(), note
         )
@@ -136,8 +137,8 @@ def maximise(
     from .optimise import Search
 
     named = isinstance(start, Mapping)
-    values = list(start.values()) if named else start if checks.is_many(start) else [start]
-    point = checks.numbers(values, "start")
+    values = list(start.values()) if named else start
+    point = checks.numbers(values if checks.is_many(values) else [values], "start")
     checks.whole(len(point), "The number of parameters", 1, MOST_PARAMETERS)
     names = tuple(start) if named else names_of(loglik, len(point))
     limits = read_bounds(bounds, names, point)
@@ -209,12 +210,10 @@ def fit_exponential(times: Data, *, censored: Data = ()) -> Estimate:
         checks.non_negative(min(values, default=0), f"The least of {name}")
     if not (total := fsum(ended + running)):
         raise StatsError(f"times is {show(ended)}, so no time has passed. Give one above 0.")
-    failures = len(ended)
+    failures, n = len(ended), len(ended) + len(running)
     rate = failures / total
     loglik = failures * (log(rate) - 1) if failures else 0.0
-    return Estimate(
-        ("rate",), (rate,), (sqrt(failures) / total or nan,), loglik, len(ended + running)
-    )
+    return Estimate(("rate",), (rate,), (sqrt(failures) / total or nan,), loglik, n)
 
 
 def names_of(function: Callable[..., float], count: int) -> tuple[str, ...]:

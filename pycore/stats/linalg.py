@@ -32,6 +32,16 @@ def identity(size: int) -> list[list[float]]:
     return [[float(i == j) for j in range(size)] for i in range(size)]
 
 
+def weighted_products(columns: Matrix, weights: Vector) -> list[list[float]]:
+    """Σ weight·u·v for each pair of columns u and v: the matrix XᵀWX."""
+    products = [[0.0] * len(columns) for _ in columns]
+    for i, u in enumerate(columns):
+        weighted = list(map(mul, weights, u))
+        for j, v in enumerate(columns[: i + 1]):
+            products[i][j] = products[j][i] = dot(weighted, v)
+    return products
+
+
 def square(matrix: Data, name: str) -> list[list[float]]:
     """A caller's matrix, checked to be square."""
     rows = [list(row) for row in zip(*checks.columns(matrix, name), strict=True)]
@@ -51,13 +61,17 @@ def solve(matrix: Data, vector: Data) -> list[Any]:
     from fractions import Fraction
 
     matrix, vector = checks.items(matrix, "matrix"), checks.items(vector, "vector")
-    checks.same_length(
-        square(matrix, "matrix"), checks.numbers(vector, "vector"), "matrix", "vector"
-    )
+    checked = square(matrix, "matrix")
+    checks.same_length(checked, checks.numbers(vector, "vector"), "matrix", "vector")
     given = [[*checks.items(row, "Each row"), b] for row, b in zip(matrix, vector, strict=True)]
     kinds = {type(x) for row in given for x in row}
     exact = Fraction in kinds and kinds <= {Fraction, int}
     rows: list[list[Any]] = [list(map(Fraction if exact else float, row)) for row in given]
+    return eliminate(rows, rounding=0 if exact else 1e-14)
+
+
+def eliminate(rows: list[list[Any]], rounding: float) -> list[Any]:
+    """The solution of equations, each given as its coefficients and then its right-hand side."""
     size = len(rows)
     # With equations of like size, the largest pivot is also the safest.
     for row in rows:
@@ -69,7 +83,7 @@ def solve(matrix: Data, vector: Data) -> list[Any]:
         pivot = rows[j]
         # Each row keeps its multipliers to the left, which tell how much was taken from the pivot.
         taken = sum(abs(pivot[i] * rows[i][j]) for i in range(j))
-        if abs(pivot[j]) <= (0 if exact else 1e-14 * taken):
+        if abs(pivot[j]) <= (rounding * taken if rounding else 0):
             raise StatsError(
                 f"The matrix is singular: column {j} is zero or a combination of those before "
                 "it, so there is no single solution. Replace an equation that repeats the others."

@@ -7,7 +7,7 @@ from operator import add, mul
 from . import least_squares
 from .checks import StatsError
 from .design import Design
-from .linalg import Matrix, Vector, dot, identity, invert_positive
+from .linalg import Matrix, Vector, dot, identity, invert_positive, weighted_products
 from .special import logistic
 
 MOST_ROUNDS = 200
@@ -80,11 +80,8 @@ def newton(
         slope = [
             dot(column, misses) - dot(row, b) for column, row in zip(columns, penalty, strict=True)
         ]
-        curvature = [list(row) for row in penalty]
-        for i, u in enumerate(columns):
-            weighted = list(map(mul, weights, u))
-            for j, v in enumerate(columns[: i + 1]):
-                curvature[i][j] = curvature[j][i] = penalty[i][j] + dot(weighted, v)
+        information = weighted_products(columns, weights)
+        curvature = [list(map(add, u, v)) for u, v in zip(information, penalty, strict=True)]
         if (covariance := invert_positive(curvature)) is None:
             return None  # Some direction is settled only by rows that are already certain.
         step = [dot(row, slope) for row in covariance]

@@ -12,7 +12,7 @@ from . import checks
 from .checks import Data, Seed, StatsError, show
 from .special import safe_log
 from .stationary import Table, balance, closed_class
-from .summary import Result, table
+from .summary import Result, counted, table
 
 __all__ = ["Chain", "count_transitions", "pagerank"]
 
@@ -99,7 +99,7 @@ class Chain(Result):
         return [list(row.values()) for row in self.table.values()]
 
     def summary(self) -> str:
-        title = f"Markov chain with {len(self._rows):,} state{'s' * (len(self._rows) > 1)}"
+        title = f"Markov chain with {counted(len(self._rows), 'state')}"
         if len(self._rows) > 12:
             return f"{title}: {show(self.states)}"
         rows = [(state, *row.values()) for state, row in self.table.items()]
@@ -194,9 +194,9 @@ def count_transitions(sequence: Data, *, order: int = 1) -> dict[Any, dict[Any, 
     {'S': {'S': 4, 'R': 2}, 'R': {'S': 2, 'R': 1}}
     """
     order = checks.whole(order, "order", 1)
-    entries = checks.items(
-        list(sequence) if isinstance(sequence, str) else sequence, "sequence", order + 1
-    )
+    if isinstance(sequence, str):
+        sequence = list(sequence)
+    entries = checks.items(sequence, "sequence", order + 1)
     checks.labels(entries, "sequence")
     if order > 1:
         entries = list(zip(*(entries[i:] for i in range(order)), strict=False))
@@ -225,21 +225,31 @@ def pagerank(links: Mapping[Any, Iterable[Any]], *, damping: float = 0.85) -> di
         page: {to: damping * n / len(out[page]) for to, n in Counter(out.get(page, ())).items()}
         for page in pages
     }
-    if damping > 0.99:  # Steps would settle too slowly. Solve the chain, with the jump as a state.
-        jump = object()
-        rows = {page: {**row, jump: 1 - damping if row else 1} for page, row in follow.items()}
-        ranks = Chain({**rows, jump: dict.fromkeys(pages, 1 / len(pages))}).stationary()
-        del ranks[jump]
-    else:
-        ranks, change = dict.fromkeys(pages, 1 / len(pages)), inf
-        while change > 1e-14:
-            arrived = push(ranks, follow)
-            jumped = (1 - fsum(arrived.values())) / len(pages)
-            before, ranks = ranks, {page: arrived.get(page, 0) + jumped for page in pages}
-            # Each step shrinks the change by `damping` at least, even where rounding hides it.
-            change = min(damping * change, fsum(abs(ranks[page] - before[page]) for page in pages))
+    # Near 1, the steps would settle too slowly.
+    ranks = solve_ranks(follow, damping) if damping > 0.99 else step_ranks(follow, damping)
     total = fsum(ranks.values())
     return {page: ranks[page] / total for page in sorted(ranks, key=lambda page: -ranks[page])}
+
+
+def step_ranks(follow: Table, damping: float) -> dict[Any, float]:
+    """The surfer's distribution after so many steps that it no longer changes."""
+    ranks, change = dict.fromkeys(follow, 1 / len(follow)), inf
+    while change > 1e-14:
+        arrived = push(ranks, follow)
+        jumped = (1 - fsum(arrived.values())) / len(follow)
+        before, ranks = ranks, {page: arrived.get(page, 0) + jumped for page in follow}
+        # Each step shrinks the change by `damping` at least, even where rounding hides it.
+        change = min(damping * change, fsum(abs(ranks[page] - before[page]) for page in follow))
+    return ranks
+
+
+def solve_ranks(follow: Table, damping: float) -> dict[Any, float]:
+    """Each page's share in the stationary distribution of a chain that has the jump as a state."""
+    jump = object()
+    rows = {page: {**row, jump: 1 - damping if row else 1} for page, row in follow.items()}
+    ranks = Chain({**rows, jump: dict.fromkeys(follow, 1 / len(follow))}).stationary()
+    del ranks[jump]
+    return ranks
 
 
 def name_rows(matrix: Data, states: Data | None) -> Table:

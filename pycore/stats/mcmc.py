@@ -34,9 +34,8 @@ class Trace(Result):
 
     def interval(self, probability: float = 0.95) -> Any:
         """The credible interval that holds this share of the draws, with equal tails outside."""
-        outside = round(
-            (1 - checks.probability(probability, "probability")) / 2 * (len(self.samples) - 1)
-        )
+        tail = (1 - checks.probability(probability, "probability")) / 2
+        outside = round(tail * (len(self.samples) - 1))
         ordered = map(sorted, checks.columns(self.samples, "samples"))
         ends = tuple((column[outside], column[-1 - outside]) for column in ordered)
         return ends if isinstance(self.mean, tuple) else ends[0]
@@ -46,8 +45,9 @@ class Trace(Result):
         figures = zip(*fields, strict=True) if isinstance(self.mean, tuple) else [fields]
         rows = [(i, mean, sd, round(ess)) for i, (mean, sd, ess) in enumerate(figures)]
         title = f"Metropolis: {len(self.samples):,} draws, {self.acceptance_rate:.0%} accepted"
-        poor = min(row[-1] for row in rows) < 100
-        warning = "TOO FEW effective draws to trust. Change the step, or run for longer." * poor
+        warning = ""
+        if min(row[-1] for row in rows) < 100:
+            warning = "TOO FEW effective draws to trust. Change the step, or run for longer."
         return table(title, ("parameter", "mean", "sd", "effective draws"), rows, warning)
 
 
@@ -89,7 +89,8 @@ def metropolis(
             checks.check_finite(log_density, "log_density", "Keep it finite.", *proposal)
         if rng.random() < exp(min(proposed - height, 0)):
             point, height = proposal, proposed
-            accepted += i >= 0
+            if i >= 0:
+                accepted += 1
         if i >= 0:
             draws.append(point)
     columns = list(zip(*draws, strict=True))
@@ -146,9 +147,8 @@ def correlation_time(z: list[float]) -> float:
     for lag in range(0, len(z) - 1, 2):
         if lag > 60:
             # A long memory. Averaging neighbours halves it, and keeps the work in step with n.
-            return 2 * correlation_time(
-                [(a + b) / 2 for a, b in zip(z[::2], z[1::2], strict=False)]
-            )
+            averages = [(a + b) / 2 for a, b in zip(z[::2], z[1::2], strict=False)]
+            return 2 * correlation_time(averages)
         if (pair := min(pair, lagged(z, lag) + lagged(z, lag + 1))) <= 0:
             break
         total += 2 * pair

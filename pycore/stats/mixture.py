@@ -18,7 +18,7 @@ from .elementwise import like
 from .fitted import Fitted
 from .linalg import Matrix
 from .rounds import Component, Sample, State, expect
-from .summary import Result, table
+from .summary import Result, counted, table
 
 __all__ = ["Choice", "Clusters", "Mixture", "Round", "choose_k", "em", "fit", "kmeans"]
 
@@ -47,7 +47,7 @@ class Units:
         self.means, self.sds = zip(*map(linalg.mean_and_sd, columns), strict=True)
         if 0 in self.sds:
             j = self.sds.index(0)
-            where = f"in column {j} " * (len(columns) > 1)
+            where = f"in column {j} " if len(columns) > 1 else ""
             raise StatsError(f"Every value {where}is {self.means[j]}. Give data that varies.")
         self.log_volume = sum(map(log, self.sds))
 
@@ -114,11 +114,12 @@ class Mixture(Fitted):
     def summary(self) -> str:
         k, rounds = len(self.weights), len(self.history) - 1
         state = "converged" if self.converged else "NOT CONVERGED"
-        title = f"Mixture of {k} normal{'s' * (k > 1)}, n = {self.n:,}"
-        title += f", {state} after {rounds:,} round{'s' * (rounds != 1)}"
+        title = f"Mixture of {counted(k, 'normal')}, n = {self.n:,}"
+        title += f", {state} after {counted(rounds, 'round')}"
         rows = zip(range(k), self.weights, self.means, self.sds, strict=True)
-        warning = "A component has COLLAPSED, so the log-likelihood is no guide." * self.floored
-        return table(title, ("component", "weight", "mean", "sd"), rows, self._scores(), warning)
+        warning = "A component has COLLAPSED, so the log-likelihood is no guide."
+        notes = self._scores(), warning if self.floored else ""
+        return table(title, ("component", "weight", "mean", "sd"), rows, *notes)
 
     def _parameter_count(self) -> float:
         d = len(self._units.sds)
@@ -145,7 +146,7 @@ def fit(
     ([2.0, 4.3], [0.4, 0.6])
     """
     units, sample = prepare(data)
-    k = check_groups(list(zip(*sample.columns, strict=True)), k)
+    k = check_groups(sample.points, k)
     restarts = checks.whole(restarts, "restarts", 1)
     max_rounds = checks.whole(max_rounds, "max_rounds", 1, MOST_ROUNDS)
     states = starts.best_climb(sample, k, checks.generator(seed), restarts, max_rounds)
@@ -187,10 +188,9 @@ class Choice(Result):
     bics: Mapping[int, float]
 
     def summary(self) -> str:
-        rows = [
-            (k, m.loglik, m.bic, "best" if k == self.k else "collapsed" * m.floored)
-            for k, m in self.fits.items()
-        ]
+        notes = {k: "collapsed" for k, model in self.fits.items() if model.floored}
+        notes[self.k] = "best"
+        rows = [(k, model.loglik, model.bic, notes.get(k, "")) for k, model in self.fits.items()]
         return table(f"BIC prefers k = {self.k}", ("k", "log-likelihood", "BIC", ""), rows)
 
 

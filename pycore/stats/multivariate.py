@@ -39,7 +39,8 @@ class multivariate_normal:
         matrix = given or [cov] * self.dim
         if not checks.is_many(matrix[0]):
             variances = checks.numbers(matrix, "cov")
-            matrix = [[v * (i == j) for j in range(len(matrix))] for i, v in enumerate(variances)]
+            unit = linalg.identity(len(variances))
+            matrix = [[v * x for x in row] for v, row in zip(variances, unit, strict=True)]
         checks.same_length(self._mean, matrix, "mean", "cov")
         self._cov, self._lower = linalg.covariance(matrix, "cov")
         # Multiplying by this matrix turns the variables into independent standard normals.
@@ -74,7 +75,7 @@ class multivariate_normal:
             z = (points - self._mean) @ np.array(self._whiten).T
             return (self._log_peak - (z * z).sum(axis=-1) / 2).squeeze()[()]
         entries = checks.items(x, "x") if checks.is_many(x) else [x]
-        if checks.is_many(entries[0]) or self.dim == 1 < len(entries):
+        if checks.is_many(entries[0]) or (self.dim == 1 and len(entries) > 1):
             return [self.logpdf(entry) for entry in entries]
         checks.same_length(entries, self._mean, "x", "mean")
         offset = list(map(sub, checks.numbers(entries, "x"), self._mean))
@@ -100,7 +101,7 @@ class multivariate_normal:
             return [m + dot(row, z) for m, row in zip(self._mean, self._lower, strict=True)]
 
         draws = elementwise.fill(elementwise.shape_of(size), draw)
-        if self._arrays or hasattr(source, "bytes"):
+        if self._arrays or checks.is_numpy_generator(source):
             return elementwise.numpy().array(draws).squeeze()[()]
         return draws
 

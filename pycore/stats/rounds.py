@@ -10,7 +10,7 @@ from math import exp, fsum, hypot, log, sqrt
 from operator import add, mul, sub, truediv
 from typing import NamedTuple
 
-from .linalg import Matrix, Vector, dot, principal_axes
+from .linalg import Matrix, Vector, dot, principal_axes, weighted_products
 from .special import LOG_ROOT_2PI
 
 # No component may be narrower than this, in any direction, as a share of the data's own sd.
@@ -78,13 +78,14 @@ def maximise(columns: Matrix, shares: Vector) -> Component:
     """The M step for one component: the weight, mean and covariance of its share of the data."""
     total = max(fsum(shares), 1e-300)
     mean = [dot(shares, column) / total for column in columns]
-    offsets = centred(columns, mean)
-    cov = [[0.0] * len(mean) for _ in mean]
-    for i, u in enumerate(offsets):
-        weighted = list(map(mul, shares, u))
-        for j, v in enumerate(offsets[: i + 1]):
-            cov[i][j] = cov[j][i] = dot(weighted, v) / total
+    cov = [[x / total for x in row] for row in weighted_products(centred(columns, mean), shares)]
     return Component(total / len(shares), mean, cov)
+
+
+def quadratic(component: Component) -> tuple[float, float, float]:
+    """The a, b and c for which a component's log of weight times density is ax² + bx + c."""
+    mean, variance = component.mean[0], component.variances[0]
+    return -0.5 / variance, mean / variance, component.log_peak - 0.5 * mean * mean / variance
 
 
 class Sample:
@@ -93,13 +94,15 @@ class Sample:
     def __init__(self, columns: Matrix) -> None:
         self.columns, self.n = columns, len(columns[0])
 
+    @cached_property
+    def points(self) -> list[tuple[float, ...]]:
+        """The data as rows."""
+        return list(zip(*self.columns, strict=True))
+
     def round(self, components: list[Component]) -> State:
         """One E step and one M step."""
-        if (
-            len(components) == 2
-            and len(self.columns) == 1
-            and (state := self.pair_round(components))
-        ):
+        is_pair = len(components) == 2 and len(self.columns) == 1
+        if is_pair and (state := self.pair_round(components)):
             return state
         shares, logs = expect(self.columns, components)
         return State(components, fsum(logs), [maximise(self.columns, row) for row in shares])
@@ -119,11 +122,7 @@ class Sample:
         if min(c.weight * c.variances[0] for c in components) < 1e-3:
             return None
         xs, n, (squares, total, total_squares) = self.columns[0], self.n, self.moments
-        first, second = (
-            (-0.5 / v, m / v, c.log_peak - 0.5 * m * m / v)
-            for c in components
-            for m, v in zip(c.mean, c.variances, strict=True)
-        )
+        first, second = map(quadratic, components)
         a, b, c = map(sub, second, first)
         try:
             shares = [1.0 / (1.0 + exp((a * x + b) * x + c)) for x in xs]

@@ -6,10 +6,10 @@ accurate computation of binomial probabilities" (2000); the continued fraction f
 follows DiDonato and Morris, ACM Transactions on Mathematical Software 18 (1992).
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import count
-from math import erfc, exp, expm1, inf, lgamma, log, log1p, pi, sqrt
+from math import erfc, exp, expm1, fsum, inf, lgamma, log, log1p, pi, sqrt
 
 LOG_ROOT_2PI = log(2 * pi) / 2
 TINY, HUGE = 5e-324, 1.7e308
@@ -28,6 +28,14 @@ def safe_log(x: float) -> float:
 def logistic(z: float) -> float:
     """1 / (1 + e⁻ᶻ), without overflow."""
     return 1 / (1 + exp(-z)) if z > -700 else exp(z)
+
+
+def normalise(logs: Sequence[float]) -> list[float]:
+    """Probabilities in proportion to the numbers whose logs are given."""
+    top = max(logs)
+    heights = [exp(value - top) for value in logs]  # From the top, so that they cannot all vanish.
+    total = fsum(heights)
+    return [height / total for height in heights]
 
 
 def complement(log_p: float) -> float:
@@ -201,4 +209,6 @@ def invert_tail(
             x = sqrt(low) * sqrt(high)
             if not low < x < high:
                 break
-    return 0.0 if low == TINY else inf if high == HUGE else x
+    if low == TINY:
+        return 0.0
+    return inf if high == HUGE else x

@@ -1,6 +1,7 @@
 """EM climbs to the nearest peak, so try several starts and keep the best."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice, pairwise
 from math import erfc, sqrt
 from random import Random
@@ -23,32 +24,40 @@ def best_climb(sample: Sample, k: int, rng: Random, restarts: int, max_rounds: i
         trial = Sample([[column[i] for i in picked] for column in sample.columns])
     climbs = []
     for start in islice(starts(trial, k, rng), restarts if k > 1 else 1):
-        climbs.append([trial.round(start)])
-        climb(trial, climbs[-1], ROUGH, min(60, max_rounds))
+        climbs.append(try_out(trial, start, min(60, max_rounds)))
         if trial is sample and is_plain_to_see(sample, climbs[-1][-1].components):
             break
-    climbs.sort(key=lambda states: merit(trial, states), reverse=True)
     if trial is not sample:
+        best = max(climbs, key=partial(merit, trial))[-1].components
         # A small, distant group can be missing from the trial. k-means on all the points finds it.
-        points = list(zip(*sample.columns, strict=True))
-        rival = around(sample, clusters.best_centres(points, k, rng, 2))
-        climbs = [[sample.round(start)] for start in (climbs[0][-1].components, rival)]
-        for states in climbs:
-            climb(sample, states, ROUGH, min(2, max_rounds))
-        climbs.sort(key=lambda states: merit(sample, states), reverse=True)
+        rival = around(sample, clusters.best_centres(sample.points, k, rng, 2))
+        climbs = [try_out(sample, start, min(2, max_rounds)) for start in (best, rival)]
+    return finish_best(sample, climbs, max_rounds)
+
+
+def try_out(sample: Sample, start: list[Component], rounds: int) -> list[State]:
+    """The first rounds from a start: enough to see where it is going."""
+    states = [sample.round(start)]
+    climb(sample, states, ROUGH, rounds)
+    return states
+
+
+def finish_best(sample: Sample, climbs: list[list[State]], max_rounds: int) -> list[State]:
+    """Take the most promising climb to its top. If it collapses on the way, take the next."""
     finished: list[list[State]] = []
-    for states in climbs:
-        if finished and not merit(sample, states)[0]:
+    for states in sorted(climbs, key=partial(merit, sample), reverse=True):
+        if finished and not is_sound(sample, states[-1].components):
             break
         if not climb(sample, states, FINE, max_rounds):
+            k = len(states[-1].components)
             raise StatsError(
                 f"EM has not converged after {max_rounds:,} rounds with k = {k}, which usually "
                 "means more components than the data shows. Lower k, or raise max_rounds."
             )
         finished.append(states)
-        if merit(sample, states)[0]:  # Otherwise it collapsed at the last, and the next may not.
+        if is_sound(sample, states[-1].components):
             break
-    return max(finished, key=lambda states: merit(sample, states))
+    return max(finished, key=partial(merit, sample))
 
 
 def is_sound(sample: Sample, components: list[Component]) -> bool:
@@ -64,8 +73,7 @@ def merit(sample: Sample, states: list[State]) -> tuple[bool, float]:
 
 def starts(sample: Sample, k: int, rng: Random) -> Iterator[list[Component]]:
     """Starts of three kinds in turn: k-means, scattered centres, and spreads of several sizes."""
-    points = list(zip(*sample.columns, strict=True))
-    unit = identity(len(sample.columns))
+    points, unit = sample.points, identity(len(sample.columns))
     while True:
         yield around(sample, clusters.settle(points, clusters.spread_out(points, k, rng), 2)[0])
         yield around(sample, clusters.spread_out(points, k, rng))
@@ -77,13 +85,14 @@ def starts(sample: Sample, k: int, rng: Random) -> Iterator[list[Component]]:
 
 def around(sample: Sample, centres: list[clusters.Point]) -> list[Component]:
     """A component for the points nearest to each centre, widened so that none starts collapsed."""
-    labels = clusters.nearest(list(zip(*sample.columns, strict=True)), centres)
+    labels = clusters.nearest(sample.points, centres)
     components = []
     for j in range(len(centres)):
         group = maximise(sample.columns, [1.0 if label == j else 0.0 for label in labels])
         cov = [list(row) for row in group.cov]
-        for i, row in enumerate(cov):
-            row[i] += 0.1 if group.floored else 0
+        if group.floored:
+            for i, row in enumerate(cov):
+                row[i] += 0.1
         components.append(Component(group.weight, group.mean, cov))
     return components
 

@@ -1,6 +1,7 @@
 """How results print: a title, a table and a few notes."""
 
 from collections.abc import Iterable, Sequence
+from math import isnan
 
 
 class Result:
@@ -17,10 +18,15 @@ class Result:
 def cell(value: object) -> str:
     """One value as it appears in a summary: six figures for a float."""
     if isinstance(value, float):
-        return f"{value + 0.0:.6g}" if value == value else "undefined"
+        return "undefined" if isnan(value) else f"{value + 0.0:.6g}"  # Adding 0 turns -0 into 0.
     if isinstance(value, tuple):
         return f"({', '.join(map(cell, value))})"
     return str(value)
+
+
+def counted(count: int, noun: str) -> str:
+    """A count and its noun, as in "1 round" or "2,000 rounds"."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def facts(values: dict[str, object]) -> str:
