@@ -36,7 +36,8 @@ class Scale:
         """The limits that were set, and elsewhere those that matplotlib would choose."""
         first, last = (None if v is None or (self.log and v <= 0) else v for v in self.fixed)
         if first is None or last is None:
-            automatic = self._automatic()[:: -1 if self.inverted else 1]
+            low, high = self._automatic()
+            automatic = (high, low) if self.inverted else (low, high)
             start = automatic[0] if first is None else first
             end = automatic[1] if last is None else last
             if (start > end) != self.inverted:  # The one fixed limit lies beyond all the data.
@@ -48,14 +49,15 @@ class Scale:
 
     def is_whole(self) -> bool:
         """Whether the data look like counts, so that a tick at 2.5 would mean nothing."""
-        samples = [
-            mark.fields.get("centres", pair[self.index])
-            if mark.fields.get("horizontal", False) == self.index
-            else pair[self.index]
-            for mark in self.marks
-            for pair in mark.covers
-        ]
-        return all(v.is_integer() for values in samples if values for v in values[:100])
+        for mark in self.marks:
+            # Along a row of bars it is their centres that count, and not their sides.
+            along = 1 if mark.fields.get("horizontal") else 0
+            centres = mark.fields.get("centres") if along == self.index else None
+            for pair in mark.covers:
+                values = centres or pair[self.index] or ()
+                if not all(value.is_integer() for value in values[:100]):
+                    return False
+        return True
 
     def _columns(self) -> Iterator[Column]:
         for mark in self.marks:
@@ -117,6 +119,9 @@ class Axis(Artist):
                 raise TypeError(f"{name} mixes strings with other values: {name}[{i}] is {value!r}")
         places = (nan if v is None else known.setdefault(plain(v), len(known)) for v in values)
         return array("d", places)
+
+    def place_each(self, **named: Any) -> dict[str, Column]:
+        return {name: self.place(values, name) for name, values in named.items()}
 
     def place_one(self, value: Any, name: str) -> float:
         return self.place(value, name)[0] if isinstance(value, str) else number(value, name)

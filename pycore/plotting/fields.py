@@ -84,20 +84,7 @@ def _grid(*args: Any) -> tuple[Column, Column, Column]:
         return indices(width), indices(rows), z
     x, y = listed(args[0], "x"), listed(args[1], "y")
     if is_table(x) or is_table(y):
-        (xx, *x_shape), (yy, *y_shape) = table(x, "x"), table(y, "y")
-        if not x_shape == y_shape == [rows, width]:
-            raise ValueError(
-                f"x, y and z must have one shape, not {x_shape}, {y_shape} and {[rows, width]}"
-            )
-        if _rows_alike(xx, width) and _columns_alike(yy, width):
-            xs, ys = xx[:width], yy[::width]
-        elif _columns_alike(xx, width) and _rows_alike(yy, width):
-            xs, ys = xx[::width], yy[:width]
-            by_x, z = z, array("d")
-            for j in range(width):
-                z += by_x[j::width]
-        else:
-            raise ValueError("x and y must form a rectangular grid, as meshgrid or mgrid makes")
+        xs, ys, z = _from_mesh(x, y, z, [rows, width])
     else:
         xs, ys = column(x, "x"), column(y, "y")
         same_length({"x": xs, "a row of z": range(width)})
@@ -107,6 +94,22 @@ def _grid(*args: Any) -> tuple[Column, Column, Column]:
         if not all_finite(values) or not (min(steps) > 0 or max(steps) < 0):
             raise ValueError(f"{name} must be finite, and either increasing or decreasing")
     return xs, ys, z
+
+
+def _from_mesh(x: Any, y: Any, z: Column, shape: list[int]) -> tuple[Column, Column, Column]:
+    """(xs, ys, z) from tables of x and y, whichever way round they are."""
+    (xx, *x_shape), (yy, *y_shape) = table(x, "x"), table(y, "y")
+    if not x_shape == y_shape == shape:
+        raise ValueError(f"x, y and z must have one shape, not {x_shape}, {y_shape} and {shape}")
+    width = shape[1]
+    if _rows_alike(xx, width) and _columns_alike(yy, width):
+        return xx[:width], yy[::width], z
+    if _columns_alike(xx, width) and _rows_alike(yy, width):
+        transposed = array("d")
+        for j in range(width):
+            transposed += z[j::width]
+        return xx[::width], yy[:width], transposed
+    raise ValueError("x and y must form a rectangular grid, as meshgrid or mgrid makes")
 
 
 def _rows_alike(cells: Column, width: int) -> bool:

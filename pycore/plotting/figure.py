@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from math import lcm
 from typing import Any
 
-from pycore.plotting import bars, fields, guides, series
+from pycore.plotting import bars, fields, guides, histogram, notes, series
 from pycore.plotting.artists import Artist, Mark, Spec
+from pycore.plotting.cells import Cell, read_cell
 from pycore.plotting.columns import column, number, same_length
 from pycore.plotting.labels import plain
 from pycore.plotting.panel import Panel
 from pycore.plotting.styles import Options, one_of
 
-MAX_PANELS = 100
 MAX_MARKS = 10_000
 MAX_NUMBERS = 12_000_000
 LAYOUT_OPTIONS = ("dpi", "layout", "tight_layout", "constrained_layout")
@@ -33,15 +33,15 @@ class Axes(Panel):
     fill_between = series.fill_between
     bar = bars.bar
     barh = bars.barh
-    hist = bars.hist
+    hist = histogram.hist
     axhline = guides.axhline
     axvline = guides.axvline
     hlines = guides.hlines
     vlines = guides.vlines
     axhspan = guides.axhspan
     axvspan = guides.axvspan
-    text = guides.text
-    annotate = guides.annotate
+    text = notes.text
+    annotate = notes.annotate
     contour = fields.contour
     contourf = fields.contourf
     clabel = fields.clabel
@@ -89,8 +89,7 @@ class Figure(Artist):
         self.clear()
 
     def clear(self) -> None:
-        # A cell is (rows, columns, first index, last index), counted from 0 along the rows.
-        self._panels: dict[tuple[int, int, int, int], Axes] = {}
+        self._panels: dict[Cell, Axes] = {}
         self._ratios: dict[str, list[float]] = {}
         self._title = ""
         self._marks = self._numbers = 0
@@ -128,10 +127,10 @@ class Figure(Artist):
     ) -> Axes:
         """The panel at (rows, columns, index), counted from 1 along the rows."""
         Options("subplot", options).finish()
-        cell = _cell(args or (1, 1, 1))
+        cell = read_cell(args or (1, 1, 1))
         if cell not in self._panels:
             for other in self._panels:
-                if _overlap(cell, other):
+                if cell.overlaps(other):
                     raise ValueError(
                         f"subplot{args or (1, 1, 1)} would cover a panel that is already there: "
                         "call subplot() before drawing, or figure() to start afresh"
@@ -154,7 +153,7 @@ class Figure(Artist):
         **options: Any,
     ) -> Any:
         """A grid of panels: one Axes, a row of them, or rows of them."""
-        _cell((nrows, ncols, 1))
+        read_cell((nrows, ncols, 1))  # Refuses a grid that cannot be.
         given = Options("subplots", {**options.pop("gridspec_kw", {}), **options})
         for name, count in (("height_ratios", nrows), ("width_ratios", ncols)):
             ratios = [number(v, name) for v in given.take(name, [1] * count)]
@@ -208,12 +207,9 @@ class Figure(Artist):
 
     def spec(self) -> Spec:
         """The figure as plain data, on the coarsest grid that holds every panel."""
-        height, width = (lcm(*(cell[k] for cell in self._panels)) for k in (0, 1))
-        cells = {}
-        for cell, ax in self._panels.items():
-            top, bottom, left, right = _box(cell)
-            down, along = height // cell[0], width // cell[1]
-            cells[top * down, left * along, bottom * down, right * along] = ax
+        height = lcm(*(cell.rows for cell in self._panels))
+        width = lcm(*(cell.columns for cell in self._panels))
+        cells = {cell.box(height, width): ax for cell, ax in self._panels.items()}
 
         def tracks(name: str, count: int) -> list[float]:
             ratios = self._ratios.get(name, [])
@@ -226,39 +222,6 @@ class Figure(Artist):
             "columns": tracks("width_ratios", width),
             "panels": [{"cell": list(cell), **cells[cell].spec()} for cell in sorted(cells)],
         }
-
-
-def _cell(args: tuple[Any, ...]) -> tuple[int, int, int, int]:
-    if len(args) == 1 and isinstance(args[0], int) and 111 <= args[0] <= 999:
-        args = tuple(map(int, str(args[0])))
-    if len(args) == 3:
-        numbers = (*args[:2], *(args[2] if isinstance(args[2], tuple) else args[2:] * 2))
-        if len(numbers) == 4 and all(hasattr(n, "__index__") for n in numbers):
-            rows, columns, first, last = map(int, numbers)
-            if rows * columns > MAX_PANELS:
-                raise ValueError(
-                    f"a figure holds at most {MAX_PANELS} panels, not {rows * columns}"
-                )
-            if rows > 0 and 1 <= first <= last <= rows * columns:
-                return rows, columns, first - 1, last - 1
-    raise ValueError(
-        f"a subplot is (rows, columns, index), with index from 1 to rows × columns, not {args}"
-    )
-
-
-def _box(cell: tuple[int, int, int, int]) -> tuple[int, int, int, int]:
-    """The grid lines above, below, left and right of a cell."""
-    _, columns, first, last = cell
-    left, right = sorted((first % columns, last % columns))
-    return first // columns, last // columns + 1, left, right + 1
-
-
-def _overlap(a: tuple[int, int, int, int], b: tuple[int, int, int, int]) -> bool:
-    p, q = _box(a), _box(b)
-    return all(
-        p[2 * k] * b[k] < q[2 * k + 1] * a[k] and q[2 * k] * a[k] < p[2 * k + 1] * b[k]
-        for k in (0, 1)
-    )
 
 
 def _partner(share: bool | str, i: int, j: int) -> tuple[int, int]:

@@ -133,10 +133,10 @@ def close(fig: int | str | Figure | None = None) -> None:
     figures = desk().figures
     if fig == "all":
         desk().close(*figures.values())
+    elif fig is None:
+        desk().close(desk().current)
     else:
-        desk().close(
-            fig if isinstance(fig, Figure) else figures.get(fig, None if fig else desk().current)
-        )
+        desk().close(fig if isinstance(fig, Figure) else figures.get(fig))
 
 
 def show(block: bool | None = None) -> None:

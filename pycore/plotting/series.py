@@ -9,6 +9,7 @@ from operator import add, sub
 from typing import Any
 
 from pycore.plotting.artists import Mark, Quiet, Spec
+from pycore.plotting.axis import Axis
 from pycore.plotting.columns import (
     Column,
     broadcast,
@@ -21,13 +22,12 @@ from pycore.plotting.columns import (
     table,
 )
 from pycore.plotting.fields import color_scale
-from pycore.plotting.guides import segments
 from pycore.plotting.panel import Panel
+from pycore.plotting.shapes import paint, segments
 from pycore.plotting.styles import (
     Options,
     one_of,
     parse_format,
-    to_colors,
     to_dash,
     to_marker,
 )
@@ -78,7 +78,7 @@ def _pairs(ax: Panel, xs: Any, ys: Any) -> list[tuple[Column, Column]]:
     return list(zip(x_columns, y_columns, strict=True))
 
 
-def _columns(axis: Any, values: Any, name: str) -> list[Column]:
+def _columns(axis: Axis, values: Any, name: str) -> list[Column]:
     values = listed(values, name)
     if not is_table(values):
         return [axis.place(values, name)]
@@ -159,28 +159,27 @@ def scatter(ax: Panel, /, x: Any, y: Any, s: Any = None, c: Any = None, **option
     else:
         same_length({"x": xs, "s": areas})
         fields["areas"] = areas
-    if c is not None and given.take("color") is not None:
+    fields.update(_point_colors(ax, xs, c, given))
+    return ax.add(Mark(fields, [(xs, ys)]), given, zorder=1)
+
+
+def _point_colors(ax: Panel, xs: Column, c: Any, options: Options) -> Spec:
+    """The fields for scatter's c= or color=: a colour, a colour each, or a number each."""
+    if c is not None and options.take("color") is not None:
         raise TypeError("scatter() got both c= and color=")
     if c is not None and not isinstance(c, str):
         c = listed(c, "c")
-    if (
-        c is not None
-        and len(c)
-        and not isinstance(c[0], str)
-        and not is_table(c)
-        and (len(c) == len(xs) or not isinstance(c, tuple))
-    ):
-        values = column(c, "c")
-        same_length({"x": xs, "c": values})
-        fields.update(color="C0", values=values, scale=color_scale(values, given))
-    else:
-        color = given.take("color", c)
-        colors = to_colors(ax.next_color("areas") if color is None else color)
-        fields["color"] = colors[0]
-        if len(colors) > 1:
-            same_length({"x": xs, "the list of colours": colors})
-            fields["colors"] = colors
-    return ax.add(Mark(fields, [(xs, ys)]), given, zorder=1)
+        are_numbers = len(c) and not isinstance(c[0], str) and not is_table(c)
+        is_rgb = isinstance(c, tuple) and len(c) != len(xs)
+        if are_numbers and not is_rgb:
+            values = column(c, "c")
+            same_length({"x": xs, "c": values})
+            return {"color": "C0", "values": values, "scale": color_scale(values, options)}
+    color = options.take("color", c)
+    fields = paint(ax.next_color("areas") if color is None else color)
+    if "colors" in fields:
+        same_length({"x": xs, "the list of colours": fields["colors"]})
+    return fields
 
 
 def errorbar(
@@ -218,17 +217,19 @@ def _either_side(centres: Column, errors: Any, name: str) -> tuple[Column, Colum
     errors = listed(errors, name)
     if is_table(errors) and len(errors) != 2:
         raise ValueError(f"{name} must be one number, one for each point, or [below, above]")
-    ends = []
-    for side, operation in zip(
-        errors if is_table(errors) else [errors] * 2, (sub, add), strict=True
-    ):
+    below, above = errors if is_table(errors) else (errors, errors)
+
+    def distances(side: Any) -> Column:
         sizes = column(side, name)
         if any(size < 0 for size in sizes):
             raise ValueError(f"{name} holds distances from the points, which cannot be negative")
-        sizes *= len(centres) if len(sizes) == 1 else 1
+        if len(sizes) == 1:
+            sizes *= len(centres)
         same_length({"the data": centres, name: sizes})
-        ends.append(array("d", map(operation, centres, sizes)))
-    return ends[0], ends[1]
+        return sizes
+
+    lows = array("d", map(sub, centres, distances(below)))
+    return lows, array("d", map(add, centres, distances(above)))
 
 
 def stem(ax: Panel, /, x: Any, y: Any = None, **options: Any) -> Quiet:
@@ -249,9 +250,8 @@ def fill_between(
 ) -> Mark:
     """Shade between two curves, or only at the xs where `where` is true."""
     given = Options("fill_between", options)
-    xs, first, second = broadcast(
-        x=ax.xaxis.place(x, "x"), y1=ax.yaxis.place(y1, "y1"), y2=ax.yaxis.place(y2, "y2")
-    )
+    places = ax.xaxis.place_each(x=x) | ax.yaxis.place_each(y1=y1, y2=y2)
+    xs, first, second = broadcast(**places)
     if where is not None:
         chosen = broadcast(x=xs, where=column(where, "where"))[1]
         xs = array("d", (v if keep else nan for v, keep in zip(xs, chosen, strict=False)))

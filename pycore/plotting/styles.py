@@ -154,7 +154,7 @@ def to_colors(value: Any) -> list[str]:
 
 
 def to_dash(value: Any) -> str | None:
-    """ "-", "--", "-." or ":", or None for no line."""
+    """The line style as "-", "--", "-." or ":", or None for no line."""
     if value in _NOTHING:
         return None
     name = one_of(value, "linestyle", (*_DASHES.values(), *_DASHES))

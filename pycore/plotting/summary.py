@@ -34,7 +34,9 @@ def _number(value: float, axis: Spec | None = None) -> str:
         return str(axis["names"][axis["ticks"].index(value)])
     if not isfinite(value):
         return "a gap"
-    digits = ".0f" if 1e3 <= abs(value) < 1e4 else ",.0f" if 1e4 <= abs(value) < 1e9 else ".4g"
+    digits = ".4g"
+    if 1e3 <= abs(value) < 1e9:
+        digits = ".0f" if abs(value) < 1e4 else ",.0f"  # A year has no comma.
     return format(value + 0.0, digits).replace("-", "−")
 
 

@@ -72,6 +72,11 @@ def test_figures_survive_an_error_and_never_reach_the_next_run(record):
     assert record("pass") == []
 
 
+def test_closing_a_figure_that_is_not_there_leaves_the_others(record):
+    assert len(record("plot([1]); close(0); close(7)")) == 1
+    assert record("plot([1]); close()") == record("figure(0); plot([1]); close(0)") == []
+
+
 def test_panels_of_different_grids_and_shared_axes(record):
     (spec,) = record("subplot(2, 1, 1); subplot(223); subplot(2, 2, 4)")
     assert [p["cell"] for p in spec["panels"]] == [[0, 0, 1, 2], [1, 0, 2, 1], [1, 1, 2, 2]]

@@ -1,0 +1,129 @@
+"""Histograms."""
+
+from __future__ import annotations
+
+import sys
+from array import array
+from itertools import accumulate, pairwise
+from math import nan
+from operator import add
+from typing import Any
+
+from pycore.plotting.artists import Mark, Quiet
+from pycore.plotting.bars import add_bars, prepare_axes
+from pycore.plotting.bins import bin_counts, bin_edges
+from pycore.plotting.columns import (
+    Column,
+    column,
+    is_scalar,
+    is_table,
+    listed,
+    ordered,
+    same_length,
+)
+from pycore.plotting.panel import Panel
+from pycore.plotting.series import add_line
+from pycore.plotting.styles import Options, to_colors
+
+
+def hist(
+    ax: Panel, /, x: Any, bins: Any = None, range: Any = None, density: bool = False, **options: Any
+) -> Quiet:
+    """Draw a histogram, and return (heights, edges, bars). With density=True its area is 1."""
+    given = Options("hist", options)
+    horizontal = given.choice("orientation", "vertical", "horizontal") == "horizontal"
+    base = prepare_axes(ax, given, horizontal)
+    samples = [base.place(s, "x") for s in _samples(x, "x")]
+    pooled = ordered(sum(samples, array("d")))
+    edges = bin_edges(pooled, 10 if bins is None else bins, range)
+    stacked = bool(given.take("stacked"))
+    heights = _heights(samples, edges, density, stacked, given)
+    marks = _draw(ax, edges, heights, given, stacked, horizontal)
+    result = sys.modules["numpy"].array if hasattr(x, "dtype") else list
+    if len(samples) == 1:
+        return Quiet((result(heights[0]), result(edges), marks[0]))
+    return Quiet((result([list(each) for each in heights]), result(edges), marks))
+
+
+def _draw(
+    ax: Panel, edges: Column, heights: list[Column], given: Options, stacked: bool, horizontal: bool
+) -> list[Mark]:
+    """One mark for each sample: side by side, stacked or overlaid."""
+    histtype = given.choice("histtype", "bar", "step", "stepfilled")
+    abreast = len(heights) if histtype == "bar" and not stacked else 1
+    share = min(1, given.size("rwidth", 0.8 if abreast > 1 else 1))
+    shift = {"mid": 0, "left": -0.5, "right": 0.5}[given.choice("align", "mid", "left", "right")]
+    color = given.take("color")
+    colors = [ax.next_color("lines") for _ in heights] if color is None else to_colors(color)
+    same_length({"the list of samples": heights, "color": colors})
+    labels = [*listed(given.take("label"), "label"), *[None] * len(heights)]
+
+    marks = []
+    feet = zeros = array("d", [0]) * (len(edges) - 1)
+    for i, tips in enumerate(heights):
+        start = shift + (1 - share) / 2 + share * (i % abreast) / abreast
+        starts, ends = (
+            array("d", (a + fraction * (b - a) for a, b in pairwise(edges)))
+            for fraction in (start, start + share / abreast)
+        )
+        if histtype == "step":
+            marks.append(_outline(ax, starts + ends[-1:], tips, colors[i], given, horizontal))
+        else:
+            marks.append(add_bars(ax, (starts, ends, feet, tips), colors[i], given, horizontal))
+            marks[-1].fields["parted"] = histtype == "bar"
+        marks[-1].set_label(labels[i])
+        feet = tips if stacked else zeros
+    return marks
+
+
+def _samples(values: Any, name: str) -> list[Any]:
+    """One sample or several: the lists in a list, or the columns of an array."""
+    values = listed(values, name)
+    if not is_table(values):
+        return [values]
+    return list(values.T if getattr(values, "ndim", 1) == 2 else values)
+
+
+def _heights(
+    samples: list[Column], edges: Column, density: bool, stacked: bool, options: Options
+) -> list[Column]:
+    weights: list[Any] = [None] * len(samples)
+    if options.take("weights") is not None:
+        weights = [column(each, "weights") for each in _samples(options.take("weights"), "weights")]
+        same_length({"the list of samples": samples, "the list of weights": weights})
+        for sample, each in zip(samples, weights, strict=True):
+            same_length({"x": sample, "weights": each})
+    counts = [bin_counts(s, edges, w) for s, w in zip(samples, weights, strict=True)]
+    if stacked:
+        counts = list(accumulate(counts, lambda below, above: list(map(add, below, above))))
+    cumulative = options.take("cumulative", 0)
+    if not is_scalar(cumulative):
+        raise TypeError("cumulative must be True, False or -1")
+    heights = []
+    for row in counts:
+        if density:
+            total = sum(counts[-1] if stacked else row) or nan
+            widths = [1 if cumulative else b - a for a, b in pairwise(edges)]
+            row = [count / total / width for count, width in zip(row, widths, strict=True)]
+        if cumulative:
+            order = -1 if cumulative < 0 else 1
+            row = list(accumulate(row[::order]))[::order]
+        heights.append(array("d", row))
+    return heights
+
+
+def _outline(
+    ax: Panel, edges: Column, tips: Column, color: str, options: Options, horizontal: bool
+) -> Mark:
+    along = _twice(edges)
+    up = array("d", [0, *_twice(tips), 0])
+    color = options.color("edgecolor") or color
+    xs, ys = (up, along) if horizontal else (along, up)
+    mark = add_line(ax, xs, ys, color, options)
+    mark.set_color(color)
+    mark.sticky = ([0], ()) if horizontal else ((), [0])
+    return mark
+
+
+def _twice(values: Column) -> Column:
+    return array("d", (value for value in values for _ in range(2)))
