@@ -81,6 +81,11 @@ class Check(ABC):
         return f"`{self.name}` should return {expected} here, but it returned {found}."
 
 
+def beside(found: Any, right: Any) -> Rows:
+    """Return the rows that set an answer beside one of those that would be right."""
+    return (("Your answer", show(found)), ("A right answer", show(right)))
+
+
 def _likeness(alike: bool, one: Any, other: Any) -> float:
     if not alike:
         return 0
@@ -139,20 +144,27 @@ class Agrees(Check):
             for order in permutations(range(len(found[0]))):
                 yield [[row[j] for j in order] for row in found]
 
+    def _margin(self) -> str:
+        """Say how near an answer must be, if that is more than a matter of rounding."""
+        within, relative = self.tolerance
+        if within > RELATIVE:
+            return f", to within {show(within)}"
+        return f", to within {100 * relative:g}%" if relative > RELATIVE else ""
+
     def objection(self, found: Any, expected: Any, case: Case) -> Verdict:
+        rows: Rows
         if self.anchor:
             at = ", ".join(f"{name}={show(value)}" for name, value in self.anchor.items())
             message = (
                 f"`{self.name}` is wrong for this input, even allowing for a constant. "
                 f"Its value here, less its value at `{at}`, does not match."
             )
-            labels = f"Your answer, less yours at {at}", "Expected difference"
-            return Verdict(False, message, ((labels[0], show(found)), (labels[1], show(expected))))
-        rows: Rows = (("Your answer", show(found)), ("Expected", show(expected)))
-        if self.tolerance.within > RELATIVE or self.tolerance.relative > RELATIVE:
-            within, relative = self.tolerance
-            margin = show(within) if within > RELATIVE else f"{100 * relative:g}%"
-            rows = (rows[0], (f"Expected, to within {margin}", rows[1][1]))
+            rows = (
+                (f"Your answer, less yours at {at}", show(found)),
+                ("Expected difference", show(expected)),
+            )
+            return Verdict(False, message, rows)
+        rows = (("Your answer", show(found)), (f"Expected{self._margin()}", show(expected)))
         if wrong := wrong_form(found, expected):
             return Verdict(False, self.misshapen(wrong), rows)
         first = difference(found, expected, self.tolerance.same)
@@ -187,8 +199,7 @@ class Holds(Check):
 
     def objection(self, found: Any, expected: Any, case: Case) -> Verdict:
         self._assert(expected, case)  # if the solution fails too, the test is at fault
-        rows = (("Your answer", show(found)), ("A right answer", show(expected)))
-        return Verdict(False, str(self._complaint(found, expected, case)), rows)
+        return Verdict(False, str(self._complaint(found, expected, case)), beside(found, expected))
 
     def _assert(self, answer: Any, case: Case) -> None:
         if self.test(fresh(answer), *fresh(case.arguments)) is not None:

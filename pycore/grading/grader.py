@@ -7,7 +7,7 @@ from traceback import walk_tb
 from typing import Any, NamedTuple
 
 from pycore.grading import slips
-from pycore.grading.checks import Check
+from pycore.grading.checks import Check, beside
 from pycore.grading.inputs import Case, draw_cases
 from pycore.grading.programs import Outcome, Program, call, describe, seeded, unseen
 from pycore.grading.rubric import CHECKS, Rubric
@@ -133,8 +133,9 @@ class Grader:
 
     def _borrowed_work(self, reader: Program) -> Failure | None:
         """Watch each function on two of its cases for calls that would do the work for it."""
+        first_checks = {check.name: check for check in reversed(self.rubric.checks)}
         for ban in self.rubric.bans:
-            for name, check in {c.name: c for c in reversed(self.rubric.checks)}.items():
+            for name, check in first_checks.items():
                 cases = self.cases[check]
                 watched = cases[:: max(1, (len(cases) + 1) // 2)]
                 action = partial(call, reader.namespace[name], watched, seeded(self.seed))
@@ -198,9 +199,7 @@ class Grader:
             rows = _unusable(check, outcome, expected.outcome.answers[0]).rows
             return Failure(Verdict(False, message, (("Input", quoted), *rows)))
         if all(result.outcome.error is None for result in results):
-            found, right = (
-                [r.outcome.answers[0] for r in rs] for rs in (results, self._expected(check))
-            )
+            found, right = _first_answers(results), _first_answers(self._expected(check))
             if message := slips.wrong_throughout(check.name, found, right):
                 verdict = verdict._replace(message=message)
         return Failure(verdict, draw=draw, explained=False)
@@ -228,16 +227,18 @@ class Grader:
             check.figure(yours, right, *case.arguments)
 
 
+def _first_answers(results: list[Result]) -> list[Any]:
+    return [result.outcome.answers[0] for result in results]
+
+
 def _unusable(check: Check, outcome: Outcome, right: Any) -> Verdict:
     """Describe calls that raised, or whose answers the check could make nothing of."""
     if outcome.error:
-        return Verdict(
-            False, "", (("Your code raised", describe(outcome.error)), ("Expected", show(right)))
-        )
+        raised = (("Your code raised", describe(outcome.error)), ("Expected", show(right)))
+        return Verdict(False, "", raised)
     wrong = next(filter(None, (wrong_form(answer, right) for answer in outcome.answers)), None)
     message = check.misshapen(wrong) if wrong else f"`{check.name}` gives an impossible answer."
-    rows = (("Your answer", show(outcome.answers[0])), ("A right answer", show(right)))
-    return Verdict(False, message, rows)
+    return Verdict(False, message, beside(outcome.answers[0], right))
 
 
 def _resemblance(

@@ -14,7 +14,7 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from pycore.grading import figures
-from pycore.grading.checks import Check, Function
+from pycore.grading.checks import Check, Function, beside
 from pycore.grading.inputs import Case, Input
 from pycore.grading.values import is_number, show, wrong_form
 from pycore.grading.verdict import Verdict
@@ -30,6 +30,9 @@ class Sample(NamedTuple):
 
     answers: list[Any]
     tallies: dict[str, Counter[Any]]
+
+    def tally(self, measure: str) -> Counter[Any]:
+        return self.tallies.get(measure, Counter())
 
 
 class Event(NamedTuple):
@@ -82,9 +85,7 @@ def compare(one: Sample, other: Sample) -> tuple[float, Event]:
     events = [
         event
         for measure in other.tallies | one.tallies
-        for event in _events(
-            measure, one.tallies.get(measure, Counter()), other.tallies.get(measure, Counter())
-        )
+        for event in _events(measure, one.tally(measure), other.tally(measure))
     ]
 
     def surprise(event: Event) -> float:
@@ -154,11 +155,10 @@ class Distributed(Check):
 
     def objection(self, found: Sample, expected: Sample, case: Case) -> Verdict:
         first, right = found.answers[0], expected.answers[0]
-        fixed_length = len(expected.tallies.get(LENGTH, ())) == 1
+        fixed_length = len(expected.tally(LENGTH)) == 1
         if wrong := wrong_form(first, right, any_length=not fixed_length):
-            rows = (("Your answer", show(first)), ("A right answer", show(right)))
-            return Verdict(False, self.misshapen(wrong), rows)
-        if found.answers.count(first) == self.runs > expected.answers.count(right):
+            return Verdict(False, self.misshapen(wrong), beside(first, right))
+        if found.answers.count(first) == self.runs and expected.answers.count(right) < self.runs:
             message = (
                 f"`{self.name}` gave the same answer on all {self.runs:,} runs, so it does not "
                 "simulate anything yet. If it sets a seed, move that line out of the function."
@@ -179,7 +179,7 @@ class Distributed(Check):
 
     def draw(self, found: Sample, expected: Sample) -> None:
         measure = compare(found, expected)[1].measure
-        ours, theirs = (sample.tallies.get(measure, Counter()) for sample in (found, expected))
+        ours, theirs = found.tally(measure), expected.tally(measure)
         if _is_continuous(ours | theirs):
             figures.histograms(measure, list(ours.elements()), list(theirs.elements()))
         elif measure != LENGTH:
