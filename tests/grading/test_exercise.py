@@ -38,6 +38,7 @@ def faults(exercise, seed):
             yield fault
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path", sorted((ROOT / "site/course/exercises").glob("*.md")), ids=lambda path: path.stem
 )

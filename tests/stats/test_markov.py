@@ -1,0 +1,49 @@
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from pycore.stats import (
+    StatsError,
+    markov,
+)
+
+
+def test_simulation_draws_as_random_choices_does():
+    table = {"a": {"a": 0.7, "b": 0.3}, "b": {"b": 0.4, "a": 0.6}}
+    rng, state = random.Random(5), "b"
+    walk = [state := rng.choices(list(table[state]), table[state].values())[0] for _ in range(500)]
+    assert markov.Chain(table).simulate(500, "b", seed=5) == walk
+
+
+@given(st.integers(0, 10**6), st.integers(2, 9))
+def test_a_step_leaves_the_stationary_distribution_alone(seed, n):
+    table = np.random.default_rng(seed).poisson(0.3, (n, n)) + np.roll(np.eye(n), 1, axis=1)
+    table /= table.sum(axis=1, keepdims=True)
+    chain = markov.Chain(table)
+    pi = list(chain.stationary().values())
+    assert pi @ table == approx(pi, rel=1e-12)
+    assert chain.power(99).matrix == approx(np.linalg.matrix_power(table, 99))
+
+
+@pytest.mark.parametrize("damping", [0.85, 0.999])
+def test_pagerank_solves_its_equations(damping):
+    ranks = markov.pagerank({0: [1, 2], 1: [0]}, damping=damping)
+    follow = np.array([[0, 0.5, 0.5], [1, 0, 0], [1 / 3] * 3])
+    expected = np.linalg.solve(np.eye(3) - damping * follow.T, np.full(3, (1 - damping) / 3))
+    assert [ranks[page] for page in range(3)] == approx(expected, rel=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: markov.Chain([[0.5, 0.4], [0, 1]]), "is 0.9"),
+        (lambda: markov.Chain([[1, 0], [0, 1]]).stationary(), "not unique"),
+    ],
+)
+def test_bad_input_is_explained(call, message):
+    with pytest.raises(StatsError, match=message):
+        call()
