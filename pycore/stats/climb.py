@@ -29,7 +29,7 @@ class Position(NamedTuple):
 
 
 class Move(NamedTuple):
-    """How much each list of a position changed in one leap, and the curvature that this shows."""
+    """How much each list of a position changed in one round, and the curvature that this shows."""
 
     parameters: Vector
     gradient: Vector
@@ -39,37 +39,38 @@ class Move(NamedTuple):
 
 def climb(sample: Sample, states: list[State], tolerance: float, max_rounds: int) -> bool:
     """Add rounds until a plain one gains less than `tolerance` a point. Say whether one did."""
-    least, previous = tolerance * sample.n, inf
+    previous = inf
     while len(states) <= max_rounds:
         state = sample.round(states[-1].following)
         gain = state.loglik - states[-1].loglik
         if gain >= 0:
             states.append(state)
-        if gain <= least:
+        if gain <= tolerance * sample.n:
             return True
-        # In a crawl, each round gains about as much as the one before.
-        if len(states) > PLAIN_ROUNDS and 0.25 < gain / previous < 1.1:
-            hurry(sample, states, least, max_rounds)
+        # Leaps pay unless the gains are dying away fast, or are growing.
+        if len(states) > PLAIN_ROUNDS and 0.1 < gain / previous < 1.1:
+            hurry(sample, states, tolerance, max_rounds)
             previous = inf
         else:
             previous = gain
     return False
 
 
-def hurry(sample: Sample, states: list[State], least: float, max_rounds: int) -> None:
-    """Add leaps until one fails, or gains less than `least`."""
+def hurry(sample: Sample, states: list[State], tolerance: float, max_rounds: int) -> None:
+    """Add leaps until one fails, or promises less than `tolerance` a point."""
     moves: deque[Move] = deque(maxlen=MEMORY)
-    here = position(states[-1])
-    while len(states) <= max_rounds and (there := leap(sample, here, heading(here, moves))):
-        states.append(there.state)
-        if there.state.loglik - here.state.loglik <= least:
-            return
-        parameters = list(map(sub, there.parameters, here.parameters))
-        gradient = list(map(sub, there.gradient, here.gradient))
-        step = list(map(sub, there.step, here.step))
+    before, here = position(states[-2]), position(states[-1])
+    while len(states) <= max_rounds:
+        parameters = list(map(sub, here.parameters, before.parameters))
+        gradient = list(map(sub, here.gradient, before.gradient))
+        step = list(map(sub, here.step, before.step))
         if (curvature := dot(parameters, gradient)) < 0:  # Only a downward curve has a top.
             moves.append(Move(parameters, gradient, step, curvature))
-        here = there
+        there = leap(sample, here, heading(here, moves), tolerance)
+        if there is None:
+            return
+        states.append(there.state)
+        before, here = here, there
 
 
 def heading(here: Position, moves: Sequence[Move]) -> Vector:
@@ -84,9 +85,9 @@ def heading(here: Position, moves: Sequence[Move]) -> Vector:
     return step
 
 
-def leap(sample: Sample, here: Position, direction: Vector) -> Position | None:
+def leap(sample: Sample, here: Position, direction: Vector, tolerance: float) -> Position | None:
     """A higher position in that direction: nearer if it overshoots, further if still as steep."""
-    if (slope := dot(here.gradient, direction)) <= 0:
+    if (slope := dot(here.gradient, direction)) <= tolerance:
         return None
     best, length = None, 1.0
     for _ in range(6):
