@@ -10,7 +10,7 @@ from math import exp, fsum, hypot, log, sqrt
 from operator import add, mul, sub, truediv
 from typing import NamedTuple
 
-from .linalg import Matrix, Vector, dot, principal_axes
+from .linalg import Matrix, Vector, dot, principal_axes, weighted_products
 from .special import LOG_ROOT_2PI
 
 # No component may be narrower than this, in any direction, as a share of the data's own sd.
@@ -78,13 +78,14 @@ def maximise(columns: Matrix, shares: Vector) -> Component:
     """The M step for one component: the weight, mean and covariance of its share of the data."""
     total = max(fsum(shares), 1e-300)
     mean = [dot(shares, column) / total for column in columns]
-    offsets = centred(columns, mean)
-    cov = [[0.0] * len(mean) for _ in mean]
-    for i, u in enumerate(offsets):
-        weighted = list(map(mul, shares, u))
-        for j, v in enumerate(offsets[: i + 1]):
-            cov[i][j] = cov[j][i] = dot(weighted, v) / total
+    cov = [[x / total for x in row] for row in weighted_products(centred(columns, mean), shares)]
     return Component(total / len(shares), mean, cov)
+
+
+def quadratic(component: Component) -> tuple[float, float, float]:
+    """The a, b and c for which a component's log of weight times density is ax² + bx + c."""
+    mean, variance = component.mean[0], component.variances[0]
+    return -0.5 / variance, mean / variance, component.log_peak - 0.5 * mean * mean / variance
 
 
 class Sample:
@@ -93,13 +94,15 @@ class Sample:
     def __init__(self, columns: Matrix) -> None:
         self.columns, self.n = columns, len(columns[0])
 
+    @cached_property
+    def points(self) -> list[tuple[float, ...]]:
+        """The data as rows."""
+        return list(zip(*self.columns, strict=True))
+
     def round(self, components: list[Component]) -> State:
         """One E step and one M step."""
-        if (
-            len(components) == 2
-            and len(self.columns) == 1
-            and (state := self.pair_round(components))
-        ):
+        is_pair = len(components) == 2 and len(self.columns) == 1
+        if is_pair and (state := self.pair_round(components)):
             return state
         shares, logs = expect(self.columns, components)
         return State(components, fsum(logs), [maximise(self.columns, row) for row in shares])
@@ -119,11 +122,7 @@ class Sample:
         if min(c.weight * c.variances[0] for c in components) < 1e-3:
             return None
         xs, n, (squares, total, total_squares) = self.columns[0], self.n, self.moments
-        first, second = (
-            (-0.5 / v, m / v, c.log_peak - 0.5 * m * m / v)
-            for c in components
-            for m, v in zip(c.mean, c.variances, strict=True)
-        )
+        first, second = map(quadratic, components)
         a, b, c = map(sub, second, first)
         try:
             shares = [1.0 / (1.0 + exp((a * x + b) * x + c)) for x in xs]
@@ -137,52 +136,3 @@ class Sample:
                 return None
             following.append(Component(count / n, [sum_x / count], [[spread / count]]))
         return State(components, loglik, following)
-
-    def climb(self, states: list[State], tolerance: float, max_rounds: int) -> bool:
-        """Add rounds until one gains less than `tolerance` a point. Say whether that happened.
-
-        Where components overlap EM crawls, so two slow rounds are followed by a leap along the
-        curve that they trace, if that goes higher (Varadhan and Roland's SQUAREM, 2008).
-        """
-        reach, plain = 4.0, 0
-        while len(states) <= max_rounds:
-            state = self.round(states[-1].following)
-            gain = state.loglik - states[-1].loglik
-            if gain >= 0:
-                states.append(state)
-            if gain <= tolerance * self.n:
-                return True
-            plain += 1
-            if plain >= 2 and 5 < len(states) <= max_rounds:
-                plain, (leap, length) = 0, extrapolate(states[-2], state, reach)
-                landed = self.round(self.round(leap).following) if leap else None
-                if landed and landed.loglik > state.loglik:
-                    states.append(landed)
-                    reach = max(reach, 4 * length)
-                elif length > 1:
-                    reach = max(2.0, length / 4)
-        return False
-
-
-def extrapolate(before: State, last: State, reach: float) -> tuple[list[Component], float]:
-    """Where the latest rounds are heading, if that is a mixture, and how many rounds ahead."""
-    first, second, third = (
-        [x for c in components for row in ([c.weight], c.mean, *c.cov) for x in row]
-        for components in (before.components, last.components, last.following)
-    )
-    step = list(map(sub, second, first))
-    turn = list(map(sub, map(sub, third, second), step))
-    length = min(hypot(*step) / (hypot(*turn) or 1), reach)
-    values = (x + length * (2 * s + length * t) for x, s, t in zip(first, step, turn, strict=True))
-    leap = []
-    for old in last.components:
-        weight, mean = next(values), [next(values) for _ in old.mean]
-        cov = [[next(values) for _ in old.mean] for _ in old.mean]
-        if (
-            length <= 1.5
-            or weight <= 0
-            or (new := Component(weight, mean, cov)).floored > old.floored
-        ):
-            return [], length
-        leap.append(new)
-    return leap, length
