@@ -33,7 +33,11 @@ const EDITS = [
   ],
   [/function (loadDynamicLibrary|__dlsym_js)\(.*?\)\{/g, "$&linkPython?.();"],
   [/resolveGlobalSymbol\("main"\)\.sym/, "wasmExports.__main_argc_argv"],
-  [/addFunction\((trampolineInstance\.exports\.trampoline_call)\)/, "wasmTable.grow(1,$1)"],
+  [
+    // addFunction would first index the whole table. WebKit cannot call what grow(1, f) puts there.
+    /return addFunction\((trampolineInstance\.exports\.trampoline_call)\)/,
+    "const slot=wasmTable.grow(1);wasmTable.set(slot,$1);return slot",
+  ],
 ];
 
 const FACTORY = /^async function _createPyodideModule\(moduleArg=\{\}\)\{(.*);return moduleRtn\}/s;

@@ -12,6 +12,7 @@ from support.visitor import Visitor
 from likelab.builder import open_builder
 from likelab.cache import cache_root
 from likelab.paths import SITE
+from likelab.tools import node_modules
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
@@ -36,6 +37,12 @@ def browser():
         chromium = launch_chromium(playwright)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session")
+def axe():
+    """The source of axe-core, which finds faults of accessibility."""
+    return (node_modules(dev=True) / "axe-core" / "axe.min.js").read_text("utf-8")
 
 
 @pytest.fixture(scope="session")

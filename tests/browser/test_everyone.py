@@ -4,13 +4,6 @@ import pytest
 from playwright.sync_api import expect
 from support.pages import Cell
 
-from likelab.tools import node_modules
-
-
-@pytest.fixture(scope="module")
-def axe():
-    return (node_modules(dev=True) / "axe-core" / "axe.min.js").read_text("utf-8")
-
 
 def findings(page, axe):
     page.evaluate(axe)

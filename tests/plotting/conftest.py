@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import subprocess
 import threading
@@ -10,11 +11,12 @@ import matplotlib
 import numpy as np
 import pytest
 
+from likelab.paths import SITE
+from likelab.tools import NODE, node_modules
 from pycore.plotting import pyplot, recording
 
 matplotlib.use("Agg")
 
-SITE = Path(__file__).parents[2] / "site"
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Figures</title>
 <meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy"
@@ -75,12 +77,14 @@ class Stage:
         self._bundle("--platform=node", f"--outfile={folder}/render.cjs", input=RENDER)
 
     def _bundle(self, *args, **options):
-        command = [SITE / "node_modules/.bin/esbuild", "--bundle", "--log-level=error", *args]
-        subprocess.run(command, cwd=SITE, check=True, encoding="utf-8", **options)
+        modules = node_modules()
+        command = [NODE, modules / "esbuild/bin/esbuild", "--bundle", "--log-level=error", *args]
+        env = os.environ | {"NODE_PATH": str(modules)}
+        subprocess.run(command, cwd=SITE, env=env, check=True, encoding="utf-8", **options)
 
     def render(self, specs):
         """The HTML that the build makes of each spec."""
-        command = ["node", self.folder / "render.cjs"]
+        command = [NODE, self.folder / "render.cjs"]
         return json.loads(subprocess.check_output(command, input=json.dumps(specs).encode()))
 
     def load(self, page, figures):

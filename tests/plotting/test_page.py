@@ -12,7 +12,6 @@ from matplotlib.image import imread
 
 pytestmark = pytest.mark.slow
 
-AXE = Path(__file__).parents[2] / "site/node_modules/axe-core/axe.min.js"
 HEIGHTS = "[...document.querySelectorAll('figure')].map(f => f.getBoundingClientRect().height)"
 AWKWARD = '=1+1 <img src=x onerror="alert(1)"> &lt; σ²'
 
@@ -61,7 +60,7 @@ def test_stored_figures_are_small_and_repeatable(stage, gallery, stored):
 
 
 @pytest.mark.parametrize(("width", "theme"), [(320, "dark"), (589, "light"), (730, "light")])
-def test_going_live_moves_nothing_and_passes_axe(page, stage, gallery, stored, width, theme):
+def test_going_live_moves_nothing_and_passes_axe(page, stage, gallery, stored, axe, width, theme):
     page.set_viewport_size({"width": width, "height": 700})
     page.emulate_media(color_scheme=theme)
     stage.load(page, "".join(stored))
@@ -70,7 +69,7 @@ def test_going_live_moves_nothing_and_passes_axe(page, stage, gallery, stored, w
     stage.show(page, list(gallery.values()))
     assert page.evaluate(HEIGHTS) == heights
     assert page.evaluate("document.documentElement.scrollWidth") == width
-    page.evaluate(AXE.read_text(encoding="utf-8"))
+    page.evaluate(axe)
     assert page.evaluate("axe.run({preload: false}).then(r => r.violations.map(v => v.id))") == []
 
 
