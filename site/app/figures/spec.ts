@@ -126,11 +126,12 @@ export type Figure<C extends Column = Float64Array> = {
   panels: Panel<C>[];
 };
 
-export type FigureSpec = Figure<string>;
+export type FigureSpec = Figure<Column>;
 
 const PACKED = new Set(["x", "y", "x2", "y2", "values", "areas", "centres", "lengths"]);
 
-function unpackColumn(base64: string): Float64Array {
+function unpackColumn(base64: Column): Float64Array {
+  if (typeof base64 !== "string") return base64;
   const { fromBase64 } = Uint8Array as { fromBase64?: (text: string) => Uint8Array };
   if (fromBase64) return new Float64Array(fromBase64(base64).buffer);
   const text = atob(base64);
@@ -140,11 +141,17 @@ function unpackColumn(base64: string): Float64Array {
 }
 
 export function unpack(spec: FigureSpec): Figure {
-  const unpackMark = (mark: Mark<string>) =>
+  const unpackMark = (mark: Mark<Column>) =>
     Object.fromEntries(
-      Object.entries(mark).map(([k, v]) => [k, PACKED.has(k) ? unpackColumn(v as string) : v]),
+      Object.entries(mark).map(([k, v]) => [k, PACKED.has(k) ? unpackColumn(v as Column) : v]),
     ) as Mark;
   return { ...spec, panels: spec.panels.map((p) => ({ ...p, marks: p.marks.map(unpackMark) })) };
+}
+
+/** The memory of a figure's columns, which can be handed to another thread with no copy. */
+export function buffersOf({ panels }: Figure): ArrayBufferLike[] {
+  const fields = panels.flatMap(({ marks }) => marks.flatMap(Object.values));
+  return fields.filter((field) => field instanceof Float64Array).map(({ buffer }) => buffer);
 }
 
 /** The value at an index, or NaN past the end. */

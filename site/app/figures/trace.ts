@@ -5,6 +5,8 @@ import { round, type View } from "./view";
 
 /** Simplifying is quadratic at worst, so it works on this many vertices at a time. */
 const STRETCH = 256;
+/** A piece with so many vertices is a scribble, which simplifying would not shorten. */
+const SCRIBBLE = 200_000;
 const OVERHANG = 20;
 
 /** A path in pixels, with NaN between its pieces. */
@@ -59,8 +61,9 @@ export class Trace {
     if (!xs.length) return;
     if (this.x.length) this.#emit(Number.NaN, Number.NaN);
     this.#emit(xs[0] as number, ys[0] as number);
-    for (let i = 0; i < xs.length - 1; i += STRETCH) {
-      this.#simplify(i, Math.min(i + STRETCH, xs.length - 1));
+    const stretch = xs.length < SCRIBBLE ? STRETCH : 1;
+    for (let i = 0; i < xs.length - 1; i += stretch) {
+      this.#simplify(i, Math.min(i + stretch, xs.length - 1));
     }
     this.#xs = [];
     this.#ys = [];

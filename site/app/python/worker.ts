@@ -1,7 +1,8 @@
 /** The worker that runs Python. Once it has started, it can fetch and store nothing. */
 
+import { buffersOf, unpack } from "../figures/spec";
 import { Interpreter } from "./interpreter";
-import type { Bytes, Link, Need, Request, Start } from "./protocol";
+import type { Bytes, Link, Need, Request, RunEvent, Start } from "./protocol";
 import { layOutSnapshot } from "./snapshot";
 
 /** Ways to the network, to what the origin stores, and to another realm that has them. */
@@ -36,9 +37,19 @@ function supply(need: Need): Promise<Bytes> {
   return bytes;
 }
 
+/** A figure's numbers are decoded here, so that a million of them do not hold up the page. */
+function show(event: RunEvent): void {
+  if (event.type === "figure") {
+    const spec = unpack(event.spec);
+    link.send({ type: "event", event: { ...event, spec } }, buffersOf(spec));
+  } else {
+    link.send({ type: "event", event });
+  }
+}
+
 async function run(request: Request): Promise<void> {
   clearTimeout(idle);
-  const outcome = await interpreter.run(request, (event) => link.send({ type: "event", event }));
+  const outcome = await interpreter.run(request, show);
   link.send({ type: "finished", outcome });
   if (!outcome.spent) rest();
 }
