@@ -125,6 +125,8 @@ def test_the_class_view_tallies_and_keeps_names_as_text(visitor, sample_site, tm
     upload(page, "a.json", version_one(name="=1+1 <b>"))
     upload(page, "b.json", version_one(name="", attempts={}))
     expect(page.locator("tbody th")).to_have_text(["=1+1 <b>", "b.json"])
+    expect(page.locator("tbody").get_by_role("img", name="passed")).to_have_count(1)
+    expect(page.locator("tfoot td").last).to_have_text("1")
     upload(page, "c.json", b"{")
     expect(page.locator("#faults")).to_contain_text("c.json is damaged")
     expect(page.locator("#mistakes")).to_have_text("1 of 2 in The mean: That is the total.")

@@ -12,6 +12,8 @@ interface Exercise {
   mistakes: Record<string, string>;
 }
 
+const MARKS: Record<string, string> = { passed: "✓", "passed with solution": "(✓)", tried: "×" };
+
 let exercises: Exercise[] = [];
 
 const students = new Map<string, Progress>();
@@ -28,7 +30,9 @@ export function setUpClassView(): void {
       }
     }
     find("#faults").replaceChildren(...faults.map((fault) => element("p", {}, fault)));
-    show();
+    find("#class").hidden = !students.size;
+    showTable();
+    showMistakes();
   });
   find("#csv").onclick = () => download("class.csv", `\ufeff${csvFormatRows(rows().map(inert))}`);
 }
@@ -61,22 +65,29 @@ function inert(row: string[]): string[] {
   return row.map((text) => text.replace(/(^|[;\t\r\n])(\s*[=+\-@])/g, "$1'$2"));
 }
 
-function show(): void {
-  find("#class").hidden = !students.size;
-  const [head = [], ...body] = rows();
-  const line = (row: string[], isHead: boolean) =>
-    element(
-      "tr",
-      {},
-      ...row.map((text, at) =>
-        isHead || at === 0
-          ? element("th", { scope: isHead ? "col" : "row" }, text)
-          : element("td", { "data-outcome": text.split(" ")[0] ?? "" }, text),
-      ),
-    );
-  find("#class thead").replaceChildren(line(head, true));
-  find("#class tbody").replaceChildren(...body.map((row) => line(row, false)));
+function cellFor(text: string): HTMLElement {
+  const mark = MARKS[text];
+  if (!mark) return element("td", {}, text);
+  const symbol = element("span", { role: "img", "aria-label": text, title: text }, mark);
+  return element("td", { "data-outcome": text }, symbol);
+}
 
+function rowFor([name = "", ...cells]: string[]): HTMLElement {
+  return element("tr", {}, element("th", { scope: "row" }, name), ...cells.map(cellFor));
+}
+
+function showTable(): void {
+  const [head = [], ...body] = rows();
+  const headings = head.map((text) => element("th", { scope: "col" }, element("span", {}, text)));
+  const passes = exercises.map(({ id }) =>
+    String([...students.values()].filter(({ attempts }) => attempts[id]?.passed).length),
+  );
+  find("#class thead").replaceChildren(element("tr", {}, ...headings));
+  find("#class tbody").replaceChildren(...body.map(rowFor));
+  find("#class tfoot").replaceChildren(rowFor(["Passed by", "", "", ...passes]));
+}
+
+function showMistakes(): void {
   const made = exercises.flatMap(({ id, title, mistakes }) =>
     Object.entries(mistakes).map(([mistake, message]) => {
       const by = [...students.values()].filter(({ attempts }) => attempts[id]?.mistakes[mistake]);
