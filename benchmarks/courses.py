@@ -13,7 +13,8 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from likelab.builder import open_builder
-from likelab.cache import Memo, cache_root
+from likelab.cache import cache_root
+from likelab.memo import Memo
 from likelab.paths import SITE
 
 COURSE = SITE / "course"
@@ -62,7 +63,7 @@ def preview_times(course: Path, lesson: str) -> list[float]:
     with (
         _scratch_copy(course) as copy,
         open_builder("none") as shared,
-        closing(Memo(copy.with_name("results.db"))) as memo,
+        closing(Memo(copy.with_name("memo.db"))) as memo,
     ):
         builder, times = replace(shared, memo=memo), []
         for _ in range(2):

@@ -17,6 +17,10 @@ class Bundle:
     folder: Path
 
     @property
+    def version(self) -> str:
+        return self.folder.name
+
+    @property
     def public(self) -> Path:
         return self.folder / "public"
 

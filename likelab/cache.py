@@ -1,16 +1,12 @@
-"""What one build keeps for the next: folders of tools, and the results of slow steps."""
+"""What one build keeps for the next: folders of tools, each named by what went into it."""
 
 import hashlib
 import json
 import os
 import shutil
-import sqlite3
-import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
 
-from filelock import FileLock
 from platformdirs import user_cache_path
 
 
@@ -34,11 +30,13 @@ def digest_files(paths: Iterable[Path]) -> str:
     return digest([path.name for path in files], *(path.read_bytes() for path in files))
 
 
-def cached_folder(name: str, key: str, fill: Callable[[Path], object]) -> Path:
+def cached_folder(name: str, key: str, fill: Callable[[Path], object] = lambda _: None) -> Path:
     """Return the folder for *key*, first calling *fill* on it if no build has yet finished it."""
     folder = cache_root() / name / key
     finished = folder.with_suffix(".done")
     if not (finished.exists() and folder.exists()):
+        from filelock import FileLock
+
         folder.parent.mkdir(exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
             if not (finished.exists() and folder.exists()):
@@ -48,33 +46,3 @@ def cached_folder(name: str, key: str, fill: Callable[[Path], object]) -> Path:
                 fill(folder)
                 finished.touch()
     return folder
-
-
-class Memo:
-    """JSON values by key, shared by threads and by builds."""
-
-    def __init__(self, path: Path | str) -> None:
-        self._lock = threading.Lock()
-        self._db = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
-        self._db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-            "CREATE TABLE IF NOT EXISTS memo (key TEXT PRIMARY KEY, value TEXT)"
-        )
-
-    def get(self, key: str) -> Any:
-        with self._lock:
-            row = self._db.execute("SELECT value FROM memo WHERE key = ?", [key]).fetchone()
-        return row and json.loads(row[0])
-
-    def put(self, key: str, value: object) -> None:
-        with self._lock:
-            self._db.execute("REPLACE INTO memo VALUES (?, ?)", [key, json.dumps(value)])
-
-    def recall(self, key: str, compute: Callable[[], Any]) -> Any:
-        value = self.get(key)
-        if value is None:
-            self.put(key, value := compute())
-        return value
-
-    def close(self) -> None:
-        self._db.close()

@@ -3,11 +3,16 @@
 import argparse
 import io
 import sys
+from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from likelab.errors import BuildError
 from likelab.paths import SITE
 from likelab.report import console, megabytes
+
+if TYPE_CHECKING:
+    from likelab.builder import Builder
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -78,12 +83,21 @@ def _port(text: str) -> int:
 # Each command imports what it needs, so that the quick ones start at once.
 
 
-def _build(options: argparse.Namespace) -> None:
+def _open_builder(mirror: str | None) -> AbstractContextManager["Builder"]:
+    from likelab.bundle import bundle
+    from likelab.runtime.python import Python
+
+    python = Python(bundle())  # Pyodide boots while the rest of the builder is imported.
     from likelab.builder import open_builder
+
+    return open_builder(mirror, python)
+
+
+def _build(options: argparse.Namespace) -> None:
     from likelab.publish import check_destination, publish
 
     check_destination(options.out)
-    with open_builder(options.mirror) as builder:
+    with _open_builder(options.mirror) as builder:
         site = builder.build(options.course)
     publish(site, options.out)
     console.print(
@@ -94,17 +108,14 @@ def _build(options: argparse.Namespace) -> None:
 
 
 def _serve(options: argparse.Namespace) -> None:
-    from likelab.builder import open_builder
     from likelab.serve import Preview, serve
 
-    with Preview(options.port) as preview, open_builder(options.mirror) as builder:
+    with Preview(options.port) as preview, _open_builder(options.mirror) as builder:
         serve(preview, builder, options.course)
 
 
 def _check(options: argparse.Namespace) -> None:
-    from likelab.builder import open_builder
-
-    with open_builder(options.mirror) as builder:
+    with _open_builder(options.mirror) as builder:
         runs = sum(builder.check(options.course, only) for only in options.only or [None])
     console.print(f"All {runs} runs went as the course says.", style="bold")
 

@@ -1,11 +1,13 @@
 """Call the builder's JavaScript half, site/app/builder, which runs under Node."""
 
 import json
+import os
 import subprocess
 import threading
 from typing import Any
 
 from likelab.bundle import Bundle
+from likelab.cache import cached_folder
 from likelab.errors import BuildError
 from likelab.tools import NODE, node_modules
 
@@ -14,16 +16,26 @@ class Node:
     """One Node process, started by the first call and again after a timeout."""
 
     def __init__(self, bundle: Bundle) -> None:
-        self._script = bundle.folder / "builder" / "main.mjs"
+        self._bundle = bundle
         self._process: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> subprocess.Popen[bytes]:
+        if not self._process:
+            script = self._bundle.folder / "builder" / "main.mjs"
+            kept = cached_folder("node", self._bundle.version)
+            env = os.environ | {"NODE_COMPILE_CACHE": str(kept)}
+            env.pop("NODE_EXTRA_CA_CERTS", None)  # They are slow to load, and it fetches nothing.
+            self._process = subprocess.Popen(
+                [NODE, script, node_modules() / "pyodide", kept],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=env,
+            )
+        return self._process
 
     def call(self, name: str, argument: object, timeout: float = 1800) -> Any:
         """Return the result of a call, or raise TimeoutError after *timeout* seconds."""
-        process = self._process = self._process or subprocess.Popen(
-            [NODE, self._script, node_modules() / "pyodide"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-        )
+        process = self.start()
         assert process.stdin and process.stdout
         expired = threading.Event()
 

@@ -5,9 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from likelab.cache import Memo, digest
+from likelab.cache import digest
 from likelab.course.model import Example, Lesson
 from likelab.errors import BuildError, CourseError
+from likelab.memo import Memo
 from likelab.quotes import check_quotes
 from likelab.report import step
 from likelab.runtime.python import Python, Run
@@ -20,6 +21,8 @@ R = TypeVar("R")
 class Result:
     """What an example shows before the reader runs it."""
 
+    key: str
+    """A name for all that it depends on."""
     text: str
     html: dict[str, str]
     """The markup of its output, figures, controls and notes."""
@@ -91,18 +94,20 @@ def run_examples(
         for example in page.examples
     }
 
-    def run_and_keep(example: Example) -> None:
+    def run_and_keep(example: Example) -> Result:
         run = run_example(python, example)
         require_success(run, example)
         with python.node() as node:
             shown = node.call("html", run.events)
         controls = [event["control"] for event in run.of("control")]
-        memo.put(keys[example], [run.text, shown["html"], shown["figures"], controls])
+        result = Result(keys[example], run.text, shown["html"], shown["figures"], controls)
+        memo.put(result.key, result)
+        return result
 
-    saved = {example: memo.get(key) for example, key in keys.items()}
-    if fresh := [example for example in keys if saved[example] is None]:
-        in_parallel(f"Running examples ({len(fresh)})", run_and_keep, fresh, python.size)
-    results = {e: Result(*(saved[e] or memo.get(key))) for e, key in keys.items()}
+    results = {example: memo.get(key) for example, key in keys.items()}
+    if fresh := [example for example, result in results.items() if result is None]:
+        made = in_parallel(f"Running examples ({len(fresh)})", run_and_keep, fresh, python.size)
+        results.update(zip(fresh, made, strict=True))
     for page in pages:
         check_quotes(page, {example: results[example].text for example in page.examples})
     return results

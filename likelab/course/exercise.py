@@ -114,8 +114,12 @@ def trials(exercise: Exercise) -> Iterator[Trial]:
 
 
 def load(path: Path) -> Exercise:
+    return exercise_from(read_text(path), path)
+
+
+def exercise_from(markdown: str, path: Path) -> Exercise:
     """Read an exercise, or raise CourseError at its first fault."""
-    return _File(path, read_text(path)).exercise()
+    return _File(path, markdown).exercise()
 
 
 def _definitions(code: str) -> list[tuple[str | None, str]]:

@@ -2,26 +2,25 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from dataclasses import replace
 from difflib import get_close_matches
-from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 import yaml
 from markdown_it.token import Token
 
-from likelab.course import exercise
+from likelab.cache import digest
 from likelab.course.fences import example_of
-from likelab.course.files import spelt
 from likelab.course.markdown import parse, plain_text, slug
-from likelab.course.model import Example, Lesson, Outcome, Place, Task, Text
+from likelab.course.model import Example, Lesson, Outcome, Place, Text
 from likelab.course.notebook import notebook_tokens
 from likelab.course.slips import refuse_slips
+from likelab.course.tasks import with_tasks
 from likelab.course.text import read_text
 from likelab.errors import suggest
+from likelab.memo import Memo
 
 SETTINGS = ("title", "summary", "id", "outcomes")
 
@@ -32,12 +31,16 @@ def page_name(path: Path) -> str:
     return "index" if name.lower() == "index" else name
 
 
-@lru_cache(maxsize=1000)
-def load_lesson(path: Path, version: str) -> Lesson:
-    """Read a lesson, unless this *version* of it and its exercises has been read before."""
-    if path.suffix.lower() == ".ipynb":
-        return _lesson(notebook_tokens(path), path)
-    return lesson_from(read_text(path), path)
+def load_lesson(path: Path, memo: Memo) -> Lesson:
+    """Read a lesson and its exercises, parsing only the files that have changed."""
+    text = read_text(path)
+    read = _notebook_from if path.suffix.lower() == ".ipynb" else lesson_from
+    lesson = memo.recall(["lesson", path.name], lambda: read(text, path), [str(path), text])
+    return replace(lesson, text=Text(list(with_tasks(lesson.text.tokens, path.parent, memo))))
+
+
+def _notebook_from(source: str, path: Path) -> Lesson:
+    return _lesson(notebook_tokens(source, path), path, digest(path.name, source))
 
 
 def lesson_from(markdown: str, path: Path) -> Lesson:
@@ -50,10 +53,10 @@ def lesson_from(markdown: str, path: Path) -> Lesson:
     for token in tokens:
         if token.type == "fence" and (example := example_of(token, examples)):
             token.meta["example"] = examples[example.id] = example
-    return _lesson(tokens, path)
+    return _lesson(tokens, path, digest(path.name, markdown))
 
 
-def _lesson(tokens: list[Token], path: Path) -> Lesson:
+def _lesson(tokens: list[Token], path: Path, version: str) -> Lesson:
     place, name = Place(path), page_name(path)
     front = _front_matter(tokens.pop(0)) if tokens and tokens[0].type == "front_matter" else {}
     anchors = _name_headings(tokens)
@@ -67,7 +70,8 @@ def _lesson(tokens: list[Token], path: Path) -> Lesson:
         name=name,
         place=place,
         title=str(front.get("title", title)),
-        text=Text(list(_with_tasks(tokens, path.parent))),
+        text=Text(tokens),
+        version=version,
         summary=str(front.get("summary", "")),
         outcomes=[_outcome(entry, place) for entry in _listed(front.get("outcomes", []))],
     )
@@ -133,33 +137,3 @@ def _name_headings(tokens: list[Token]) -> set[str]:
             anchors.add(anchor)
             heading.attrs["id"] = anchor
     return anchors
-
-
-def _with_tasks(tokens: list[Token], folder: Path) -> Iterator[Token]:
-    """Replace each paragraph that holds only a link into exercises/ by that exercise."""
-    at = 0
-    while at < len(tokens):
-        token = tokens[at]
-        inside = tokens[at + 1].children or [] if token.type == "paragraph_open" else []
-        marks = [n for n, child in enumerate(inside) if child.type.startswith("link_")]
-        href = unquote(str(inside[0].attrs["href"])) if marks == [0, len(inside) - 1] else ""
-        if not token.hidden and re.fullmatch(r"(\./)?exercises/[^/]+\.md", href):
-            if not (path := spelt(folder, href)).is_file():
-                known = [f"exercises/{path.name}" for path in folder.glob("exercises/*.md")]
-                raise token.meta["place"].fault(f"There is no {href}.", suggest(href, known))
-            yield Token("task", "", 0, meta=token.meta | {"task": _task(path)})
-            at += 3
-        else:
-            yield token
-            at += 1
-
-
-def _task(path: Path) -> Task:
-    found = exercise.load(path)
-
-    def parsed(passage: exercise.Passage) -> Text:
-        return Text(parse(passage.text, Place(path, passage.line)))
-
-    return Task(
-        found, parsed(found.statement), [*map(parsed, found.hints)], parsed(found.explanation)
-    )

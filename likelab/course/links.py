@@ -33,6 +33,12 @@ def url_of(page: str, anchor: str = "") -> str:
     return quote(f"{page}.html") + (f"#{quote(anchor)}" if anchor else "")
 
 
+def attach(files: dict[str, bytes], name: str, data: bytes) -> str:
+    """Add a file under a path that depends on its contents, and return its URL."""
+    files[path := f"files/{digest(data)}/{unicodedata.normalize('NFC', name)}"] = data
+    return quote(path)
+
+
 def address_in(attribute: re.Match[str]) -> str:
     return html.unescape(attribute[3].strip("\"'"))
 
@@ -51,19 +57,25 @@ class Linker:
                 url = url_of(page.name, f"exercise-{task.exercise.id}")
                 self.exercises[task.exercise.path.resolve()] = url
 
-    def link(self, page: Lesson) -> None:
+    def link(self, page: Lesson) -> list[str]:
+        """Rewrite a page's addresses, and return all that was rewritten."""
         attached: dict[str, bytes] = {}
+        rewritten = []
         for token in page.walk():
             attached = token.meta.get("attachments", attached)
             if token.type == "link_open":
-                href = _as_written(token, token.attrs["href"])
-                token.attrs["href"] = self._target(href, token, page)
+                href = token.meta["written"] = str(token.attrs["href"])
+                token.attrs["href"] = url = self._target(href, token, page)
+                rewritten.append(url)
             elif token.type == "image":
-                src = _as_written(token, token.attrs["src"])
+                src = token.meta["written"] = str(token.attrs["src"])
                 token.attrs["src"] = url = self._embedded(src, token, attached)
                 token.attrs |= _size(self.attachments.get(unquote(url), b""))
+                rewritten.append(url)
             elif token.type in ("html_block", "html_inline"):
                 self._link_html(token, page, attached)
+                rewritten.append(token.content)
+        return rewritten
 
     def _link_html(self, token: Token, page: Lesson, attached: dict[str, bytes]) -> None:
         def replace(found: re.Match[str]) -> str:
@@ -74,7 +86,7 @@ class Linker:
                 url = self._target(url, token, page)
             return f'{before}{name}="{html.escape(url)}"'
 
-        token.content = ATTRIBUTE.sub(replace, _as_written(token, token.content))
+        token.content = ATTRIBUTE.sub(replace, token.content)
 
     def _target(self, href: str, token: Token, page: Lesson) -> str:
         place: Place = token.meta["place"]
@@ -91,7 +103,7 @@ class Linker:
                 path.suffix == ".ipynb" and path.parent != self.folder
             )
             if path.suffix.lower() not in _PAGE_SUFFIXES or (is_download and isfile(path)):
-                return self._attach(href, place) + (f"#{url.fragment}" if anchor else "")
+                return self._local_file(href, place) + (f"#{url.fragment}" if anchor else "")
             name = page_name(path)
             if path.parent != self.folder or name not in self.anchors:
                 problem = f"The link to {unquote(url.path)} leads to no lesson."
@@ -124,13 +136,13 @@ class Linker:
         if url.scheme == "attachment":
             if (name := unquote(url.path)) not in attached:
                 raise place.fault(f"This cell has no attachment {name}.", suggest(name, attached))
-            return self._publish(Path(name).name, attached[name])
+            return attach(self.attachments, Path(name).name, attached[name])
         if url.scheme or url.netloc:
             remedy = "Save a copy in the course's folder, or make it a link."
             raise place.fault(f"{src} is on another site, so it would not work offline.", remedy)
-        return self._attach(src, place)
+        return self._local_file(src, place)
 
-    def _attach(self, href: str, place: Place) -> str:
+    def _local_file(self, href: str, place: Place) -> str:
         name = unquote(urlsplit(href).path)
         if not isfile(path := spelt(place.path.parent, name)):
             inside = path.parent.resolve().is_relative_to(self.folder)
@@ -144,12 +156,7 @@ class Linker:
         if not is_publishable(path, self.folder):
             remedy = "Put it inside the course's folder, under a name that starts with no dot."
             raise place.fault(f"{name} is hidden, or outside the course.", remedy)
-        return self._publish(path.name, path.read_bytes())
-
-    def _publish(self, name: str, data: bytes) -> str:
-        url = f"files/{digest(data)}/{unicodedata.normalize('NFC', name)}"
-        self.attachments[url] = data
-        return quote(url)
+        return attach(self.attachments, path.name, path.read_bytes())
 
 
 def _split(address: str, place: Place) -> SplitResult:
@@ -165,11 +172,6 @@ def _split(address: str, place: Place) -> SplitResult:
     if not url.scheme and "\\" in unquote(url.path):
         raise place.fault(f"{typed} has a backslash.", "Write / between folders, on Windows too.")
     return url
-
-
-def _as_written(token: Token, value: object) -> str:
-    """Return *value* as it was before any linking. A preview links the same tokens many times."""
-    return str(token.meta.setdefault("written", value))
 
 
 def _anchors(page: Lesson) -> Iterable[str]:

@@ -2,47 +2,60 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from likelab.cache import digest, digest_files
 from likelab.course.config import Config, fault_in, load_config
+from likelab.course.credits import data_credits
 from likelab.course.files import working_files
 from likelab.course.lesson import lesson_from, load_lesson, page_name
 from likelab.course.links import OWN_PAGES, Linker
 from likelab.course.model import Course, Lesson
-from likelab.course.reference import reference_pages
 from likelab.errors import BuildError, CourseError, suggest
+from likelab.memo import UNSAVED, Memo
 
 NOT_LESSONS = {"readme", "license", "licence", "changelog", "contributing", "code_of_conduct"}
 
 
-def load_course(folder: Path) -> Course:
+def load_course(folder: Path, memo: Memo = UNSAVED) -> Course:
     if folder.is_file():
         raise BuildError(f"{folder} is a file.\n  Give the course's folder: {folder.parent}")
     if not folder.is_dir():
         raise BuildError(f"There is no folder {folder}.\n  Start one with: likelab new {folder}")
     config = load_config(folder)
-    exercises = digest_files(folder.glob("exercises/*.md"))
-    paths = _lesson_files(folder, config)
-    lessons = [load_lesson(path, digest(path.read_bytes(), exercises)) for path in paths]
+    lessons = [load_lesson(path, memo) for path in _lesson_files(folder, config)]
     home = next((lesson for lesson in lessons if lesson.name == "index"), None)
     lessons = [lesson for lesson in lessons if lesson is not home]
     title = config.title or (home.title if home else folder.resolve().name)
     home = home or replace(lesson_from("", folder / "index.md"), title=title)
-    extras = reference_pages(folder) if config.reference else []
+    extras = _reference(folder, memo) if config.reference else []
     pages = [home, *lessons, *extras]
     _check_names(pages)
+    files = working_files(folder, config, _code_in(pages))
+    credits = list(data_credits(folder, files))
     linker = Linker(folder, pages)
-    for page in pages:
-        linker.link(page)
-    code = [example.code for page in pages for example in page.examples]
-    for page in pages:
-        for exercise in (task.exercise for task in page.tasks):
-            code += [exercise.starter, exercise.solution, exercise.checks]
-    files = working_files(folder, config, code)
+    addresses = {page.name: linker.link(page) for page in (*pages, *credits)}
     config = replace(config, title=title)
-    return Course(folder, config, home, lessons, extras, files, linker.attachments)
+    return Course(
+        folder, config, home, lessons, extras, files, credits, linker.attachments, addresses
+    )
+
+
+def _reference(folder: Path, memo: Memo) -> list[Lesson]:
+    def write() -> list[Lesson]:
+        from likelab.course.reference import reference_pages
+
+        return reference_pages(folder)
+
+    return memo.recall("reference", write, str(folder))
+
+
+def _code_in(pages: list[Lesson]) -> Iterator[str]:
+    for page in pages:
+        yield from (example.code for example in page.examples)
+        for exercise in (task.exercise for task in page.tasks):
+            yield from (exercise.starter, exercise.solution, exercise.checks)
 
 
 def _lesson_files(folder: Path, config: Config) -> list[Path]:

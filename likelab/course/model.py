@@ -64,6 +64,12 @@ class Task:
     statement: Text
     hints: list[Text]
     explanation: Text
+    version: str
+    """A name for the text of its file."""
+
+    def walk(self) -> Iterator[Token]:
+        for text in (self.statement, *self.hints, self.explanation):
+            yield from text.walk()
 
 
 @dataclass(frozen=True)
@@ -82,6 +88,8 @@ class Lesson:
     place: Place
     title: str
     text: Text
+    version: str = ""
+    """A name for the text that it was read from, less its exercises."""
     summary: str = ""
     outcomes: list[Outcome] = field(default_factory=list)
     is_source: bool = False
@@ -95,12 +103,15 @@ class Lesson:
     def tasks(self) -> list[Task]:
         return [token.meta["task"] for token in self.text.tokens if "task" in token.meta]
 
+    @property
+    def runs(self) -> bool:
+        return bool(self.examples or self.tasks)
+
     def walk(self) -> Iterator[Token]:
         """Yield every token of the lesson and of its exercises."""
         yield from self.text.walk()
         for task in self.tasks:
-            for text in (task.statement, *task.hints, task.explanation):
-                yield from text.walk()
+            yield from task.walk()
 
 
 @dataclass(frozen=True)
@@ -113,8 +124,12 @@ class Course:
     """Pages that are made from other sources, such as the library's reference."""
     files: dict[str, Path]
     """Data and modules, by their path in a run's working folder."""
+    credits: list[Lesson]
+    """What is said of each data file, with the file's name as its title."""
     attachments: dict[str, bytes]
-    """Images and downloads, by their URL in the site."""
+    """Images and downloads, by their path in the site."""
+    addresses: dict[str, list[str]]
+    """For each page's name, where its links and images lead."""
 
     @property
     def pages(self) -> list[Lesson]:

@@ -12,7 +12,6 @@ from likelab.cache import digest
 from likelab.course.fences import normalised, unused_id
 from likelab.course.markdown import parse
 from likelab.course.model import Example, Place
-from likelab.course.text import read_text
 
 MAGICS = {
     r"%matplotlib(\s+inline)?": "",
@@ -24,11 +23,11 @@ MAGICS = {
 }
 
 
-def notebook_tokens(path: Path) -> list[Token]:
+def notebook_tokens(text: str, path: Path) -> list[Token]:
     """Return the tokens of a notebook. Each code cell uses all those above it."""
     tokens: list[Token] = []
     examples: dict[str, Example] = {}
-    for number, cell in enumerate(_cells(path), 1):
+    for number, cell in enumerate(_cells(text, path), 1):
         place, source = Place(path, 1, number), cell.get("source", "").replace("\r\n", "\n")
         if cell.cell_type == "markdown":
             for name in cell.get("attachments", {}):  # Jupyter writes these with their spaces.
@@ -47,10 +46,9 @@ def notebook_tokens(path: Path) -> list[Token]:
     return tokens
 
 
-def _cells(path: Path) -> list[Any]:
+def _cells(text: str, path: Path) -> list[Any]:
     import nbformat
 
-    text = read_text(path)
     try:
         # Reading this way leaves cells that have no id without one, where `reads` would invent it.
         notebook = nbformat.reader.reads(text)  # type: ignore[no-untyped-call]

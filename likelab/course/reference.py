@@ -6,7 +6,6 @@ import importlib
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 from itertools import groupby
 from pathlib import Path
 
@@ -18,7 +17,6 @@ from pycore import stats
 Definition = ast.FunctionDef | ast.ClassDef
 
 
-@cache
 def reference_pages(folder: Path) -> list[Lesson]:
     """Return the reference, and a page for the source of each module."""
     files = {path.stem: path for path in sorted((PYCORE / "stats").glob("[!_]*.py"))}

@@ -2,7 +2,6 @@
 
 import hashlib
 from base64 import urlsafe_b64encode
-from functools import cache
 from zipfile import ZIP_DEFLATED
 
 from likelab.runtime.assemble import pycore_sources
@@ -18,7 +17,6 @@ Requires-Dist: matplotlib
 WHEEL = "Wheel-Version: 1.0\nGenerator: likelab\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
-@cache
 def pycore_wheel() -> tuple[str, bytes]:
     """Return the wheel's file name and its contents."""
     files = pycore_sources()

@@ -1,6 +1,6 @@
 """Render parsed Markdown as HTML."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
 
@@ -11,10 +11,10 @@ from pygments import token as kinds
 from pygments.lexers import find_lexer_class_by_name
 from pygments.util import ClassNotFound
 
-from likelab.cache import Memo, digest
 from likelab.course.fences import language
 from likelab.course.markdown import MATHS, PARSER
 from likelab.course.model import Lesson, Text
+from likelab.memo import Memo
 from likelab.runtime.python import Python
 
 # The classes that the editor uses too.
@@ -28,7 +28,7 @@ CLASSES = {
 }
 
 
-def highlight(code: str, name: str, memo: Memo) -> Markup:
+def highlight(code: str, memo: Memo, name: str = "python") -> Markup:
     """Return *code* as one span a line, with no change to its text."""
 
     def compute() -> str:
@@ -43,31 +43,32 @@ def highlight(code: str, name: str, memo: Memo) -> Markup:
             marked += "\n".join(part and form.format(escape(part)) for part in text.split("\n"))
         return "\n".join(f'<span class="line">{line}</span>' for line in marked.split("\n")[:-1])
 
-    return Markup(memo.recall(digest("highlight", list(CLASSES.values()), name, code), compute))
+    return Markup(memo.recall(["highlight", name, code], compute))
 
 
-def typeset(pages: Iterable[Lesson], python: Python, memo: Memo, version: str) -> None:
-    """Put the HTML of every formula in its token's ``meta``."""
-    tokens = [token for page in pages for token in page.walk() if token.type in MATHS]
-    keys = [digest("tex", version, token.content, MATHS[token.type]) for token in tokens]
-    done = {key: memo.get(key) for key in keys}
-    if fresh := {key: token for key, token in zip(keys, tokens, strict=True) if not done[key]}:
+def typeset(page: Lesson, python: Python, memo: Memo) -> bool:
+    """Put the HTML of every formula in its token's ``meta``, and return whether there is any."""
+    tokens = [token for token in page.walk() if token.type in MATHS]
+    formulas = [(token.content, MATHS[token.type]) for token in tokens]
+
+    def ask_katex() -> Any:
         with python.node() as node:
-            replies = node.call("tex", [[t.content, MATHS[t.type]] for t in fresh.values()])
-        for (key, token), reply in zip(fresh.items(), replies, strict=True):
-            if "error" in reply:
-                problem = f"This is not valid TeX: {token.content.strip()}\n    {reply['error']}"
-                raise token.meta["place"].fault(problem, r"Correct it. A plain dollar sign is \$.")
-            done[key] = reply["html"]
-            memo.put(key, reply["html"])
-    for key, token in zip(keys, tokens, strict=True):
-        token.meta["html"] = done[key]
+            return node.call("tex", formulas)
+
+    inputs = [python.bundle.version, formulas]
+    replies = memo.recall(["tex", page.id], ask_katex, inputs) if formulas else []
+    for token, reply in zip(tokens, replies, strict=True):
+        if "error" in reply:
+            problem = f"This is not valid TeX: {token.content.strip()}\n    {reply['error']}"
+            raise token.meta["place"].fault(problem, r"Correct it. A plain dollar sign is \$.")
+        token.meta["html"] = reply["html"]
+    return bool(tokens)
 
 
 class Prose:
     """Renders text. *cell* gives the HTML of a token that holds an example or an exercise."""
 
-    def __init__(self, memo: Memo, cell: Callable[[Token], str]) -> None:
+    def __init__(self, memo: Memo, cell: Callable[[Token], str] = lambda _: "") -> None:
         self.memo, self.cell = memo, cell
         self.renderer = RendererHTML(PARSER)
         rules: dict[str, Callable[[Token], str]] = {
@@ -89,7 +90,7 @@ class Prose:
     def _fence(self, token: Token) -> str:
         if "example" in token.meta:
             return self.cell(token)
-        code = highlight(token.content.removesuffix("\n"), language(token) or "text", self.memo)
+        code = highlight(token.content.removesuffix("\n"), self.memo, language(token) or "text")
         return f'<pre class="listing" tabindex="0">{code}</pre>\n'
 
 

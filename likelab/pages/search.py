@@ -11,13 +11,12 @@ from likelab.tools import call
 UNUSED = ("-ui.js", "-ui.css", "-highlight.js", "-worker.js")
 
 
-def search_index(pages: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Return the files of the index, which has what is marked data-pagefind-body."""
+def search_index(pages: Mapping[str, str]) -> dict[str, bytes]:
+    """Return the files of the index of *pages*, which are HTML by file name."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for name, html in pages.items():
-            if b"data-pagefind-body" in html:
-                (folder / name).write_bytes(html)
+            (folder / name).write_bytes(html.encode())
         skipped = ".katex, .cell, [hidden]"
         command = ["--site", scratch, "--exclude-selectors", skipped, "--quiet"]
         call([pagefind_bin.get_executable(), *command], "Pagefind failed.", cwd=folder)

@@ -3,39 +3,29 @@
 import gzip
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import partial
 from typing import Any
-from urllib.parse import quote
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markdown_it.token import Token
 from markupsafe import Markup
 
 from likelab.bundle import Bundle
-from likelab.cache import Memo, digest
-from likelab.course.links import OWN_PAGES, url_of
-from likelab.course.markdown import MATHS, plain_text
+from likelab.course.links import OWN_PAGES, attach
 from likelab.course.model import Course, Example, Lesson
 from likelab.errors import BuildError
-from likelab.pages import credits, offline
+from likelab.memo import Memo
+from likelab.pages import offline
+from likelab.pages.article import Article, render_article
 from likelab.pages.desktop import pycore_wheel
-from likelab.pages.notebooks import cell_id, notebook_of, task_id
+from likelab.pages.notebooks import cell_id, task_id
+from likelab.pages.notices import notices
 from likelab.pages.prose import Prose, highlight, typeset
 from likelab.pages.search import search_index
-from likelab.paths import SITE
+from likelab.pages.templates import templates
 from likelab.results import Result
 from likelab.runtime.assemble import Runtime, program
 from likelab.runtime.packages import Package
 from likelab.runtime.packs import Blob, blob
 from likelab.runtime.python import Python
-
-TEMPLATES = Environment(
-    loader=FileSystemLoader(SITE / "templates"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
 
 
 @dataclass
@@ -63,9 +53,7 @@ class Site:
         )
 
     def add(self, name: str, data: bytes) -> str:
-        """Add a file under a path that depends on its contents, and return its URL."""
-        self.files[path := f"files/{digest(data)}/{name}"] = data
-        return quote(path)
+        return attach(self.files, name, data)
 
     def seal(self, bundle: Bundle) -> None:
         """Add the service worker, which lists the files as they now are."""
@@ -94,14 +82,24 @@ class Renderer:
 
     def render(self) -> Site:
         course, site = self.course, self.site
-        typeset(course.pages, self.python, self.memo, self.bundle.folder.name)
         site.files |= course.attachments
         site.files |= {
             f"app/{path.name}": path.read_bytes() for path in self.bundle.public.iterdir()
         }
         shared = self._shared()
-        pages = {f"{page.name}.html": self._lesson(page, shared) for page in course.pages}
-        site.files |= pages | search_index(pages) | self._own_pages(shared)
+        positions = {lesson.name: at for at, lesson in enumerate(course.lessons)}
+        searchable = {}
+        for page in course.pages:
+            name, at = f"{page.name}.html", positions.get(page.name)
+            article = self._article(page, has_notebook=page.runs and at is not None)
+            told = {"lesson": page, "at": at, "runs": page.runs, "maths": article.has_maths}
+            site.files |= article.files | {name: _page("lesson", shared | told, article=article)}
+            if not page.is_source:
+                searchable[name] = article.searchable
+        index = partial(search_index, searchable)
+        site.files |= self.memo.recall(["search", course.config.title], index, searchable)
+        site.files |= self._own_pages(shared)
+        site.files["third-party-notices.txt"] = notices(self.bundle, self.packages)
         site.files[".nojekyll"] = b""
         site.optional |= {pack.blob.url for pack in self.runtime.packs.values() if pack.optional}
         site.optional.add(".nojekyll")
@@ -116,7 +114,7 @@ class Renderer:
             data = path.read_bytes()
             manifest["files"][name] = {"url": site.add(path.name, data), "size": len(data)}
         unpacker = (built / "unpack.js").read_bytes()
-        wheel_name, wheel = pycore_wheel()
+        wheel_name, wheel = self.memo.recall("wheel", pycore_wheel)
         # The Site of site/app/site.ts.
         about: dict[str, Any] = {
             "id": config.id,
@@ -143,54 +141,29 @@ class Renderer:
             "app": app,
             "early": Markup(early),
             "early_hash": offline.integrity(early.encode()),
-            "url_of": url_of,
-            "highlight": lambda code: highlight(code, "python", self.memo),
+            "highlight": partial(highlight, memo=self.memo),
             "maths": False,
         }
 
-    def _lesson(self, lesson: Lesson, shared: dict[str, Any]) -> bytes:
-        macros: Any = TEMPLATES.get_template("cell.html").make_module(shared)
-
-        def cell(token: Token) -> str:
-            if task := token.meta.get("task"):
-                return str(macros.exercise(task, task_id(task), prose))
-            example: Example = token.meta["example"]
-            result, code = self.results[example], [e.code for e in (*example.uses, example)]
-            specs = result.figures and self.site.add("figures.json", result.figures.encode())
-            packs = sorted({pack for source in code for pack in self.runtime.packs_for(source)})
-            number = lesson.examples.index(example) + 1
-            saved_as = cell_id(lesson, example.id)
-            return str(macros.example(example, saved_as, number, result.html, specs, packs))
-
-        prose = Prose(self.memo, cell)
-        tokens, lessons = lesson.text.tokens, self.course.lessons
-        at = next((at for at, other in enumerate(lessons) if other is lesson), None)
-        runs = bool(lesson.examples or lesson.tasks)
-        notebook = runs and at is not None and self.site.add("lesson.ipynb", notebook_of(lesson))
-        page = TEMPLATES.get_template("lesson.html").render(
-            shared | {"maths": any(token.type in MATHS for token in lesson.walk())},
-            lesson=lesson,
-            at=at,
-            runs=runs,
-            notebook=notebook,
-            body=prose(lesson.text),
-            sections=[
-                (heading.attrs["id"], plain_text(inline))
-                for heading, inline in pairwise(tokens)
-                if heading.type == "heading_open" and heading.tag == "h2"
-            ],
-        )
-        return page.encode()
+    def _article(self, lesson: Lesson, *, has_notebook: bool) -> Article:
+        """Render a lesson, unless all that it shows is as it was in an earlier build."""
+        options: Any = {"language": self.course.config.language, "has_notebook": has_notebook}
+        inputs = [
+            [lesson.version, lesson.title, *(task.version for task in lesson.tasks)],
+            self.course.addresses[lesson.name],
+            [self.results[example].key for example in lesson.examples],
+            [self.runtime.key, self.bundle.version, options],
+        ]
+        tools = self.runtime, self.python, self.memo
+        render = partial(render_article, lesson, self.results, *tools, **options)
+        return self.memo.recall(["article", lesson.name], render, inputs)
 
     def _own_pages(self, shared: dict[str, Any]) -> dict[str, bytes]:
         pages = self.course.pages
         tasks = [task for page in pages for task in page.tasks]
-        names = self.memo.recall(digest("names", self.runtime.key, program("names")), self._names)
-        notices = credits.notices(self.bundle, self.packages)
-        text = "\n\n\n".join(f"{n.name}\n{'=' * len(n.name)}\n\n{n.text}" for n in notices)
-        self.site.files["third-party-notices.txt"] = (
-            f"\N{ZERO WIDTH NO-BREAK SPACE}{text}\n".encode()
-        )
+        names = self.memo.recall(["names", self.runtime.key], self._names, self.bundle.version)
+        credits = self.course.credits
+        has_maths = [typeset(credit, self.python, self.memo) for credit in credits]
         told = shared | {
             "names": self.site.add("names.json", names.encode()),
             "cells": [
@@ -202,12 +175,13 @@ class Renderer:
                 {"id": e.id, "title": e.title, "mistakes": {m.id: m.message for m in e.mistakes}}
                 for e in (task.exercise for task in tasks)
             ],
-            "data_credits": list(credits.data_credits(self.course)),
+            "data_credits": [(credit.title, Prose(self.memo)(credit.text)) for credit in credits],
         }
+        particular = {"playground": {"runs": True}, "credits": {"maths": any(has_maths)}}
         return {
-            f"{name}.html": TEMPLATES.get_template(f"{name}.html")
-            .render(told, page=name, runs=name == "playground")
-            .encode()
+            f"{name}.html": _page(
+                name, told | {"runs": False} | particular.get(name, {}), page=name
+            )
             for name in OWN_PAGES
         }
 
@@ -216,3 +190,7 @@ class Renderer:
         if run.error:
             raise BuildError(f"Listing names for the playground failed:\n{run.error['text']}")
         return run.text
+
+
+def _page(template: str, told: dict[str, Any], **more: object) -> bytes:
+    return templates().get_template(f"{template}.html").render(told, **more).encode()

@@ -3,13 +3,10 @@
 import hashlib
 import json
 import re
-import urllib.request
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
-from email import message_from_bytes
 from functools import partial
-from http.client import HTTPException
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -78,9 +75,9 @@ def _answers(url: str) -> bool:
 
     def ask() -> None:
         try:
-            urllib.request.urlopen(urllib.request.Request(url, method="HEAD")).close()
+            _request(url, "HEAD")
             answered.set_result(True)
-        except (OSError, HTTPException):
+        except OSError:
             answered.set_result(False)
 
     Thread(target=ask, daemon=True).start()
@@ -90,13 +87,24 @@ def _answers(url: str) -> bool:
         return False
 
 
+def _request(url: str, method: str = "GET") -> bytes:
+    """Return the body at *url*, or raise OSError."""
+    from http.client import HTTPException
+    from urllib.request import Request, urlopen
+
+    try:
+        with urlopen(Request(url, method=method), timeout=60) as response:
+            return bytes(response.read())
+    except HTTPException as error:
+        raise OSError(error) from error
+
+
 def _read(base: str, name: str) -> bytes:
     try:
-        if not re.match(r"https?://", base):
-            return (Path(base) / name).read_bytes()
-        with urllib.request.urlopen(f"{base.rstrip('/')}/{name}", timeout=60) as response:
-            return bytes(response.read())
-    except (OSError, HTTPException) as error:
+        if re.match(r"https?://", base):
+            return _request(f"{base.rstrip('/')}/{name}")
+        return (Path(base) / name).read_bytes()
+    except OSError as error:
         raise BuildError(
             f"Could not read {name} from {base}: {error}\n"
             f"  A mirror holds wheels and their {LOCK}. To build without one, pass --mirror none."
@@ -167,6 +175,8 @@ def _from_index(requirement: str, distributed: set[str]) -> Iterator[Package]:
 
 
 def _requirements(wheel: Path) -> Iterator[str]:
+    from email import message_from_bytes
+
     from packaging.requirements import Requirement
 
     pyodide = {"python_version": "3.14", "python_full_version": "3.14.2", "extra": ""}

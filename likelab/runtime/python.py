@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from queue import LifoQueue
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from likelab.bundle import Bundle
 from likelab.node import Node
-from likelab.runtime.assemble import Runtime
+
+if TYPE_CHECKING:
+    from likelab.runtime.assemble import Runtime
 
 Event = dict[str, Any]
 
@@ -35,9 +37,10 @@ class Run:
 
 
 class Python:
-    """A pool of Node processes. Each starts when first needed, and stays for the next build."""
+    """A pool of Node processes. One starts at once, and the others when they are first needed."""
 
     def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
         self.size = min(os.cpu_count() or 1, 4)
         self.time_limit = float(os.environ.get("LIKELAB_TIME_LIMIT", 60))
         self._nodes = [Node(bundle) for _ in range(self.size)]
@@ -45,8 +48,9 @@ class Python:
         for node in self._nodes:
             self._idle.put(node)
         self._manifest: dict[str, Any] = {}
+        self._nodes[-1].start()
 
-    def use(self, runtime: Runtime, files: Mapping[str, Path], edition: str = "") -> None:
+    def use(self, runtime: "Runtime", files: Mapping[str, Path], edition: str = "") -> None:
         """Choose the runtime, and the course's files. A new *edition* of them is read afresh."""
         assets = {name: {"url": str(p), "size": p.stat().st_size} for name, p in files.items()}
         self._manifest = runtime.local_manifest() | {"files": assets, "edition": edition}

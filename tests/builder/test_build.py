@@ -11,9 +11,9 @@ import pytest
 from PIL import Image
 from support.courses import SAMPLE, write_course
 
-from likelab.cache import Memo
 from likelab.cli import main
 from likelab.errors import BuildError
+from likelab.memo import Memo
 
 
 def png():

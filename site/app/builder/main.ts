@@ -4,14 +4,13 @@
  * Each line of standard input is a call, `[name, argument]`, and gets one line in reply.
  */
 
-import { readFileSync } from "node:fs";
+import { flushCompileCache } from "node:module";
 import { createInterface } from "node:readline";
 import { inspect } from "node:util";
-import { Interpreter } from "../python/interpreter";
-import type { Bytes, Manifest, Need, Request, RunEvent } from "../python/protocol";
+import type { Interpreter } from "../python/interpreter";
+import type { Manifest, Request, RunEvent } from "../python/protocol";
+import { lastManifest, pyodideFolder, startInterpreter } from "./start";
 
-const pyodideFolder = process.argv[2] ?? "";
-const read = (path: string) => new Uint8Array(readFileSync(path)) as Bytes;
 let manifest: Manifest;
 let interpreter: Interpreter | undefined;
 
@@ -26,15 +25,15 @@ const calls = {
     pyodide.runPython(source);
   },
 
-  /** Choose the Python that `run` uses. Its manifest has paths of unpacked files for URLs. */
+  /** Choose the Python that `run` uses. */
   async use(chosen: Manifest) {
     if (JSON.stringify(chosen) !== JSON.stringify(manifest)) interpreter = undefined;
     manifest = chosen;
-    interpreter ??= await startInterpreter();
+    interpreter ??= await startInterpreter(manifest);
   },
 
   async run(request: Request) {
-    interpreter ??= await startInterpreter();
+    interpreter ??= await startInterpreter(manifest);
     let events: RunEvent[] = [];
     const outcome = await interpreter.run(request, (event) => {
       if (event.type === "restart") events = [];
@@ -60,22 +59,14 @@ const calls = {
   },
 };
 
-function startInterpreter(): Promise<Interpreter> {
-  const wasm = WebAssembly.compile(read(manifest.wasm.url));
-  const supply = async (need: Need) => {
-    const asset =
-      "file" in need ? manifest.files[need.file] : "pack" in need && manifest.packs[need.pack];
-    return read(asset ? asset.url : "");
-  };
-  const start = {
-    wasm,
-    core: supply({ pack: "core" }),
-    snapshot: Promise.resolve(undefined),
-    manifest,
-  };
-  return Interpreter.start(start, supply, pyodideFolder);
+/** While the builder reads the course, guess that it will want the same Python as last time. */
+async function warmUp(): Promise<void> {
+  await calls.use(lastManifest());
+  await import("./stored");
+  flushCompileCache(); // Node would write it on exit, but the builder does not wait for that.
 }
 
+await warmUp().catch(() => {}); // If the fault matters, the call that it matters to will meet it.
 for await (const line of createInterface({ input: process.stdin })) {
   const [name, argument] = JSON.parse(line) as [keyof typeof calls, never];
   const reply = await calls[name](argument).then(

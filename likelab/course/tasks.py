@@ -1,0 +1,54 @@
+"""Put exercises in the lessons that link to them."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote
+
+from markdown_it.token import Token
+
+from likelab.cache import digest
+from likelab.course.exercise import Passage, exercise_from
+from likelab.course.files import spelt
+from likelab.course.markdown import parse
+from likelab.course.model import Place, Task, Text
+from likelab.course.slips import refuse_slips
+from likelab.course.text import read_text
+from likelab.errors import suggest
+from likelab.memo import Memo
+
+
+def with_tasks(tokens: list[Token], folder: Path, memo: Memo) -> Iterator[Token]:
+    """Replace each paragraph that holds only a link into exercises/ by that exercise."""
+    at = 0
+    while at < len(tokens):
+        token = tokens[at]
+        inside = tokens[at + 1].children or [] if token.type == "paragraph_open" else []
+        marks = [n for n, child in enumerate(inside) if child.type.startswith("link_")]
+        href = unquote(str(inside[0].attrs["href"])) if marks == [0, len(inside) - 1] else ""
+        if not token.hidden and re.fullmatch(r"(\./)?exercises/[^/]+\.md", href):
+            if not (path := spelt(folder, href)).is_file():
+                known = [f"exercises/{path.name}" for path in folder.glob("exercises/*.md")]
+                raise token.meta["place"].fault(f"There is no {href}.", suggest(href, known))
+            yield Token("task", "", 0, meta=token.meta | {"task": _load_task(path, memo)})
+            at += 3
+        else:
+            yield token
+            at += 1
+
+
+def _load_task(path: Path, memo: Memo) -> Task:
+    text = read_text(path)
+    return memo.recall(["task", path.name], lambda: _task_from(text, path), [str(path), text])
+
+
+def _task_from(markdown: str, path: Path) -> Task:
+    def parsed(passage: Passage) -> Text:
+        return Text(parse(passage.text, Place(path, passage.line)))
+
+    exercise = exercise_from(markdown, path)
+    statement, explanation = parsed(exercise.statement), parsed(exercise.explanation)
+    hints = [parsed(hint) for hint in exercise.hints]
+    task = Task(exercise, statement, hints, explanation, digest(path.name, markdown))
+    refuse_slips(task.walk())
+    return task

@@ -1,0 +1,82 @@
+"""Render the part of a lesson's page that is the lesson itself."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from likelab.course.links import attach
+from likelab.course.markdown import plain_text
+from likelab.course.model import Example, Lesson
+from likelab.memo import Memo
+from likelab.pages.notebooks import cell_id, notebook_of, task_id
+from likelab.pages.prose import Prose, highlight, typeset
+from likelab.pages.templates import templates
+from likelab.results import Result
+from likelab.runtime.assemble import Runtime
+from likelab.runtime.python import Python
+
+
+@dataclass(frozen=True)
+class Article:
+    html: Markup
+    searchable: str
+    """A page for the search index. It has no examples, so an edit to one leaves the index be."""
+    sections: list[tuple[str, str]]
+    """The anchor and title of each."""
+    has_maths: bool
+    notebook: str | None
+    files: dict[str, bytes]
+    """Its figures and its notebook, by their path in the site."""
+
+
+def render_article(
+    lesson: Lesson,
+    results: Mapping[Example, Result],
+    runtime: Runtime,
+    python: Python,
+    memo: Memo,
+    *,
+    language: str,
+    has_notebook: bool,
+) -> Article:
+    has_maths = typeset(lesson, python, memo)
+    told = {"highlight": partial(highlight, memo=memo)}
+    macros: Any = templates().get_template("cell.html").make_module(told)
+    files: dict[str, bytes] = {}
+    cells: dict[Example, str] = {}
+    for number, example in enumerate(lesson.examples, 1):
+        result = results[example]
+        specs = result.figures and attach(files, "figures.json", result.figures.encode())
+        packs = {pack for e in (*example.uses, example) for pack in runtime.packs_for(e.code)}
+        saved_as = cell_id(lesson, example.id)
+        markup = macros.example(example, saved_as, number, result.html, specs, sorted(packs))
+        cells[example] = str(markup)
+
+    def cell(token: Token) -> str:
+        if task := token.meta.get("task"):
+            return str(macros.exercise(task, task_id(task), prose))
+        return cells[token.meta["example"]]
+
+    prose = Prose(memo, cell)
+    html = prose(lesson.text)
+    text = str(html)
+    for markup in cells.values():
+        text = text.replace(markup, "\n", 1)
+    searchable = templates().get_template("searchable.html")
+    return Article(
+        html=html,
+        searchable=searchable.render(lesson=lesson, language=language, text=Markup(text)),
+        sections=[
+            (str(heading.attrs["id"]), plain_text(inline))
+            for heading, inline in pairwise(lesson.text.tokens)
+            if heading.type == "heading_open" and heading.tag == "h2"
+        ],
+        has_maths=has_maths,
+        notebook=attach(files, "lesson.ipynb", notebook_of(lesson)) if has_notebook else None,
+        files=files,
+    )

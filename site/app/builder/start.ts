@@ -1,0 +1,46 @@
+/** Start the site's own Python under Node, from what an earlier build kept if there is any. */
+
+import { hash } from "node:crypto";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Interpreter } from "../python/interpreter";
+import type { Bytes, Manifest, Need } from "../python/protocol";
+import { decodeSnapshot, layOutSnapshot, sealSnapshot } from "../python/snapshot";
+
+/** Pyodide's npm package, and a folder in the cache that belongs to this version of the code. */
+export const [pyodideFolder = "", keptFolder = ""] = process.argv.slice(2);
+
+const LAST_MANIFEST = join(keptFolder, "manifest.json");
+const read = (path = "") => new Uint8Array(readFileSync(path)) as Bytes;
+
+/** The manifest of the Python that last started, in any build. Throws if there is none. */
+export function lastManifest(): Manifest {
+  return JSON.parse(readFileSync(LAST_MANIFEST, "utf8"));
+}
+
+/** The manifest has paths of unpacked files for URLs. A pack's path depends on its contents. */
+export async function startInterpreter(manifest: Manifest): Promise<Interpreter> {
+  const supply = async (need: Need) =>
+    read("file" in need ? manifest.files[need.file]?.url : packPath(manifest, need));
+  const corePath = packPath(manifest, { pack: "core" });
+  const snapshotPath = join(keptFolder, hash("sha256", corePath));
+  const core = Promise.resolve(read(corePath));
+  const wasm = WebAssembly.compile(read(manifest.wasm.url));
+  const snapshot = readSnapshot(snapshotPath).catch(() => undefined);
+  const start = { wasm, core, snapshot, manifest };
+  const interpreter = await Interpreter.start(start, supply, pyodideFolder);
+
+  // Two builds may write these at once. What comes out damaged is passed over, and written again.
+  const taken = interpreter.snapshot();
+  if (taken) writeFileSync(snapshotPath, await sealSnapshot(layOutSnapshot(taken)));
+  writeFileSync(LAST_MANIFEST, JSON.stringify(manifest));
+  return interpreter;
+}
+
+function packPath(manifest: Manifest, need: Need): string {
+  return ("pack" in need && manifest.packs[need.pack]?.url) || "";
+}
+
+async function readSnapshot(path: string) {
+  return { checked: Promise.resolve(await decodeSnapshot(read(path))) };
+}
