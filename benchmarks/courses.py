@@ -49,6 +49,7 @@ def command_times(course: Path, lesson: str) -> list[float]:
         program = Path(sys.executable).with_name("likelab")
         command = [program, "build", copy, "--mirror=none", f"--out={copy.with_name('out')}"]
         env = os.environ | {"LIKELAB_CACHE": str(cache)}
+        env.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed builder has its bytecode.
         times = []
         for _ in range(2):
             start = perf_counter()

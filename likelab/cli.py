@@ -1,6 +1,8 @@
 """The command line."""
 
 import argparse
+import atexit
+import gc
 import io
 import sys
 from contextlib import AbstractContextManager
@@ -9,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from likelab.errors import BuildError
 from likelab.paths import SITE
-from likelab.report import console, megabytes
+from likelab.report import megabytes, say
 
 if TYPE_CHECKING:
     from likelab.builder import Builder
@@ -87,6 +89,9 @@ def _open_builder(mirror: str | None) -> AbstractContextManager["Builder"]:
     from likelab.bundle import bundle
     from likelab.runtime.python import Python
 
+    # A build makes many small objects and keeps nearly all, so looking for garbage is wasted time.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     python = Python(bundle())  # Pyodide boots while the rest of the builder is imported.
     from likelab.builder import open_builder
 
@@ -100,7 +105,7 @@ def _build(options: argparse.Namespace) -> None:
     with _open_builder(options.mirror) as builder:
         site = builder.build(options.course)
     publish(site, options.out)
-    console.print(
+    say(
         f"Built {options.out}: first visit {megabytes(site.first_visit)}, "
         f"kept for offline use {megabytes(site.offline)}, total {megabytes(site.total)}.",
         style="bold",
@@ -117,7 +122,7 @@ def _serve(options: argparse.Namespace) -> None:
 def _check(options: argparse.Namespace) -> None:
     with _open_builder(options.mirror) as builder:
         runs = sum(builder.check(options.course, only) for only in options.only or [None])
-    console.print(f"All {runs} runs went as the course says.", style="bold")
+    say(f"All {runs} runs went as the course says.", style="bold")
 
 
 def _new(options: argparse.Namespace) -> None:
@@ -125,7 +130,7 @@ def _new(options: argparse.Namespace) -> None:
 
     new_course(options.folder, full=options.full)
     typed = f'"{options.folder}"' if " " in str(options.folder) else options.folder
-    console.print(f"Made {options.folder}. Preview it with: likelab serve {typed}")
+    say(f"Made {options.folder}. Preview it with: likelab serve {typed}")
 
 
 def _run(options: argparse.Namespace) -> int:

@@ -65,11 +65,11 @@ def require_success(run: Run, example: Example, when: str = "") -> None:
 def in_parallel(title: str, work: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:
     """Do *work* on all *items*, and raise one error that lists every fault in the course."""
     results, faults = [], []
-    with step(title) as status:
+    with step(title) as show:
         pool = ThreadPoolExecutor(threads)
         try:
             for done, future in enumerate([pool.submit(work, item) for item in items]):
-                status.update(f"{title}: {done} of {len(items)}")
+                show(f"{title}: {done} of {len(items)}")
                 try:
                     results.append(future.result())
                 except CourseError as fault:

@@ -1,6 +1,7 @@
 """The preview server: it rebuilds when the course changes, and the open page follows."""
 
 import errno
+import gc
 import json
 import mimetypes
 import os
@@ -15,7 +16,7 @@ from watchfiles import watch
 from likelab.builder import Builder
 from likelab.cache import digest
 from likelab.errors import BuildError
-from likelab.report import console
+from likelab.report import say
 
 # Python's built-in table alone: on Windows the registry can say that scripts are text/plain.
 TYPES = mimetypes.MimeTypes().types_map[True] | {
@@ -48,7 +49,7 @@ class Preview(ThreadingHTTPServer):
             site = builder.build(folder)
         except (BuildError, OSError) as error:
             self.files, self.error = self.files | script, str(error)
-            console.print(self.error, style="red")
+            say(self.error, style="red")
             return
         edition = digest(site.files["service-worker.js"])
         for name in [name for name in site.files if name.endswith(".html") and "/" not in name]:
@@ -105,10 +106,9 @@ def serve(preview: Preview, builder: Builder, folder: Path) -> None:
     next(changes)  # The watch begins here, so an edit during the first build is not missed.
     preview.rebuild(builder, folder)
     threading.Thread(target=preview.serve_forever, daemon=True).start()
-    console.print(
-        f"Serving at http://localhost:{preview.server_port}/ (Ctrl+C stops)", style="bold"
-    )
+    say(f"Serving at http://localhost:{preview.server_port}/ (Ctrl+C stops)", style="bold")
     for changed in changes:
         if changed:
             preview.rebuild(builder, folder)
-            console.print("Mend that, and the page will follow." if preview.error else "Rebuilt.")
+            say("Mend that, and the page will follow." if preview.error else "Rebuilt.")
+            gc.collect()  # The command puts this off, and now nobody is waiting.

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from os.path import isfile
 from pathlib import Path
 from urllib.parse import SplitResult, quote, unquote, urlsplit
@@ -18,6 +19,7 @@ from likelab.course.lesson import page_name
 from likelab.course.markdown import slug
 from likelab.course.model import Lesson, Place
 from likelab.errors import suggest
+from likelab.memo import Memo
 
 OWN_PAGES = ("playground", "progress", "search", "class-view", "credits")
 """The pages that every site has."""
@@ -44,8 +46,8 @@ def address_in(attribute: re.Match[str]) -> str:
 
 
 class Linker:
-    def __init__(self, folder: Path, pages: Iterable[Lesson]) -> None:
-        self.folder = folder.resolve()
+    def __init__(self, folder: Path, pages: Iterable[Lesson], memo: Memo) -> None:
+        self.folder, self.memo = folder.resolve(), memo
         self.attachments: dict[str, bytes] = {}
         self.anchors: dict[str, set[str]] = {name: set() for name in OWN_PAGES}
         self.exercises: dict[Path, str] = {}
@@ -70,7 +72,8 @@ class Linker:
             elif token.type == "image":
                 src = token.meta["written"] = str(token.attrs["src"])
                 token.attrs["src"] = url = self._embedded(src, token, attached)
-                token.attrs |= _size(self.attachments.get(unquote(url), b""))
+                if image := self.attachments.get(unquote(url)):
+                    token.attrs |= self.memo.recall(["size", url], partial(_size, image))
                 rewritten.append(url)
             elif token.type in ("html_block", "html_inline"):
                 self._link_html(token, page, attached)

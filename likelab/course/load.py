@@ -34,7 +34,7 @@ def load_course(folder: Path, memo: Memo = UNSAVED) -> Course:
     _check_names(pages)
     files = working_files(folder, config, _code_in(pages))
     credits = list(data_credits(folder, files))
-    linker = Linker(folder, pages)
+    linker = Linker(folder, pages, memo)
     addresses = {page.name: linker.link(page) for page in (*pages, *credits)}
     config = replace(config, title=title)
     return Course(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -95,11 +96,11 @@ class Lesson:
     is_source: bool = False
     """It is a listing of the library's source, which search leaves out."""
 
-    @property
+    @cached_property
     def examples(self) -> list[Example]:
         return [token.meta["example"] for token in self.text.tokens if "example" in token.meta]
 
-    @property
+    @cached_property
     def tasks(self) -> list[Task]:
         return [token.meta["task"] for token in self.text.tokens if "task" in token.meta]
 

@@ -9,7 +9,6 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +47,7 @@ class Runtime:
 
     def packs_for(self, source: str) -> list[str]:
         """Return the packs that *source* is sure to need, so that a page can fetch them early."""
-        names = {pack_of(name.replace(":", "."), self.index) for name in _imports_of(source)}
+        names = {pack_of(name.replace(":", "."), self.index) for name in foreseen(source)}
         return sorted({need for name in names if name for need in self.packs[name].needs})
 
     @property
@@ -91,11 +90,6 @@ def pycore_sources() -> dict[str, bytes]:
         path.relative_to(PYCORE.parent).as_posix(): path.read_text(encoding="utf-8").encode()
         for path in PYCORE.rglob("*.py")
     }
-
-
-@lru_cache(maxsize=10_000)
-def _imports_of(source: str) -> list[str]:
-    return list(foreseen(source))
 
 
 def program(name: str) -> str:

@@ -14,7 +14,7 @@ from zipfile import ZipFile
 
 from likelab.cache import cache_root, cached_folder, digest
 from likelab.errors import BuildError
-from likelab.report import console, step
+from likelab.report import say, step
 from likelab.runtime.bytecode import pinned_wheels
 from likelab.tools import download_wheels, node_modules
 
@@ -56,7 +56,7 @@ def resolve(wanted: Iterable[str], mirror: str | None) -> dict[str, Package]:
             found |= {n: _fetch(n, entry, mirror or _cdn()) for n, entry in entries.items()}
     if left_out := sorted(names - found.keys()):
         reason = "as asked" if mirror else "as Pyodide's download site is out of reach"
-        console.print(
+        say(
             f"Building without {', '.join(left_out)}, {reason}. To include them, pass --mirror "
             f"with a folder or URL that holds their wheels and {LOCK}.",
             style="yellow",
