@@ -46,11 +46,26 @@ def test_pycore_imports_only_what_is_below_it(path):
             assert name.startswith(OUTSIDE.get(top, ())), top
 
 
-@pytest.mark.parametrize(
-    ("part", "later"),
-    [("course", {"runtime", "results", "pages"}), ("runtime", {"course", "results", "pages"})],
-)
-def test_the_builders_stages_do_not_look_ahead(part, later):
-    found = [name for path in (ROOT / "likelab" / part).rglob("*.py") for name in imports_of(path)]
-    assert found
-    assert not later & {name[1] for name in found if name[0] == "likelab"}
+# The builder's parts. Each may import only those on earlier lines.
+STAGES = [
+    {"errors", "paths", "report", "cache"},
+    {"memo", "tools", "browser"},
+    {"bundle"},
+    {"node"},
+    {"course", "runtime"},
+    {"quotes", "new"},
+    {"results"},
+    {"check", "pages"},
+    {"builder", "publish"},
+    {"serve"},
+    {"cli"},
+    {"__init__", "__main__"},
+]
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "likelab").rglob("*.py")), ids=lambda p: p.name)
+def test_the_builders_stages_do_not_look_ahead(path):
+    part = path.relative_to(ROOT).parts[1].removesuffix(".py")
+    [stage] = [at for at, parts in enumerate(STAGES) if part in parts]
+    imported = {rest[0] for top, *rest in imports_of(path) if top == "likelab"}
+    assert imported <= {part}.union(*STAGES[:stage])

@@ -107,6 +107,22 @@ def test_a_changed_data_file_changes_the_results(builder, tmp_path):
         assert word in page_of(builder, tmp_path, files)
 
 
+def test_a_credit_is_typeset_and_linked_like_a_lesson(builder, tmp_path):
+    files = {
+        "course.toml": "data = ['data', 'exercises/*.csv']",
+        "a.md": "# A",
+        "data/x.csv": "1",
+        "data/x.md": "In $m^2$, for [this lesson](../a.md).",
+        "exercises/x.csv": "1",
+        "exercises/x.md": "The answer is secret.",
+    }
+    html = page_of(builder, tmp_path, files, "credits.html")
+    assert html.count('class="katex"') == 1 and "app/maths-" in html
+    assert '<a href="a.html">this lesson' in html and "secret" not in html
+    with pytest.raises(BuildError, match=r"x.md:2: The link to ../b.md leads to no lesson"):
+        page_of(builder, tmp_path, {"data/x.md": "See\n[this](../b.md)."})
+
+
 def test_a_notebook_is_a_lesson_as_it_stands(builder, tmp_path):
     text = "# Lines\nSo \\begin{align} x &= 1 \\\\ y &= 2 \\end{align}\n\n"
     text += "$$ a $$and $b$ ![p](attachment:p.png)"

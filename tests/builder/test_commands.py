@@ -2,12 +2,15 @@
 
 import os
 import socket
+import subprocess
 import sys
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pytest
 import yaml
 from playwright.sync_api import expect
-from support.courses import ROOT, serving
+from support.courses import ROOT, serving, write_course
 from support.pages import Cell
 
 from likelab.cli import main
@@ -66,3 +69,20 @@ def test_run_draws_with_matplotlib(tmp_path, monkeypatch, capsys, code, status, 
     assert main(["run", str(tmp_path / "program.py")]) == status
     pyplot.close("all")
     assert told in "".join(capsys.readouterr())
+
+
+def test_new_copes_with_a_finder_file_a_space_and_a_narrow_console(tmp_path):
+    folder = write_course(tmp_path / "my 课", {".DS_Store": ""})
+    command = [sys.executable, "-m", "likelab", "new", folder]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    made = subprocess.run(command, capture_output=True, env=environment, cwd=ROOT, check=True)
+    assert b'serve "' in b" ".join(made.stdout.split())
+    assert load_course(folder).lessons
+
+
+def test_every_only_is_checked(monkeypatch):
+    checked = []
+    builder = SimpleNamespace(check=lambda course, only: checked.append(only) or 1)
+    monkeypatch.setattr("likelab.cli._open_builder", lambda mirror: nullcontext(builder))
+    assert main(["check", "--only", "a.md", "--only", "b.md"]) == 0
+    assert checked == ["a.md", "b.md"]

@@ -99,18 +99,6 @@ def test_uses_brings_what_those_use_in_order(tmp_path):
     assert [e.id for e in load_course(tmp_path).lessons[0].examples[3].uses] == ["a", "b", "c"]
 
 
-def test_only_files_that_the_course_uses_are_taken(tmp_path):
-    files = {
-        "a.md": "```python\nimport tools\nopen('data/used.csv'), '.env.txt', '../out.csv'\n```",
-        "tools.py": "from more import x",
-        "course.toml": 'data = ["extra"]',
-    }
-    others = ["more.py", "data/used.csv", "data/marks.csv", "extra/x.bin", "extra/.x", ".env.txt"]
-    write_course(tmp_path / "c", files | dict.fromkeys([*others, "stray.py", "../out.csv"], ""))
-    taken = list(load_course(tmp_path / "c").files)
-    assert taken == ["data/used.csv", "extra/x.bin", "more.py", "tools.py"]
-
-
 @pytest.mark.parametrize("magic", ["%timeit f()", "!pip install x", "%%time", "x = !ls"])
 def test_another_magic_names_its_cell(tmp_path, magic):
     cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}

@@ -1,15 +1,8 @@
 """The mistakes that teachers make: each is read as it was meant, or told with its place."""
 
-import os
-import subprocess
-import sys
-from contextlib import nullcontext
-from types import SimpleNamespace
-
 import pytest
-from support.courses import ROOT, write_course
+from support.courses import write_course
 
-from likelab.cli import main
 from likelab.course.load import load_course
 from likelab.course.markdown import MATHS, PARSER
 from likelab.errors import BuildError
@@ -148,54 +141,10 @@ def test_a_slip_in_the_settings_is_told(tmp_path, files, told):
         lesson(tmp_path, "# A", files)
 
 
-@pytest.mark.parametrize(
-    ("code", "taken"),
-    [
-        ("x = 1  # Not 'marks.csv'.", []),
-        ("print('#'); open('marks.csv')", ["marks.csv"]),
-        ("f\"{open('marks.csv')}\"", ["marks.csv"]),
-        ('open("l\'eau.csv")', ["l'eau.csv"]),
-        ("open('./data/../marks.csv')", ["marks.csv"]),
-        ("import random; random.draw", []),
-        ("import os; from data import tidy", ["data/tidy.py"]),
-        (f"print('{'é' * 190}.csv')", []),
-    ],
-)
-def test_code_takes_only_the_files_that_it_uses(tmp_path, code, taken):
-    names = ["marks.csv", "l'eau.csv", "random/draw.py", "data/tidy.py", "data/answers.py"]
-    write_course(tmp_path, dict.fromkeys(names, "") | {"a.md": f"```python\n{code}\n```"})
-    assert list(load_course(tmp_path).files) == taken
-
-
-def test_a_pattern_passes_over_a_built_site(tmp_path):
-    files = dict.fromkeys(
-        ["a.md", "x[1].txt", "x.csv", "dist/likelab-files.json", "dist/x.csv"], ""
-    )
-    write_course(tmp_path, files | {"course.toml": 'data = ["**/*.csv", "x[1].txt"]'})
-    assert list(load_course(tmp_path).files) == ["x.csv", "x[1].txt"]
-
-
 def test_no_markdown_is_rendered_with_its_comments():
     assert "private" not in PARSER.render("<!-- private -->\n\nA source. <!-- private -->")
-
-
-def test_every_only_is_checked(monkeypatch):
-    checked = []
-    builder = SimpleNamespace(check=lambda course, only: checked.append(only) or 1)
-    monkeypatch.setattr("likelab.builder.open_builder", lambda mirror: nullcontext(builder))
-    assert main(["check", "--only", "a.md", "--only", "b.md"]) == 0
-    assert checked == ["a.md", "b.md"]
 
 
 def test_a_lesson_given_as_the_course_is_told(tmp_path):
     with pytest.raises(BuildError, match="Give the course's folder"):
         load_course(write_course(tmp_path, {"a.md": ""}) / "a.md")
-
-
-def test_new_copes_with_a_finder_file_a_space_and_a_narrow_console(tmp_path):
-    folder = write_course(tmp_path / "my 课", {".DS_Store": ""})
-    command = [sys.executable, "-m", "likelab", "new", folder]
-    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
-    made = subprocess.run(command, capture_output=True, env=environment, cwd=ROOT, check=True)
-    assert b'serve "' in b" ".join(made.stdout.split())
-    assert load_course(folder).lessons

@@ -1,0 +1,115 @@
+"""A rebuild does little, and gives just what a full build would."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+from support.courses import SAMPLE, write_course
+
+from likelab.builder import open_builder
+from likelab.cache import cache_root
+from likelab.course import lesson, tasks
+from likelab.memo import Memo
+from likelab.pages import site
+
+FILES = {
+    "course.toml": "title = 'T'",
+    "a.md": """
+        # First
+
+        Some $x$, [an exercise](exercises/mean.md) and ![a dot](dot.svg) <img src="spot.svg">.
+
+        ```python id=one
+        n = len(open("x.txt").read())
+        ```
+
+        ```python uses=one
+        plot([n, 2])
+        print(n)
+        ```
+    """,
+    "b.md": "# Second\n\n[Try](exercises/mean.md)\n",
+    "exercises/mean.md": (SAMPLE / "exercises" / "mean.md").read_bytes(),
+    "dot.svg": "<svg>1</svg>",
+    "spot.svg": "<svg>2</svg>",
+    "x.txt": "abc",
+}
+EDITS = [
+    ("a.md", "print(n)", "print(-n)"),
+    ("a.md", "n = len", "n = 2 * len"),
+    ("a.md", "Some $x$", "Other $y$"),
+    ("b.md", "Second", "Later"),
+    ("exercises/mean.md", "return 0", "return -1"),
+    ("dot.svg", "1", "3"),
+    ("spot.svg", "2", "4"),
+    ("x.txt", "abc", "abcde"),
+    ("course.toml", "title", "language = 'fr'\norder = ['b']\ntitle"),
+]
+
+
+@pytest.fixture
+def build(builder):
+    """Builds with a memory of its own."""
+    with closing(Memo(":memory:")) as memo:
+        yield replace(builder, memo=memo).build
+
+
+def edit(path, old, new):
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+
+
+def differences(first, second):
+    return {name for name, _ in first.files.items() ^ second.files.items()}
+
+
+def afresh(builder, course):
+    with closing(Memo(":memory:")) as memo:
+        return replace(builder, memo=memo).build(course)
+
+
+def test_a_rebuild_gives_the_bytes_of_a_full_build(builder, build, tmp_path):
+    before = build(write_course(tmp_path, FILES))
+    for name, old, new in EDITS:
+        edit(tmp_path / name, old, new)
+        after = build(tmp_path)
+        assert differences(after, before), name
+        assert not differences(after, afresh(builder, tmp_path)), name
+        before = after
+    (tmp_path / "b.md").rename(tmp_path / "c.md")  # The link in a.md must follow the exercise.
+    edit(tmp_path / "course.toml", "'b'", "'c'")
+    assert not differences(build(tmp_path), afresh(builder, tmp_path))
+
+
+def test_an_edit_to_an_example_costs_only_its_own_lesson(build, tmp_path, monkeypatch):
+    build(write_course(tmp_path, FILES))
+    steps = []
+
+    def watch(module, name):
+        real = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *a, **k: steps.append(name) or real(*a, **k))
+
+    watch(lesson, "lesson_from")
+    watch(tasks, "exercise_from")
+    watch(site, "render_article")
+    watch(site, "search_index")
+    edit(tmp_path / "a.md", "print(n)", "print(n + 1000)")
+    assert b"1003" in build(tmp_path).files["a.html"]
+    assert steps == ["lesson_from", "render_article"]
+
+
+def test_a_missing_or_damaged_snapshot_means_a_normal_boot(builder, tmp_path, monkeypatch):
+    expected = builder.build(SAMPLE)
+    for tools in cache_root().iterdir():
+        if tools.is_dir() and tools.name != "node":
+            (tmp_path / tools.name).symlink_to(tools, target_is_directory=True)
+    monkeypatch.setenv("LIKELAB_CACHE", str(tmp_path))
+
+    def build_and_find_snapshot():
+        with open_builder("none") as new:
+            assert not differences(afresh(new, SAMPLE), expected)
+        return max(tmp_path.glob("node/*/*"), key=lambda path: path.stat().st_size)
+
+    snapshot = build_and_find_snapshot()
+    damaged = snapshot.read_bytes()[:64].ljust(snapshot.stat().st_size, b"!")
+    snapshot.write_bytes(damaged)
+    assert build_and_find_snapshot().read_bytes() != damaged
