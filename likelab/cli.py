@@ -99,10 +99,10 @@ def _open_builder(mirror: str | None) -> AbstractContextManager["Builder"]:
 
 
 def _build(options: argparse.Namespace) -> None:
-    from likelab.publish import check_destination, publish
-
-    check_destination(options.out)
     with _open_builder(options.mirror) as builder:
+        from likelab.publish import check_destination, publish
+
+        check_destination(options.out)
         site = builder.build(options.course)
     publish(site, options.out)
     say(

@@ -5,13 +5,10 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from likelab.course.files import RECORD, is_vacant
 from likelab.errors import BuildError
-
-if TYPE_CHECKING:
-    from likelab.pages.site import Site
+from likelab.pages.site import Site
 
 
 def check_destination(out: Path) -> list[str]:
@@ -30,7 +27,7 @@ def check_destination(out: Path) -> list[str]:
     return []
 
 
-def publish(site: "Site", out: Path) -> None:
+def publish(site: Site, out: Path) -> None:
     """Write what changed to a scratch folder, and only then move it in, the pages last."""
     before = check_destination(out)
     out.mkdir(parents=True, exist_ok=True)

@@ -61,12 +61,11 @@ const calls = {
 
 /** While the builder reads the course, guess that it will want the same Python as last time. */
 async function warmUp(): Promise<void> {
-  await calls.use(lastManifest());
-  await import("./stored");
+  await Promise.allSettled([calls.use(lastManifest()), import("./stored")]);
   flushCompileCache(); // Node would write it on exit, but the builder does not wait for that.
 }
 
-await warmUp().catch(() => {}); // If the fault matters, the call that it matters to will meet it.
+await warmUp().catch(() => {}); // A fault that matters comes up again in a call.
 for await (const line of createInterface({ input: process.stdin })) {
   const [name, argument] = JSON.parse(line) as [keyof typeof calls, never];
   const reply = await calls[name](argument).then(

@@ -24,8 +24,8 @@ export async function startInterpreter(manifest: Manifest): Promise<Interpreter>
     read("file" in need ? manifest.files[need.file]?.url : packPath(manifest, need));
   const corePath = packPath(manifest, { pack: "core" });
   const snapshotPath = join(keptFolder, hash("sha256", corePath));
+  const wasm = WebAssembly.compile(readFileSync(manifest.wasm.url));
   const core = Promise.resolve(read(corePath));
-  const wasm = WebAssembly.compile(read(manifest.wasm.url));
   const snapshot = readSnapshot(snapshotPath).catch(() => undefined);
   const start = { wasm, core, snapshot, manifest };
   const interpreter = await Interpreter.start(start, supply, pyodideFolder);
