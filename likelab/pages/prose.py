@@ -9,6 +9,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 from pygments import token as kinds
 from pygments.lexers import find_lexer_class_by_name
+from pygments.lexers.python import PythonLexer
 from pygments.util import ClassNotFound
 
 from likelab.course.fences import language
@@ -26,6 +27,7 @@ CLASSES = {
     kinds.Comment: "c",
     kinds.Name.Function: "f",
 }
+PYTHON = PythonLexer()  # Slow to make, so it is made while Pyodide boots.
 
 
 def highlight(code: str, memo: Memo, name: str = "python") -> Markup:
@@ -33,7 +35,8 @@ def highlight(code: str, memo: Memo, name: str = "python") -> Markup:
 
     def compute() -> str:
         try:
-            pieces = list(find_lexer_class_by_name(name)().get_tokens_unprocessed(code + "\n"))
+            lexer = PYTHON if name == "python" else find_lexer_class_by_name(name)()
+            pieces = list(lexer.get_tokens_unprocessed(code + "\n"))
         except ClassNotFound:
             pieces = [(0, kinds.Text, code + "\n")]
         marked = ""
