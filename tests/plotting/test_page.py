@@ -12,7 +12,6 @@ from matplotlib.image import imread
 
 pytestmark = pytest.mark.slow
 
-AXE = Path(__file__).parents[2] / "site/node_modules/axe-core/axe.min.js"
 HEIGHTS = "[...document.querySelectorAll('figure')].map(f => f.getBoundingClientRect().height)"
 AWKWARD = '=1+1 <img src=x onerror="alert(1)"> &lt; σ²'
 
@@ -61,7 +60,7 @@ def test_stored_figures_are_small_and_repeatable(stage, gallery, stored):
 
 
 @pytest.mark.parametrize(("width", "theme"), [(320, "dark"), (589, "light"), (730, "light")])
-def test_going_live_moves_nothing_and_passes_axe(page, stage, gallery, stored, width, theme):
+def test_going_live_moves_nothing_and_passes_axe(page, stage, gallery, stored, axe, width, theme):
     page.set_viewport_size({"width": width, "height": 700})
     page.emulate_media(color_scheme=theme)
     stage.load(page, "".join(stored))
@@ -70,7 +69,7 @@ def test_going_live_moves_nothing_and_passes_axe(page, stage, gallery, stored, w
     stage.show(page, list(gallery.values()))
     assert page.evaluate(HEIGHTS) == heights
     assert page.evaluate("document.documentElement.scrollWidth") == width
-    page.evaluate(AXE.read_text(encoding="utf-8"))
+    page.evaluate(axe)
     assert page.evaluate("axe.run({preload: false}).then(r => r.violations.map(v => v.id))") == []
 
 
@@ -81,6 +80,32 @@ def test_a_redraw_keeps_the_height_and_a_resize_redraws(page, stage, record, dra
     assert page.evaluate(HEIGHTS) == heights
     page.set_viewport_size({"width": 400, "height": 700})
     page.locator(".figure-plot[width^='2'], .figure-plot[width^='3']").wait_for()
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("plot([0, 1, 4]); text(1, 1, 'old')", "plot([0, 3, 4]); text(1, 2, 'new')"),
+        ("plot([0, 1, 4])", "plot([0, 1, 5])"),
+        ("plot([0, 1, 4])", "plot([0, 1, 4]); grid(False)"),
+        ("plot([0, 1, 4])", "plot([0, 1, 4]); grid(True)"),
+        ("plot(['a', 'b'], [1, 2])", "plot(['a', 'c'], [1, 2])"),
+        ("plot([0, 1], label='a')", "plot([0, 1], 'r', label='a')"),
+        ("imshow([[0, 1]]); colorbar()", "imshow([[1, 0]], cmap='binary'); colorbar()"),
+    ],
+)
+def test_a_redraw_is_the_same_as_a_first_drawing(page, stage, record, draw, before, after):
+    def look():
+        frame = page.locator(".figure-frame")
+        frame.hover()
+        return page.locator(".figure-tip").text_content(), page.locator("figure").inner_html()
+
+    draw(after)
+    fresh = look()
+    page.mouse.move(0, 0)
+    draw(before)
+    stage.show(page, record(after))
+    assert look() == fresh
 
 
 @pytest.mark.parametrize("live", [True, False])

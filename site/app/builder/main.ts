@@ -9,8 +9,9 @@ import { createInterface } from "node:readline";
 import { inspect } from "node:util";
 import type { Interpreter } from "../python/interpreter";
 import type { Manifest, Request, RunEvent } from "../python/protocol";
-import { lastManifest, pyodideFolder, startInterpreter } from "./start";
+import { lastManifest, startInterpreter } from "./start";
 
+const pyodideFolder = process.argv[2] ?? "";
 let manifest: Manifest;
 let interpreter: Interpreter | undefined;
 

@@ -4,12 +4,11 @@ import { hash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Interpreter } from "../python/interpreter";
-import type { Bytes, Manifest, Need } from "../python/protocol";
+import type { Bytes, Manifest, Need, Snapshot } from "../python/protocol";
 import { decodeSnapshot, layOutSnapshot, sealSnapshot } from "../python/snapshot";
 
-/** Pyodide's npm package, and a folder in the cache that belongs to this version of the code. */
-export const [pyodideFolder = "", keptFolder = ""] = process.argv.slice(2);
-
+/** A folder in the cache that belongs to this version of the code. */
+const keptFolder = process.argv[3] ?? "";
 const LAST_MANIFEST = join(keptFolder, "manifest.json");
 const read = (path = "") => new Uint8Array(readFileSync(path)) as Bytes;
 
@@ -26,9 +25,9 @@ export async function startInterpreter(manifest: Manifest): Promise<Interpreter>
   const snapshotPath = join(keptFolder, hash("sha256", corePath));
   const wasm = WebAssembly.compile(readFileSync(manifest.wasm.url));
   const core = Promise.resolve(read(corePath));
-  const snapshot = readSnapshot(snapshotPath).catch(() => undefined);
+  const snapshot = readSnapshot(snapshotPath);
   const start = { wasm, core, snapshot, manifest };
-  const interpreter = await Interpreter.start(start, supply, pyodideFolder);
+  const interpreter = await Interpreter.start(start, supply);
 
   // Two builds may write these at once. What comes out damaged is passed over, and written again.
   const taken = interpreter.snapshot();
@@ -41,6 +40,10 @@ function packPath(manifest: Manifest, need: Need): string {
   return ("pack" in need && manifest.packs[need.pack]?.url) || "";
 }
 
-async function readSnapshot(path: string) {
-  return { checked: Promise.resolve(await decodeSnapshot(read(path))) };
+async function readSnapshot(path: string): Promise<Snapshot | undefined> {
+  try {
+    return await decodeSnapshot(read(path));
+  } catch {
+    return undefined;
+  }
 }
