@@ -13,7 +13,8 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from likelab.builder import open_builder
-from likelab.cache import Memo, cache_root
+from likelab.cache import cache_root
+from likelab.memo import Memo
 from likelab.paths import SITE
 
 COURSE = SITE / "course"
@@ -48,6 +49,7 @@ def command_times(course: Path, lesson: str) -> list[float]:
         program = Path(sys.executable).with_name("likelab")
         command = [program, "build", copy, "--mirror=none", f"--out={copy.with_name('out')}"]
         env = os.environ | {"LIKELAB_CACHE": str(cache)}
+        env.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed builder has its bytecode.
         times = []
         for _ in range(2):
             start = perf_counter()
@@ -62,7 +64,7 @@ def preview_times(course: Path, lesson: str) -> list[float]:
     with (
         _scratch_copy(course) as copy,
         open_builder("none") as shared,
-        closing(Memo(copy.with_name("results.db"))) as memo,
+        closing(Memo(copy.with_name("memo.db"))) as memo,
     ):
         builder, times = replace(shared, memo=memo), []
         for _ in range(2):

@@ -1,13 +1,20 @@
 """The command line."""
 
 import argparse
+import atexit
+import gc
 import io
 import sys
+from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from likelab.errors import BuildError
 from likelab.paths import SITE
-from likelab.report import console, megabytes
+from likelab.report import megabytes, say
+
+if TYPE_CHECKING:
+    from likelab.builder import Builder
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -78,15 +85,27 @@ def _port(text: str) -> int:
 # Each command imports what it needs, so that the quick ones start at once.
 
 
-def _build(options: argparse.Namespace) -> None:
-    from likelab.builder import open_builder
-    from likelab.publish import check_destination, publish
+def _open_builder(mirror: str | None) -> AbstractContextManager["Builder"]:
+    from likelab.bundle import bundle
+    from likelab.runtime.python import Python
 
-    check_destination(options.out)
-    with open_builder(options.mirror) as builder:
+    # A build makes many small objects and keeps nearly all, so looking for garbage is wasted time.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
+    python = Python(bundle())  # Pyodide boots while the rest of the builder is imported.
+    from likelab.builder import open_builder
+
+    return open_builder(mirror, python)
+
+
+def _build(options: argparse.Namespace) -> None:
+    with _open_builder(options.mirror) as builder:
+        from likelab.publish import check_destination, publish
+
+        check_destination(options.out)
         site = builder.build(options.course)
     publish(site, options.out)
-    console.print(
+    say(
         f"Built {options.out}: first visit {megabytes(site.first_visit)}, "
         f"kept for offline use {megabytes(site.offline)}, total {megabytes(site.total)}.",
         style="bold",
@@ -94,19 +113,16 @@ def _build(options: argparse.Namespace) -> None:
 
 
 def _serve(options: argparse.Namespace) -> None:
-    from likelab.builder import open_builder
     from likelab.serve import Preview, serve
 
-    with Preview(options.port) as preview, open_builder(options.mirror) as builder:
+    with Preview(options.port) as preview, _open_builder(options.mirror) as builder:
         serve(preview, builder, options.course)
 
 
 def _check(options: argparse.Namespace) -> None:
-    from likelab.builder import open_builder
-
-    with open_builder(options.mirror) as builder:
+    with _open_builder(options.mirror) as builder:
         runs = sum(builder.check(options.course, only) for only in options.only or [None])
-    console.print(f"All {runs} runs went as the course says.", style="bold")
+    say(f"All {runs} runs went as the course says.", style="bold")
 
 
 def _new(options: argparse.Namespace) -> None:
@@ -114,7 +130,7 @@ def _new(options: argparse.Namespace) -> None:
 
     new_course(options.folder, full=options.full)
     typed = f'"{options.folder}"' if " " in str(options.folder) else options.folder
-    console.print(f"Made {options.folder}. Preview it with: likelab serve {typed}")
+    say(f"Made {options.folder}. Preview it with: likelab serve {typed}")
 
 
 def _run(options: argparse.Namespace) -> int:
