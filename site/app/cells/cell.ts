@@ -13,10 +13,13 @@ import { withPlainCharacters } from "./lookalikes";
 import { Results } from "./results";
 
 type State = "idle" | "running" | "waiting" | "done" | "error" | "stopped";
+type Cause = "run" | "move";
 
 const PATIENCE_MS = { run: 120, move: 1500 };
 /** A run that a later move has made pointless gets so long to finish. */
 const OVERTAKEN_MS = 700;
+/** A move that is drawn so soon changes no button or word, and so nothing flickers. */
+const QUIET_MOVE_MS = 200;
 
 export class Cell {
   /** The example's id within its lesson. */
@@ -113,7 +116,7 @@ export class Cell {
     return next;
   }
 
-  private start(cause: keyof typeof PATIENCE_MS, extra: Partial<Request> = {}): Promise<void> {
+  private start(cause: Cause, extra: Partial<Request> = {}): Promise<void> {
     this.stopper?.abort("replaced");
     const stopper = new AbortController();
     this.stopper = stopper;
@@ -123,11 +126,7 @@ export class Cell {
     return this.running;
   }
 
-  private async perform(
-    cause: keyof typeof PATIENCE_MS,
-    extra: Partial<Request>,
-    signal: AbortSignal,
-  ): Promise<void> {
+  private async perform(cause: Cause, extra: Partial<Request>, signal: AbortSignal): Promise<void> {
     const { section, seed, uploads } = this;
     const results = new Results(section, this.figures, this.controls, PATIENCE_MS[cause]);
     const uses = this.uses.map(({ name, code }) => ({ name: `example ${name}`, code: code.text }));
@@ -138,9 +137,7 @@ export class Cell {
 
     let doing = "Waiting for another cell";
     const watching = new AbortController();
-    const showProgress = () => this.enter("running", loadingText() || doing);
-    onLoadingChange(showProgress, watching.signal);
-    showProgress();
+    const showProgress = this.announceRun(cause, () => loadingText() || doing, watching.signal);
     let state: State;
     let readings: string[] | undefined;
     signal.addEventListener("abort", () => signal.reason === "replaced" && results.abandon());
@@ -172,6 +169,22 @@ export class Cell {
     if (results.error) state = "error";
     if (state === "waiting" && signal.aborted) state = "stopped";
     this.conclude(state, results, cause === "run" && !extra.rubric, { ...request, readings });
+  }
+
+  /** Show that a run is under way, until `over`. Return a function that updates the words. */
+  private announceRun(cause: Cause, words: () => string, over: AbortSignal): () => void {
+    let isQuiet = cause === "move";
+    const update = () => {
+      if (!isQuiet && !over.aborted) this.enter("running", words());
+    };
+    this.section.dataset.state = "running";
+    setTimeout(() => {
+      isQuiet = false;
+      update();
+    }, QUIET_MOVE_MS);
+    onLoadingChange(update, over);
+    update();
+    return update;
   }
 
   private conclude(state: State, results: Results, isNews: boolean, request: Request): void {
