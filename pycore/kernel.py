@@ -14,7 +14,7 @@ from contextlib import suppress
 from importlib.machinery import PathFinder
 from typing import Any, NoReturn
 
-from pycore.running import adjustments, cell, imports, standins
+from pycore.running import adjustments, cell, imports, source, standins
 
 REQUEST = "/likelab/request.json"
 PACKS = "/likelab/packs.json"
@@ -74,15 +74,23 @@ def prepare() -> None:
     gc.freeze()
 
 
+def precompile() -> None:
+    """Get ready for the code in the request to be run many times, as it is under a slider."""
+    sources = cell.sources_of(_read(REQUEST))
+    source.precompile(sources)
+    for code, _ in sources:
+        imports.foreseen(code)  # It remembers.
+
+
 def run() -> None:
     """Run or grade the code in the request."""
     request: cell.Request = _read(REQUEST)
     worker, stand_ins = Worker(), standins.StandIns()
     on_demand = imports.OnDemand(_packs, worker)
-    sources = cell.sources_of(request)
+    sources = [code for code, _ in cell.sources_of(request)]
     if rubric := request.get("rubric"):
         sources += ["import pycore.grading", rubric["solution"], rubric["checks"]]
-    on_demand.require(name for source in sources for name in imports.foreseen(source))
+    on_demand.require(name for code in sources for name in imports.foreseen(code))
 
     sys.meta_path.insert(sys.meta_path.index(PathFinder), on_demand)
     sys.meta_path.append(stand_ins)

@@ -40,9 +40,10 @@ class Host(Protocol):
         """Abandon the run, to start it again once *need* is met."""
 
 
-def sources_of(request: Request) -> list[str]:
-    """Return the code of the examples that the cell uses, and then its own."""
-    return [*(source["code"] for source in request.get("uses", [])), request["code"]]
+def sources_of(request: Request) -> list[tuple[str, str]]:
+    """Return the code and file name of each example that the cell uses, and then its own."""
+    used = [(source["code"], source["name"]) for source in request.get("uses", [])]
+    return [*used, (request["code"], CELL)]
 
 
 def run(request: Request, host: Host) -> None:
@@ -66,7 +67,7 @@ def run(request: Request, host: Host) -> None:
 def supervise(program: Callable[[], None], request: Request, host: Host) -> None:
     """Call *program* with the page as its screen and keyboard, and report how it ends."""
     readings = list(request.get("readings", []))
-    may_ask = any("input" in code or "stdin" in code for code in sources_of(request))
+    may_ask = any("input" in code or "stdin" in code for code, _ in sources_of(request))
 
     def ask() -> NoReturn:
         pyplot.show()  # The question may be about a figure.

@@ -7,8 +7,9 @@ is costly to import, and any compiled extension, is imported between runs, where
 import ast
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder
 from types import ModuleType
 
@@ -74,19 +75,23 @@ def prepare(imports: Iterable[str]) -> None:
                 __import__(module, fromlist=[member] if member else [])
 
 
-def foreseen(source: str) -> Iterator[str]:
-    """Yield what *source* is sure to import, which spares it from being started twice."""
+@lru_cache(maxsize=1000)
+def foreseen(source: str) -> tuple[str, ...]:
+    """Return what *source* is sure to import, which spares it from being started twice."""
     try:
-        tree = ast.parse(source)
+        with warnings.catch_warnings(action="ignore"):  # The run itself will give them.
+            tree = ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return
+        return ()
+    imports: list[str] = []
     for statement in tree.body:
         if isinstance(statement, ast.Import):
-            yield from (alias.name for alias in statement.names)
+            imports += [alias.name for alias in statement.names]
         elif isinstance(statement, ast.ImportFrom) and not statement.level:
-            yield from (f"{statement.module}:{alias.name}" for alias in statement.names)
+            imports += [f"{statement.module}:{alias.name}" for alias in statement.names]
     if "np." in source:
-        nodes = list(ast.walk(tree))
+        nodes = ast.walk(tree)
         uses = [node.ctx for node in nodes if isinstance(node, ast.Name) and node.id == "np"]
         if uses and all(isinstance(use, ast.Load) for use in uses):
-            yield "numpy:random" if "np.random" in source else "numpy"
+            imports.append("numpy:random" if "np.random" in source else "numpy")
+    return tuple(imports)

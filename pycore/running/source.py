@@ -4,18 +4,28 @@ import ast
 import builtins
 import linecache
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from types import ModuleType
-from typing import Any
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from types import CodeType, ModuleType
+from typing import Any, NamedTuple
 
 CELL = "your code"
 """The file name under which the reader's code runs."""
 
 Namespace = dict[str, Any]
+Rewrite = Callable[[ast.Module], None]
 
-adapters: list[Callable[[str, ast.Module, Namespace], None]] = []
-"""Each is given a program's text, tree and namespace before it runs, and may alter the last two."""
+adapters: list[Callable[[str, Namespace], Rewrite | None]] = []
+"""Each sees a program's text before it runs, may alter its namespace, and may ask for a rewrite."""
+
+
+class Program(NamedTuple):
+    statements: CodeType
+    last_expression: CodeType | None
+
+
+_precompiled: dict[tuple[str, str, tuple[Rewrite, ...]], Program] = {}
 
 
 def furnish(namespace: Namespace) -> Namespace:
@@ -48,20 +58,39 @@ def execute(source: str, filename: str) -> Namespace:
 
 def evaluate(source: str, filename: str, namespace: Namespace) -> object:
     """Run *source*, and return its last expression's value unless a semicolon follows it."""
-    lines = source.split("\n")
-    linecache.cache[filename] = (len(source), None, [line + "\n" for line in lines], filename)
+    lines = [line + "\n" for line in source.split("\n")]
+    linecache.cache[filename] = (len(source), None, lines, filename)
+    recipe = source, filename, _rewrites(source, namespace)
+    program = _precompiled.get(recipe) or _compile(*recipe)
+    exec(program.statements, namespace)
+    return eval(program.last_expression, namespace) if program.last_expression else None
+
+
+def precompile(sources: Iterable[tuple[str, str]]) -> None:
+    """Compile ahead the (source, filename) pairs that will next be evaluated in one namespace."""
+    _precompiled.clear()
+    namespace = furnish({})
+    for source, filename in sources:
+        recipe = source, filename, _rewrites(source, namespace)
+        # Code that draws a warning is left out, so that every run of it gives the warning.
+        with suppress(Exception), warnings.catch_warnings(action="error"):
+            _precompiled[recipe] = _compile(*recipe)
+
+
+def _rewrites(source: str, namespace: Namespace) -> tuple[Rewrite, ...]:
+    return tuple(rewrite for adapt in adapters if (rewrite := adapt(source, namespace)))
+
+
+def _compile(source: str, filename: str, rewrites: Iterable[Rewrite]) -> Program:
     module = ast.parse(source, filename)
-    for adapt in adapters:
-        adapt(source, module, namespace)
+    for rewrite in rewrites:
+        rewrite(module)
     last = module.body[-1] if module.body else None
-    if not isinstance(last, ast.Expr) or _is_silenced(last, lines):
-        exec(compile(module, filename, "exec"), namespace)
-        return None
+    if not isinstance(last, ast.Expr) or _is_silenced(last, source.split("\n")):
+        return Program(compile(module, filename, "exec"), None)
     module.body.pop()
     statements = compile(module, filename, "exec")
-    expression = compile(ast.Expression(last.value), filename, "eval")
-    exec(statements, namespace)
-    return eval(expression, namespace)
+    return Program(statements, compile(ast.Expression(last.value), filename, "eval"))
 
 
 def _is_silenced(statement: ast.Expr, lines: list[str]) -> bool:

@@ -8,7 +8,6 @@ an array's methods, is rerouted as the code is compiled (`syntax`).
 Importing this package imports NumPy.
 """
 
-import ast
 import re
 import sys
 
@@ -33,11 +32,11 @@ def widen() -> None:
                 family._rvs = taking_32_bits(family._rvs)
 
 
-def _adapt(text: str, tree: ast.Module, namespace: source.Namespace) -> None:
+def _adapt(text: str, namespace: source.Namespace) -> source.Rewrite | None:
     """Adapt a program, unless neither it nor those it builds on has to do with arrays."""
     built_ins = namespace["__builtins__"]
     if built_ins["__import__"] is not views.import_view:
         if not MENTIONS_ARRAYS.search(text):
-            return
+            return None
         built_ins.update(syntax.HOOKS, np=views.view(np), __import__=views.import_view)
-    syntax.reroute(tree)
+    return syntax.reroute

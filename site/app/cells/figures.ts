@@ -8,7 +8,13 @@ import { outputElement } from "./elements";
 
 export type Picture = Extract<Output, { type: "figure" | "image" }>;
 
-export const loadDrawing = () => import("../figures/live");
+let drawing: typeof import("../figures/live") | undefined;
+
+/** Once the code is here this takes no turn of the event loop, as another import() would. */
+export async function loadDrawing() {
+  drawing ??= await import("../figures/live");
+  return drawing;
+}
 
 export class Figures {
   /** Where the data of the stored figures is, for as long as they are the ones on show. */

@@ -43,7 +43,9 @@ export interface Emscripten {
   stackSave(): number;
   stackRestore(pointer: number): void;
   stringToUTF8OnStack(text: string): number;
-  _PyRun_SimpleString(code: number): number;
+  _PyImport_ImportModule(name: number): number;
+  _PyObject_CallMethod(object: number, name: number, format: 0, rest: 0): number;
+  _PyErr_Print(): void;
   _sbrk(increment: number): number;
   _emscripten_stack_get_base(): number;
   _emscripten_stack_get_end(): number;

@@ -36,6 +36,7 @@ export class Interpreter {
   private readonly files: Map<string, Bytes | Asset>;
   private restore: () => void;
   private dirty = false;
+  private precompiled = "";
   private onPrint: (stream: protocol.Stream, bytes: Bytes) => void = () => {};
   private onEvent: (event: KernelEvent) => void = () => {};
 
@@ -60,7 +61,7 @@ export class Interpreter {
       (bytes) => this.onEvent(JSON.parse(new TextDecoder().decode(bytes))),
     ]);
     openStreams(this.module.FS, devices);
-    if (isNew) this.callQuietly("start", null);
+    if (isNew) this.callQuietly("start");
     this.restore = this.remember();
   }
 
@@ -69,8 +70,7 @@ export class Interpreter {
     this.tidy();
     if (!this.isNew || this.installed.size > 1) return undefined;
     this.isNew = false;
-    this.callQuietly("rehearse", null);
-    this.restore = this.remember();
+    this.callAndKeep("rehearse");
     return copyMemory(this.module);
   }
 
@@ -78,6 +78,14 @@ export class Interpreter {
   tidy(): void {
     if (this.dirty) this.restore();
     this.dirty = false;
+  }
+
+  /** Compile a program into the kept memory, unless it is there already. */
+  precompile({ code, uses }: Request): void {
+    const key = JSON.stringify([code, uses]);
+    if (key === this.precompiled) return;
+    this.precompiled = key;
+    this.callAndKeep("precompile", { code, uses });
   }
 
   async run(request: Request, emit: (event: RunEvent) => void): Promise<Outcome> {
@@ -149,8 +157,7 @@ export class Interpreter {
     this.tidy();
     for (const pack of await contents) install(this.module.FS, pack);
     for (const name of names) this.installed.add(name);
-    this.callQuietly("prepare", imports);
-    this.restore = this.remember();
+    this.callAndKeep("prepare", imports);
   }
 
   private remember(): () => void {
@@ -161,7 +168,14 @@ export class Interpreter {
     };
   }
 
-  private callQuietly(name: string, request: unknown): void {
+  /** Make what the call does part of the state that every run starts from. */
+  private callAndKeep(name: string, request?: unknown): void {
+    this.tidy();
+    this.callQuietly(name, request);
+    this.restore = this.remember();
+  }
+
+  private callQuietly(name: string, request: unknown = null): void {
     let printed = "";
     this.onPrint = (_, bytes) => {
       printed += new TextDecoder().decode(bytes);
@@ -176,8 +190,11 @@ export class Interpreter {
     writeRequest(module.FS, request);
     const stack = module.stackSave();
     try {
-      const code = `from pycore import kernel; kernel.${name}()`;
-      return module._PyRun_SimpleString(module.stringToUTF8OnStack(code)) === 0;
+      const kernel = module._PyImport_ImportModule(module.stringToUTF8OnStack("pycore.kernel"));
+      const result =
+        kernel && module._PyObject_CallMethod(kernel, module.stringToUTF8OnStack(name), 0, 0);
+      if (!result) module._PyErr_Print();
+      return result !== 0;
     } finally {
       module.stackRestore(stack);
     }

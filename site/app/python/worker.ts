@@ -51,7 +51,11 @@ async function run(request: Request): Promise<void> {
   clearTimeout(idle);
   const outcome = await interpreter.run(request, show);
   link.send({ type: "finished", outcome });
-  if (!outcome.spent) rest();
+  if (outcome.spent) return;
+  rest();
+  // A control that has moved is likely to move again.
+  const hasMoved = Object.keys(request.positions ?? {}).length > 0;
+  if (hasMoved && outcome.status === "done") interpreter.precompile(request);
 }
 
 async function begin(): Promise<void> {
