@@ -1,8 +1,10 @@
 """Bundle the TypeScript and CSS of site/app."""
 
 import json
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from likelab.cache import cached_folder, digest, digest_files
 from likelab.paths import SITE
@@ -30,14 +32,17 @@ class Bundle:
         return dict(json.loads((self.folder / "contents.json").read_bytes()))
 
 
-def bundle() -> Bundle:
-    modules, script = node_modules(), SITE / "bundle.mjs"
+def bundle(site: Path = SITE) -> Bundle:
+    tools = node_modules().parent
+    sources = [*site.glob("*.mjs"), site / "tsconfig.json", *(site / "app").rglob("*.*")]
 
     def make(folder: Path) -> None:
-        with step("Bundling the page's code"):
-            call([NODE, script, modules, folder], "The code in site/app does not bundle.")
+        # Paths go into esbuild's hashes. From beside the packages they are the same everywhere.
+        with step("Bundling the page's code"), TemporaryDirectory(dir=tools) as copy:
+            for source in sources:
+                target = copy / source.relative_to(site)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source, target)
+            call([NODE, Path(copy, "bundle.mjs"), folder], "The code in site/app does not bundle.")
 
-    key = digest(
-        modules.parent.name, digest_files([*SITE.glob("*.mjs"), *(SITE / "app").rglob("*")])
-    )
-    return Bundle(cached_folder("bundle", key, make))
+    return Bundle(cached_folder("bundle", digest(tools.name, digest_files(sources)), make))

@@ -1,24 +1,11 @@
-// Bundle site/app. Usage: node bundle.mjs NODE_MODULES OUTPUT
+// Bundle the app folder beside this file. Usage: node bundle.mjs OUTPUT
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { basename, join, resolve } from "node:path";
+import { basename, join } from "node:path";
+import { build, transform } from "esbuild";
 import { trim } from "./trim.mjs";
 
-const [modules, output] = process.argv.slice(2);
-const { build, transform } = createRequire(join(modules, "any.js"))("esbuild");
-
-/** Take every package from NODE_MODULES, so that the bytes do not depend on where we are. */
-const pinned = {
-  name: "pinned",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^[\w@]/ }, ({ path, kind, importer, pluginData }) => {
-      if (pluginData || kind === "entry-point" || importer.startsWith(modules)) return undefined;
-      if (path.includes(":")) return undefined;
-      return bundler.resolve(path, { kind, resolveDir: modules, pluginData: true });
-    });
-  },
-};
+const output = process.argv[2];
 
 /** Keep only KaTeX's WOFF2 fonts, and inline those that nearly every formula needs. */
 const fonts = {
@@ -50,7 +37,7 @@ const trimmed = {
 
 const app = (path) => join(import.meta.dirname, "app", path);
 const common = {
-  absWorkingDir: modules,
+  absWorkingDir: import.meta.dirname,
   bundle: true,
   minify: true,
   format: "esm",
@@ -58,7 +45,7 @@ const common = {
   legalComments: "none",
   metafile: true,
   external: ["node:*", "ws"],
-  plugins: [pinned, fonts, trimmed],
+  plugins: [fonts, trimmed],
   define: { "process.env.NODE_ENV": '"production"' },
 };
 const single = (entry, name, more = {}) =>
@@ -117,12 +104,10 @@ writeFileSync(join(output, "contents.json"), JSON.stringify(contents));
 
 // The licence of every package that is published.
 const inputs = published.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-const packages = inputs
-  .filter((path) => !path.includes(":") && resolve(modules, path).startsWith(modules))
-  .map((path) => path.match(/^(@[^/]+\/)?[^/]+/)[0]);
-const notices = [...new Set(packages)].sort().map((name) => {
-  const folder = join(modules, name);
-  const { version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+const packages = inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
+const notices = [...new Set(packages)].sort().map((path) => {
+  const folder = join(import.meta.dirname, path);
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const file = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
   return { name, version, license, text: file ? readFileSync(join(folder, file), "utf8") : "" };
 });

@@ -11,9 +11,11 @@ import pytest
 from PIL import Image
 from support.courses import SAMPLE, write_course
 
+from likelab.bundle import bundle
 from likelab.cli import main
 from likelab.errors import BuildError
 from likelab.memo import Memo
+from likelab.paths import SITE
 
 
 def png():
@@ -99,6 +101,17 @@ def test_the_same_course_gives_the_same_bytes(builder, tmp_path):
     first, second = builder.build(SAMPLE), replace(builder, memo=Memo(":memory:")).build(copy)
     assert [name for name, data in first.files.items() if second.files.get(name) != data] == []
     assert first.files.keys() == second.files.keys()
+
+
+def test_the_pages_code_does_not_depend_on_where_likelab_is_installed(builder, tmp_path):
+    elsewhere = shutil.copytree(SITE, tmp_path / "site", ignore=lambda *_: ["node_modules"])
+    with (elsewhere / "bundle.mjs").open("a") as script:
+        script.write("// This keeps the bundle from being recalled.\n")
+    ours, theirs = (
+        {path.name: path.read_bytes() for path in made.folder.rglob("*.*")}
+        for made in (builder.bundle, bundle(elsewhere))
+    )
+    assert [name for name in ours | theirs if ours.get(name) != theirs.get(name)] == []
 
 
 def test_a_changed_data_file_changes_the_results(builder, tmp_path):
