@@ -8,6 +8,7 @@ import pagefind_bin
 
 from likelab.tools import call
 
+FORMULA = '<span class="katex">'
 UNUSED = ("-ui.js", "-ui.css", "-highlight.js", "-worker.js")
 
 
@@ -16,7 +17,8 @@ def search_index(pages: Mapping[str, str]) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for name, html in pages.items():
-            (folder / name).write_bytes(html.encode())
+            # A formula is not indexed, and leaves dots in an excerpt.
+            (folder / name).write_bytes(html.replace(FORMULA, f"…{FORMULA}").encode())
         skipped = ".katex, .cell, [hidden]"
         command = ["--site", scratch, "--exclude-selectors", skipped, "--quiet"]
         call([pagefind_bin.get_executable(), *command], "Pagefind failed.", cwd=folder)

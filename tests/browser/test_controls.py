@@ -75,3 +75,18 @@ def test_the_latest_position_wins_over_a_run_that_never_ends(playground):
         playground.root.get_by_role("slider").press(key)
         expect(playground.output).to_have_text(shown)
     playground.expect_state("done")
+
+
+def test_moves_keep_wide_integers_and_warnings_and_follow_an_edit(playground):
+    def move_twice(*printed):
+        for text in printed:
+            playground.root.get_by_role("slider").press("ArrowRight")
+            expect(playground.output).to_contain_text(text)
+
+    program = "n = slider('n', 0, 9)\nprint(n, np.full(4, 2**30).sum() * n)"
+    playground.run(program)
+    move_twice("1 4294967296", "2 8589934592")
+    playground.run(f"{program}\nprint(n is 3, 'edited')")
+    move_twice("3 12884901888", "4 17179869184")
+    assert playground.text.count("SyntaxWarning") == 1
+    assert "edited" in playground.text

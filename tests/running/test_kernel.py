@@ -111,3 +111,7 @@ def test_scikit_learn_fits_without_a_word_about_threads(mirror):
     with open_builder(str(mirror)) as builder:
         builder.python.use(builder.runtime(["scikit-learn"]), {})
         assert builder.python.run(code).text == "2.0\n"
+
+
+def test_a_warning_about_the_code_is_given_once(python):
+    assert python.run("import re; '\\d'").text.count("SyntaxWarning") == 1
