@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from likelab.cache import digest, digest_files
+from likelab.errors import BuildError
 from likelab.paths import PYCORE, SITE
 
 T = TypeVar("T")
@@ -31,23 +32,20 @@ class Memo:
     """
 
     def __init__(self, path: Path | str) -> None:
-        self._lock = threading.Lock()
+        self._path, self._lock = path, threading.Lock()
         self._db = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
-        self._db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+        self._ask("PRAGMA journal_mode = WAL")
+        self._ask("PRAGMA synchronous = NORMAL")
+        self._ask(
             "CREATE TABLE IF NOT EXISTS memo (name TEXT PRIMARY KEY, inputs TEXT, value BLOB)"
         )
 
     def get(self, name: object, inputs: object = None) -> Any:
-        query = "SELECT value FROM memo WHERE name = ? AND inputs = ?"
-        with self._lock:
-            row = self._db.execute(query, _key(name, inputs)).fetchone()
+        row = self._ask("SELECT value FROM memo WHERE name = ? AND inputs = ?", *_key(name, inputs))
         return row and pickle.loads(row[0])
 
     def put(self, name: object, value: object, inputs: object = None) -> None:
-        row = (*_key(name, inputs), pickle.dumps(value))
-        with self._lock:
-            self._db.execute("REPLACE INTO memo VALUES (?, ?, ?)", row)
+        self._ask("REPLACE INTO memo VALUES (?, ?, ?)", *_key(name, inputs), pickle.dumps(value))
 
     def recall(self, name: object, compute: Callable[[], T], inputs: object = None) -> T:
         value: T | None = self.get(name, inputs)
@@ -57,6 +55,14 @@ class Memo:
 
     def close(self) -> None:
         self._db.close()
+
+    def _ask(self, query: str, *values: object) -> Any:
+        try:
+            with self._lock:
+                return self._db.execute(query, values).fetchone()
+        except sqlite3.DatabaseError as error:
+            remedy = "It holds only what a build can work out again. Delete it, or free some space."
+            raise BuildError(f"{self._path} cannot be used: {error}.\n  {remedy}") from None
 
 
 def _key(name: object, inputs: object) -> tuple[str, str]:

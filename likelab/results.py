@@ -94,6 +94,8 @@ def run_examples(
         for example in page.examples
     }
 
+    names = {e: ["result", page.name, e.id] for page in pages for e in page.examples}
+
     def run_and_keep(example: Example) -> Result:
         run = run_example(python, example)
         require_success(run, example)
@@ -101,10 +103,10 @@ def run_examples(
             shown = node.call("html", run.events)
         controls = [event["control"] for event in run.of("control")]
         result = Result(keys[example], run.text, shown["html"], shown["figures"], controls)
-        memo.put(result.key, result)
+        memo.put(names[example], result, result.key)
         return result
 
-    results = {example: memo.get(key) for example, key in keys.items()}
+    results = {example: memo.get(names[example], key) for example, key in keys.items()}
     if fresh := [example for example, result in results.items() if result is None]:
         made = in_parallel(f"Running examples ({len(fresh)})", run_and_keep, fresh, python.size)
         results.update(zip(fresh, made, strict=True))

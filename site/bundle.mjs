@@ -15,8 +15,8 @@ const fonts = {
       contents: readFileSync(path, "utf8").replace(/(format\("woff2"\)),[^;]*/g, "$1"),
       loader: "css",
     }));
-    const common = /KaTeX_(Main-Regular|Math-Italic|Size\d-Regular)\.woff2$/;
-    bundler.onLoad({ filter: common }, ({ path }) => ({
+    const inlined = /KaTeX_(Main-Regular|Math-Italic|Size\d-Regular)\.woff2$/;
+    bundler.onLoad({ filter: inlined }, ({ path }) => ({
       contents: readFileSync(path),
       loader: "dataurl",
     }));

@@ -14,7 +14,6 @@ const DEVICES = new RegExp(
     .join("|"),
 );
 
-/** Each is made once. One that finds nothing means that Pyodide has changed. */
 const EDITS = [
   // The build runs this script under Node, where it must behave as it does in a page.
   [/var ENVIRONMENT_IS_NODE=.*?;var ENVIRONMENT_IS_SHELL=.*?;/, ""],
@@ -40,7 +39,8 @@ const EDITS = [
   ],
 ];
 
-const FACTORY = /^async function _createPyodideModule\(moduleArg=\{\}\)\{(.*);return moduleRtn\}/s;
+const FACTORY =
+  /^async function _createPyodideModule\(moduleArg=\{\}\)\{(.*);return moduleRtn\}.*/s;
 const IMPORTS = /(?<=var wasmImports=\{).*?(?=\})/;
 const ALIAS = /\b(_\w+)=Module\["\1"\]=wasmExports\["\w+"\](?:\.value>>>0)?;/g;
 const PROPERTY = /\bModule\["(\w+)"\]=\1;/g;
@@ -48,27 +48,29 @@ const SIGNATURE = /\b(\w+)\.sig="\w+";/g;
 
 /** Return the script as a module. `wanted` is text that names all that we take from it. */
 export async function trim(script, wanted, transform) {
-  let body = script.match(FACTORY)[1];
-  for (const [pattern, replacement] of EDITS) {
+  let body = script;
+  function edit(pattern, replacement) {
     if (body.search(pattern) < 0) throw new Error(`Pyodide's script no longer has ${pattern}`);
     body = body.replace(pattern, replacement);
   }
+  edit(FACTORY, "$1");
+  for (const [pattern, replacement] of EDITS) edit(pattern, replacement);
 
   const declared = new Set(body.match(/(?<=\b(function|var) )\w+/g));
-  const imports = body.match(IMPORTS)[0].split(",");
-  const kept = imports
-    .map((entry) => [entry.split(":")[0], entry.split(":").at(-1)])
-    .filter(([name, value]) => declared.has(value) && !DEVICES.test(name));
-  const values = new Set(kept.map(([, value]) => value));
+  const imported = new Set();
+  edit(IMPORTS, (list) => {
+    const entries = list.split(",").map((entry) => [entry.split(":")[0], entry.split(":").at(-1)]);
+    const kept = entries.filter(([name, value]) => declared.has(value) && !DEVICES.test(name));
+    for (const [, value] of kept) imported.add(value);
+    return kept.map((entry) => entry.join(":")).join();
+  });
+  edit(SIGNATURE, (line, name) => (imported.has(name) ? line : ""));
   const properties = new Set([...wanted.match(/\w+/g), ...body.match(/(?<=Module\.)\w+/g)]);
-  body = body
-    .replace(IMPORTS, kept.map((entry) => entry.join(":")).join())
-    .replace(SIGNATURE, (line, name) => (values.has(name) ? line : ""))
-    .replace(PROPERTY, (line, name) => (properties.has(name) ? line : ""));
+  edit(PROPERTY, (line, name) => (properties.has(name) ? line : ""));
 
   const rest = body.replace(ALIAS, "").replace(/var _set_method_docstring,[\w,]+;/, "");
   const named = new Set(`${rest} ${wanted}`.match(/\w+/g));
-  body = body.replace(ALIAS, (line, name) => (named.has(name) ? line : ""));
+  edit(ALIAS, (line, name) => (named.has(name) ? line : ""));
 
   // esbuild drops what nothing uses only at the top level, so the body is treated as a module.
   const options = { format: "esm", treeShaking: true, minifySyntax: true };

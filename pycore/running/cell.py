@@ -50,11 +50,12 @@ def run(request: Request, host: Host) -> None:
     """Run the examples that the cell uses, quietly, and then the cell itself."""
 
     def program() -> None:
-        for source in request.get("uses", []):
+        *used, own = sources_of(request)
+        for source in used:
             with _quietly():
-                evaluate(source["code"], source["name"], namespace)
+                evaluate(*source, namespace)
         try:
-            display.show_value(evaluate(request["code"], CELL, namespace), host.emit)
+            display.show_value(evaluate(*own, namespace), host.emit)
         except MemoryError:
             namespace.clear()  # Make room for the report.
             raise
@@ -99,8 +100,7 @@ def supervise(program: Callable[[], None], request: Request, host: Host) -> None
             return
         host.emit({"type": "error", "text": f"The program called exit({stop.code!r})."})
     except BaseException as error:
-        files = [CELL, *(source["name"] for source in request.get("uses", []))]
-        host.emit(report(error, files))
+        host.emit(report(error, [filename for _, filename in sources_of(request)]))
 
 
 @contextmanager

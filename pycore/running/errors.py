@@ -1,10 +1,12 @@
 """Report an exception with the reader's own lines and none of ours."""
 
+import linecache
 import traceback
 from collections.abc import Collection
 from typing import Any
 
 from pycore.running.hints import hint_for
+from pycore.running.lookalikes import with_plain_characters
 from pycore.running.source import CELL
 
 LONGEST_REPORT = 10_000
@@ -13,7 +15,8 @@ LONGEST_REPORT = 10_000
 def report(error: BaseException, files: Collection[str]) -> dict[str, Any]:
     """Describe *error*, keeping only the frames in *files*.
 
-    The report has Python's own text, the line of the cell to mark, and a sentence of help.
+    The report has Python's own text, the line of the cell to mark, a sentence of help, and the
+    cell's code as it was meant, if its fault is a character that only looks right.
     """
     summary = traceback.TracebackException.from_exception(error, compact=True)
     _keep_frames(summary, files)
@@ -31,7 +34,16 @@ def report(error: BaseException, files: Collection[str]) -> dict[str, Any]:
         "text": text,
         "line": lines[-1] if lines else None,
         "hint": hint_for(error, source or ""),
+        "mended": _mended(error),
     }
+
+
+def _mended(error: BaseException) -> str | None:
+    if isinstance(error, SyntaxError) and error.filename == CELL and "character" in str(error):
+        code = "".join(linecache.getlines(CELL)).removesuffix("\n")
+        if (plain := with_plain_characters(code)) != code:
+            return plain
+    return None
 
 
 def _keep_frames(summary: traceback.TracebackException, files: Collection[str]) -> None:

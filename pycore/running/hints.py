@@ -2,22 +2,7 @@
 
 import re
 
-LOOKALIKES = {
-    "“": '"',
-    "”": '"',
-    "„": '"',
-    "‘": "'",
-    "’": "'",
-    "−": "-",
-    "–": "-",
-    "—": "-",
-    "×": "*",
-    "÷": "/",
-    "\N{NO-BREAK SPACE}": " ",
-    "²": "**2",
-    "≤": "<=",
-    "≥": ">=",
-}
+from pycore.running.lookalikes import LOOKALIKES
 
 # Each rule is a pattern for "ErrorName: message", one for the line of code, and the help.
 RULES = [

@@ -65,6 +65,10 @@ export async function parsed(): Promise<void> {
   await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
 }
 
+export function pause(milliseconds = 0): Promise<void> {
+  return new Promise((resume) => setTimeout(resume, milliseconds));
+}
+
 export function sizeInWords(bytes: number): string {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }

@@ -1,6 +1,6 @@
 /** Every page starts here. */
 
-import { find, findAll, parsed } from "./dom";
+import { find, findAll, parsed, pause } from "./dom";
 import { keepOffline } from "./offline/register";
 import { setUpClassView } from "./pages/class-view";
 import { setUpLesson } from "./pages/lesson";
@@ -37,7 +37,7 @@ async function layOutTheRest(): Promise<void> {
   let deadline = 0;
   for (const part of findAll("article > *")) {
     if (performance.now() > deadline) {
-      await new Promise((resume) => setTimeout(resume));
+      await pause();
       deadline = performance.now() + 10;
     }
     part.style.contentVisibility = "visible";

@@ -83,10 +83,28 @@ def test_moves_keep_wide_integers_and_warnings_and_follow_an_edit(playground):
             playground.root.get_by_role("slider").press("ArrowRight")
             expect(playground.output).to_contain_text(text)
 
-    program = "n = slider('n', 0, 9)\nprint(n, np.full(4, 2**30).sum() * n)"
+    program = "n = slider('times', 0, 9)\nprint(n, np.full(4, 2**30).sum() * n)"
     playground.run(program)
     move_twice("1 4294967296", "2 8589934592")
     playground.run(f"{program}\nprint(n is 3, 'edited')")
     move_twice("3 12884901888", "4 17179869184")
     assert playground.text.count("SyntaxWarning") == 1
     assert "edited" in playground.text
+
+
+def test_a_drag_does_not_interrupt_an_import(visitor, sample_site):
+    visitor.start(service_workers="block")
+    page = visitor.open(visitor.serve(sample_site).url + "playground.html")
+    cell, held, closed = Cell(page), [], []
+    cell.run("if n := slider('n', 0, 9):\n    import numpy\nprint(n)")
+    page.workers[0].on("close", lambda worker: closed.append(worker))
+    page.route("**/numpy-*", lambda route: held.append(route))
+    page.clock.install()
+    slider = cell.root.get_by_role("slider")
+    with page.expect_request("**/numpy-*"):
+        slider.press("ArrowRight")
+    slider.press("ArrowRight")
+    page.clock.run_for(3000)
+    held[0].continue_()
+    expect(cell.output).to_have_text("2")
+    assert closed == []

@@ -92,9 +92,9 @@ def test_an_error_marks_its_line_and_helps(playground):
 
 
 def test_curly_quotes_can_be_put_right(playground):
-    playground.run("print(“a”, 2 − 1, 'it’s')", "error")
+    playground.run("print(“a”, 2 − 1, 3² ≤ 9, 'it’s')", "error")
     playground.press("Replace them with plain characters")
-    assert playground.text == "a 1 it’s\n"
+    assert playground.text == "a 1 True it’s\n"
 
 
 def test_input_is_inline_and_keeps_the_random_draws(playground):

@@ -3,6 +3,7 @@ from contextlib import closing
 import pytest
 
 from likelab import memo as module
+from likelab.errors import BuildError
 from likelab.memo import Memo, builder_version
 
 
@@ -22,6 +23,12 @@ def test_what_is_done_to_a_value_is_not_remembered(memo):
     memo.recall("a", list).append(1)
     memo.recall("a", list).append(2)
     assert memo.get("a") == []
+
+
+def test_a_damaged_file_is_named(tmp_path):
+    (tmp_path / "memo.db").write_text("Not a database. " * 100)
+    with pytest.raises(BuildError, match=r"(?s)memo\.db cannot be used.*Delete it"):
+        Memo(tmp_path / "memo.db")
 
 
 def test_another_builder_recalls_nothing(memo, monkeypatch):

@@ -166,7 +166,7 @@ def test_downloads_stand_alone_and_stay_text(page, draw):
     draw(f"plot(['@a', 'b;=c'], [-0.1, 1 / 3], 'k', label={AWKWARD!r}, xlabel='+x')")
     rows = list(csv.reader(io.StringIO(download(page, "CSV").decode("utf-8-sig"))))
     name = "'" + AWKWARD
-    assert rows == [["series", "'+x", "y"], [name, "'@a", "-0.1"], [name, "b;=c", repr(1 / 3)]]
+    assert rows == [["series", "'+x", "y"], [name, "'@a", "-0.1"], [name, "b;'=c", repr(1 / 3)]]
     svg = download(page, "SVG")
     assert b"var(" not in svg
     assert b"light-dark" not in svg

@@ -1,6 +1,6 @@
 /** A cell: its buttons, and the course of a run from Run to its end. */
 
-import { element, find, findAll } from "../dom";
+import { element, find, findAll, pause } from "../dom";
 import { announce, notify } from "../notices";
 import type { Request, RunEvent } from "../python/protocol";
 import { explain, runtime } from "../python/runtime";
@@ -9,17 +9,21 @@ import { Code } from "./code";
 import { Controls } from "./controls";
 import { exportCell } from "./exporting";
 import { Figures, loadDrawing } from "./figures";
-import { withPlainCharacters } from "./lookalikes";
 import { Results } from "./results";
 
 type State = "idle" | "running" | "waiting" | "done" | "error" | "stopped";
 type Cause = "run" | "move";
 
 const PATIENCE_MS = { run: 120, move: 1500 };
-/** A run that a later move has made pointless gets so long to finish. */
 const OVERTAKEN_MS = 700;
 /** A move that is drawn so soon changes no button or word, and so nothing flickers. */
 const QUIET_MOVE_MS = 200;
+
+/** Give a run that a later move has made pointless some time to finish, and all that imports take. */
+async function overtaken(): Promise<void> {
+  do await pause(OVERTAKEN_MS);
+  while (runtime.isImporting);
+}
 
 export class Cell {
   /** The example's id within its lesson. */
@@ -106,11 +110,10 @@ export class Cell {
   /** Run again for a control that has moved. Moves during a run become one run after it. */
   private move(): Promise<void> {
     if (this.nextMove) return this.nextMove;
-    const overtaken = new Promise((resume) => setTimeout(resume, OVERTAKEN_MS));
-    const next: Promise<void> = Promise.race([this.running, overtaken]).then(() => {
+    const next: Promise<void> = Promise.race([this.running, overtaken()]).then(() => {
       if (this.nextMove !== next) return undefined;
       this.nextMove = undefined;
-      return this.start("move");
+      return this.start("move", { isMove: true });
     });
     this.nextMove = next;
     return next;
@@ -193,8 +196,7 @@ export class Cell {
     this.code.markError(results.error?.line ?? undefined).catch(() => {});
     if (state !== "done") this.controls.pause();
     if (state === "waiting") this.ask(request);
-    if (/invalid (non-printable )?character/.test(results.error?.text ?? ""))
-      this.offerPlainCharacters(results);
+    if (results.error?.mended) this.offerPlainCharacters(results, results.error.mended);
     if (isNews || state !== "done") announce(`${this.status.textContent}. ${results.summary()}`);
   }
 
@@ -215,9 +217,7 @@ export class Cell {
     input.focus();
   }
 
-  private offerPlainCharacters(results: Results): void {
-    const plain = withPlainCharacters(this.code.text);
-    if (plain === this.code.text) return;
+  private offerPlainCharacters(results: Results, plain: string): void {
     results.addAction("Replace them with plain characters", () => {
       this.code.replace(plain);
       this.run();

@@ -1,6 +1,6 @@
 /** A cell's sliders and choices. They stay in place from run to run, so a drag is never broken. */
 
-import { find, findAll } from "../dom";
+import { find, findAll, pause } from "../dom";
 import type { Control } from "../python/protocol";
 import { controlElement, shapeOf } from "./elements";
 
@@ -53,6 +53,7 @@ export class Controls {
   clear(): void {
     this.pause();
     this.positions = Object.create(null);
+    this.starts = Object.create(null);
   }
 
   pause(): void {
@@ -81,7 +82,7 @@ export class Controls {
     let next = isAtEnd() ? min : range.valueAsNumber + stride * step;
     while (this.playing === button) {
       range.valueAsNumber = next;
-      await Promise.all([this.moved(range), new Promise((go) => setTimeout(go, interval))]);
+      await Promise.all([this.moved(range), pause(interval)]);
       if (this.playing === button && (isAtEnd() || !button.isConnected)) this.pause();
       next = range.valueAsNumber + stride * step;
     }

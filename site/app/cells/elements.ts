@@ -3,6 +3,9 @@
 import { element, withCode } from "../dom";
 import type { Control, Output } from "../python/protocol";
 
+/** After a reload Firefox would put a control back where it was, and not the figure with it. */
+const UNRESTORED = { autocomplete: "off" };
+
 export function outputElement(output: Exclude<Output, { type: "figure" }>): HTMLElement {
   switch (output.type) {
     case "text":
@@ -46,11 +49,11 @@ export function controlElement(control: Control): HTMLElement {
     const options = control.options.map((option, at) =>
       element("option", { value: at, selected: at === control.value }, option),
     );
-    row.append(element("label", {}, name, element("select", {}, ...options)));
+    row.append(element("label", {}, name, element("select", UNRESTORED, ...options)));
     return row;
   }
   const { low: min, high: max, step, value } = control;
-  const range = element("input", { type: "range", min, max, step, value });
+  const range = element("input", { type: "range", min, max, step, value, ...UNRESTORED });
   const reading = element("span", { class: "reading", "aria-hidden": "true" }, String(value));
   row.append(element("label", {}, name, range), reading);
   if (control.play) row.append(element("button", { type: "button", class: "play" }, "Play"));

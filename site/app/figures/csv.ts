@@ -1,6 +1,6 @@
 /** A figure's numbers as CSV: a row for each point, bar or cell. */
 
-import { csvFormatRow } from "d3";
+import { textCell } from "../spreadsheet";
 import { cellCentre } from "./probe";
 import { type Axis, at, type Figure, type Mark } from "./spec";
 
@@ -8,14 +8,6 @@ import { type Axis, at, type Figure, type Mark } from "./spec";
 type Row = (number | undefined)[];
 
 const BATCH = 20_000;
-
-/** Spreadsheets run text that starts like a formula, but not after an apostrophe. */
-function inert(text: string): string {
-  return csvFormatRow([/^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(text) ? `'${text}` : text]).replace(
-    /^(?!")(.*[;\t].*)$/s,
-    '"$1"',
-  );
-}
 
 function rowsOf(mark: Mark): { count: number; row: (i: number) => Row } {
   if (mark.kind === "text") return { count: 0, row: () => [] };
@@ -55,7 +47,7 @@ function betweenRow(mark: Mark & { kind: "bars" | "segments" }, i: number): Row 
 }
 
 function writer({ ticks, names }: Pick<Axis, "ticks" | "names">) {
-  const named = new Map(names?.map((name, i) => [ticks?.[i], inert(name)]));
+  const named = new Map(names?.map((name, i) => [ticks?.[i], textCell(name)]));
   return (value: number | undefined) =>
     named.get(value) || (value === undefined || Number.isNaN(value) ? "" : String(value));
 }
@@ -73,15 +65,15 @@ export async function toCsv({ panels }: Figure): Promise<Blob> {
   const several = panels.length > 1;
   const header = [...(several ? ["panel"] : []), "series", ...used.map((k) => names[k] ?? "")];
   // The byte order mark tells Excel that the text is UTF-8.
-  const parts: BlobPart[] = [`\ufeff${header.map(inert).join()}\r\n`];
+  const parts: BlobPart[] = [`\ufeff${header.map(textCell).join()}\r\n`];
   let lines = "";
   let written = 0;
   for (const [p, panel] of panels.entries()) {
     const [onX, onY, plain] = [panel.x, panel.y, { ticks: null, names: null }].map(writer);
     const writers = [onX, onY, onX, onY, plain];
     for (const [m, mark] of panel.marks.entries()) {
-      const series = inert(mark.label || `${mark.kind} ${m + 1}`);
-      const start = several ? `${inert(panel.title || String(p + 1))},${series}` : series;
+      const series = textCell(mark.label || `${mark.kind} ${m + 1}`);
+      const start = several ? `${textCell(panel.title || String(p + 1))},${series}` : series;
       const { count, row } = rowsOf(mark);
       for (let i = 0; i < count; i++) {
         const values = row(i);

@@ -1,5 +1,6 @@
 /** A figure as a file that stands alone: always in the light theme, on white. */
 
+import { download } from "../dom";
 import { INK, MUTED, PAPER, standalone } from "./colors";
 import { toCsv } from "./csv";
 import { element } from "./skeleton";
@@ -123,12 +124,7 @@ export function downloadButtons(current: () => Source): HTMLElement {
     button.setAttribute("aria-label", `Download ${format}`);
     button.addEventListener("click", async () => {
       const source = current();
-      const link = document.createElement("a");
-      link.href = URL.createObjectURL(await make(source));
-      link.download = `${fileName(source.figure)}.${format.toLowerCase()}`;
-      link.click();
-      // Safari reads the address some time after the click.
-      setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+      download(`${fileName(source.figure)}.${format.toLowerCase()}`, await make(source));
     });
     return button;
   });

@@ -68,25 +68,28 @@ function fit(state: Shown): void {
 export function show(target: HTMLElement, spec: FigureSpec): void {
   const figure = unpack(spec);
   const { body, frames } = skeleton(document, figure, layOut(figure));
-  const state: Shown = { figure, body, frames, outline: outlineOf(body) };
+  const next: Shown = { figure, body, frames, outline: outlineOf(body) };
   const before = shown.get(target);
   // The foot stays, so that an open description stays open and a focused button keeps the focus.
   target.querySelector(".figure-summary")?.replaceWith(summary(document, figure));
+  if (before?.room && before.outline === next.outline) update(before, before.room, next);
+  else replace(target, next);
+}
 
-  // Under a slider it is mostly the marks that change, and the page need not be laid out again.
-  if (before?.room && before.outline === state.outline) {
-    before.figure = figure;
-    before.frames.forEach((part, at) => {
-      const { frame, layout } = frames[at] as Frame;
-      part.layout = layout;
-      part.frame.setAttribute("aria-label", frame.getAttribute("aria-label") ?? "");
-    });
-    for (const reading of before.body.querySelectorAll(".figure-reading"))
-      reading.replaceChildren();
-    draw(before, before.room);
-    return;
-  }
+/** Under a slider it is mostly the marks that change, and the page need not be laid out again. */
+function update(state: Shown, room: Room, next: Shown): void {
+  state.figure = next.figure;
+  state.frames.forEach((part, at) => {
+    const { frame, layout } = next.frames[at] as Frame;
+    part.layout = layout;
+    part.frame.setAttribute("aria-label", frame.getAttribute("aria-label") ?? "");
+  });
+  for (const reading of state.body.querySelectorAll(".figure-reading")) reading.replaceChildren();
+  draw(state, room);
+}
 
+function replace(target: HTMLElement, state: Shown): void {
+  const { figure, body, frames } = state;
   shown.set(target, state);
   target.classList.add("figure");
   const old = target.querySelector(".figure-body");

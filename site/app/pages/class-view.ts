@@ -1,9 +1,9 @@
 /** The class view: many progress files side by side. They never leave the teacher's device. */
 
-import { csvFormatRows } from "d3-dsv";
 import { download, element, find, onFiles, withCode } from "../dom";
 import { type Progress, readProgress } from "../saved/progress-file";
 import type { Attempts } from "../saved/records";
+import { textCell } from "../spreadsheet";
 
 interface Exercise {
   id: string;
@@ -34,7 +34,7 @@ export function setUpClassView(): void {
     showTable();
     showMistakes();
   });
-  find("#csv").onclick = () => download("class.csv", `\ufeff${csvFormatRows(rows().map(inert))}`);
+  find("#csv").onclick = () => download("class.csv", asCsv());
 }
 
 /** Every file gets a row, unless it is the very same export again. */
@@ -60,9 +60,10 @@ function rows(): string[][] {
   ];
 }
 
-/** Keep a spreadsheet from reading a name as a formula. */
-function inert(row: string[]): string[] {
-  return row.map((text) => text.replace(/(^|[;\t\r\n])(\s*[=+\-@])/g, "$1'$2"));
+function asCsv(): string {
+  return `\ufeff${rows()
+    .map((row) => row.map(textCell).join())
+    .join("\n")}`;
 }
 
 function cellFor(text: string): HTMLElement {

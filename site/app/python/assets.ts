@@ -1,5 +1,6 @@
 /** The bytes that Python is made from: kept on the device once unpacked, or else downloaded. */
 
+import { pause } from "../dom";
 import { namesFor } from "../offline/names";
 import { site } from "../site";
 import { downloadCompressed } from "./download";
@@ -93,7 +94,7 @@ export function keep(): Promise<unknown> {
         unkept.delete(url);
         loading.delete(url);
       });
-      await new Promise((resume) => setTimeout(resume));
+      await pause();
     }
   });
   return keeping;

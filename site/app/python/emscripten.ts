@@ -1,4 +1,4 @@
-/** The parts of Pyodide's Emscripten module that we use. Pyodide is pinned, and tests cover each. */
+/** The parts of Pyodide's Emscripten module that we use. site/trim.mjs drops any not named here. */
 
 import type { Bytes } from "./protocol";
 

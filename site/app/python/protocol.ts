@@ -30,6 +30,8 @@ export interface Request {
   answers?: string[];
   /** What the clocks said, up to the last question. */
   readings?: string[];
+  /** A control has asked for this run, and so is likely to ask for the same program again. */
+  isMove?: boolean;
   /** With a rubric the code is graded. */
   rubric?: unknown;
   /** The reader's own files. */
@@ -57,7 +59,13 @@ export type Output =
   | { type: "image"; png: string; width: number; height: number; alt: string }
   | { type: "table"; head: string[]; rows: string[][]; caption: string }
   | { type: "note"; text: string }
-  | { type: "error"; text: string; line?: number | null; hint?: string | null };
+  | {
+      type: "error";
+      text: string;
+      line?: number | null;
+      hint?: string | null;
+      mended?: string | null;
+    };
 
 export type RunEvent =
   | Output

@@ -1,5 +1,6 @@
 /** The page's Python: one worker, a queue of runs, and a spare worker for after a Stop. */
 
+import { pause } from "../dom";
 import { dismiss, notify } from "../notices";
 import { type Early, site } from "../site";
 import { forgetKept, keep, prefetch } from "./assets";
@@ -26,6 +27,7 @@ class Runtime extends EventTarget {
   readonly settled: Promise<unknown>;
   private onSettled: (stored: Promise<unknown>) => void = () => {};
   private current: Promise<Client> | undefined;
+  private working: Client | undefined;
   private spare: Client | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -34,6 +36,11 @@ class Runtime extends EventTarget {
     this.settled = new Promise((resolve) => {
       this.onSettled = resolve;
     });
+  }
+
+  /** A run is waiting for a package or a file, and stopping it would waste that time. */
+  get isImporting(): boolean {
+    return this.working?.isImporting ?? false;
   }
 
   warm(): void {
@@ -68,12 +75,14 @@ class Runtime extends EventTarget {
       if (!client.isImporting) this.spare ??= newClient();
     }, LONG_RUN_MS);
     let spent = true;
+    this.working = client;
     try {
       onStart();
       const outcome = await client.run(request, onEvent);
       spent = outcome.spent;
       return outcome;
     } finally {
+      this.working = undefined;
       clearInterval(timer);
       signal.removeEventListener("abort", stop);
       if (spent) {
@@ -115,10 +124,9 @@ class Runtime extends EventTarget {
 
   /** Wait for the runs that have been asked for, unless they go on and on. */
   private async quiet(): Promise<void> {
-    const wait = (ms: number) => new Promise((resume) => setTimeout(resume, ms));
-    await wait(0);
-    await Promise.race([this.queue, wait(10_000)]);
-    await wait(QUIET_MS);
+    await pause();
+    await Promise.race([this.queue, pause(10_000)]);
+    await pause(QUIET_MS);
   }
 
   private enter(phase: Phase): void {

@@ -53,9 +53,7 @@ async function run(request: Request): Promise<void> {
   link.send({ type: "finished", outcome });
   if (outcome.spent) return;
   rest();
-  // A control that has moved is likely to move again.
-  const hasMoved = Object.keys(request.positions ?? {}).length > 0;
-  if (hasMoved && outcome.status === "done") interpreter.precompile(request);
+  if (request.isMove && outcome.status === "done") interpreter.precompile(request);
 }
 
 async function begin(): Promise<void> {
