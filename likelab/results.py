@@ -54,7 +54,10 @@ def require_success(run: Run, example: Example, when: str = "") -> None:
         elif "NameError" in text:
             remedy = "Each example starts clean. To build on another, add uses= and its id."
         if "FileNotFoundError" in text:
-            remedy = "Give the file's path from the course's folder, in the same letter case."
+            remedy = (
+                "Give the file's path from the course's folder, in the same letter case. "
+                "If the code works the path out, list the file under data in course.toml."
+            )
         if "not in this site" in text + (run.error.get("hint") or ""):
             remedy = "List the package under packages in course.toml, and see --mirror."
         raise place.fault(f"This example fails{when}:\n    {text}", remedy)

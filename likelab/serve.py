@@ -24,6 +24,10 @@ TYPES = mimetypes.MimeTypes().types_map[True] | {
     ".woff2": "font/woff2",
     ".webp": "image/webp",
 }
+# A site that was once on this port would otherwise go on showing its offline copy.
+TAKE_OVER = b"\nself.skipWaiting();"
+NOT_FOUND = b"""<!doctype html><head><title>No such page</title></head>
+<p>The course has no such page. <a href="/">Go to its home page</a>.</p>"""
 
 
 class Preview(ThreadingHTTPServer):
@@ -61,6 +65,8 @@ class Preview(ThreadingHTTPServer):
     def find(self, name: str) -> bytes | None:
         if name == "preview.json":
             return json.dumps({"edition": self.edition, "error": self.error}).encode()
+        if name == "service-worker.js":
+            return self.files.get(name, b"") + TAKE_OVER
         if name.endswith(".html") and not self.edition:
             return _followed(b"<!doctype html><title>The build failed</title></head>", "")
         return self.files.get(name)
@@ -70,7 +76,7 @@ class Preview(ThreadingHTTPServer):
 
 
 def _followed(page: bytes, edition: str) -> bytes:
-    script = f'<script defer src="preview.js" data-edition="{edition}"></script></head>'
+    script = f'<script defer src="/preview.js" data-edition="{edition}"></script></head>'
     return page.replace(b"</head>", script.encode(), 1)
 
 
@@ -86,8 +92,8 @@ class _Handler(BaseHTTPRequestHandler):
         name = unquote(urlsplit(self.path).path).lstrip("/") or "index.html"
         body = self.server.find(name)
         self.send_response(HTTPStatus.NOT_FOUND if body is None else HTTPStatus.OK)
-        suffix = ".txt" if body is None else PurePosixPath(name).suffix.lower()
-        body = b"The course has no such page." if body is None else body
+        suffix = ".html" if body is None else PurePosixPath(name).suffix.lower()
+        body = _followed(NOT_FOUND, self.server.edition) if body is None else body
         self.send_header("Content-Type", TYPES.get(suffix, "application/octet-stream"))
         self.send_header("Content-Length", str(len(body)))
         self.send_header("Cache-Control", "no-cache")

@@ -12,6 +12,12 @@ from likelab.cli import main
 from likelab.course.markdown import PARSER, slug
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+# A whole benchmark takes many minutes. These options come last, and pick a small part of it.
+SLICES = {
+    "benchmarks.speed": ["--only=rebuild", "--runs=1"],
+    "benchmarks.scale": ["--only=outputs"],
+    "benchmarks.grader": ["--seeds=1"],
+}
 
 
 def fences(page, language):
@@ -42,9 +48,10 @@ def test_commands_run(page, tmp_path, monkeypatch):
             program, arguments = [sys.executable, ROOT / "build.py"], words[2:]
         elif words[0] == "likelab":
             program, arguments = [sys.executable, "-m", "likelab"], words[1:]
-        else:  # A benchmark takes many minutes, so only its options are tried.
+        else:
             assert words[:2] == [".venv/bin/python", "-m"]
-            subprocess.run([sys.executable, *words[1:], "--help"], cwd=ROOT, check=True)
+            command = [sys.executable, *words[1:], *SLICES[words[2]]]
+            assert re.search(rb"\d", subprocess.check_output(command, cwd=ROOT))
             continue
         if arguments[:1] == ["serve"]:
             with serving(program, *arguments[1:]) as url:

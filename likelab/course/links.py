@@ -2,6 +2,7 @@
 
 import html
 import io
+import os
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -110,7 +111,7 @@ class Linker:
             name = page_name(path)
             if path.parent != self.folder or name not in self.anchors:
                 problem = f"The link to {unquote(url.path)} leads to no lesson."
-                raise place.fault(problem, self._remedy(path))
+                raise place.fault(problem, self._remedy(path, place))
         if anchor and anchor not in self.anchors[name]:
             anchor = slug(anchor)  # Jupyter's anchors keep their capitals and punctuation.
             if anchor not in self.anchors[name]:
@@ -118,9 +119,11 @@ class Linker:
                 raise place.fault(problem, suggest(anchor, self.anchors[name]))
         return f"#{quote(anchor)}" if name == page.name and anchor else url_of(name, anchor)
 
-    def _remedy(self, path: Path) -> str:
+    def _remedy(self, path: Path, place: Place) -> str:
         if not isfile(path):
-            return suggest(path.name, self.sources)
+            up = Path(os.path.relpath(self.folder, place.path.parent.resolve()))
+            typed, names = (up / path.name).as_posix(), [(up / n).as_posix() for n in self.sources]
+            return suggest(typed, names)
         if path.parent == self.folder / "exercises":
             return "To place an exercise, give its link a paragraph with nothing else in it."
         return "Lessons are at the top of the course, and are not READMEs or named with a _ first."

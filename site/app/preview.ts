@@ -8,7 +8,7 @@ report.style.cssText = `position:fixed;inset:auto 0 0;z-index:99;margin:0;paddin
   max-height:60vh;overflow:auto;white-space:pre-wrap;background:#4a1010;color:#fff`;
 
 async function follow(): Promise<void> {
-  const response = await fetch("preview.json");
+  const response = await fetch("/preview.json");
   if (response.status === 404) return; // The page is cached, and another server has the port.
   const latest: { edition: string; error: string } = await response.json();
   if (latest.edition !== edition) {

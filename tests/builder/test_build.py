@@ -134,6 +134,8 @@ def test_a_credit_is_typeset_and_linked_like_a_lesson(builder, tmp_path):
     assert '<a href="a.html">this lesson' in html and "secret" not in html
     with pytest.raises(BuildError, match=r"x.md:2: The link to ../b.md leads to no lesson"):
         page_of(builder, tmp_path, {"data/x.md": "See\n[this](../b.md)."})
+    with pytest.raises(BuildError, match=r"Did you mean \.\./a\.md"):
+        page_of(builder, tmp_path, {"data/x.md": "See [this](a.md)."})
 
 
 def test_a_notebook_is_a_lesson_as_it_stands(builder, tmp_path):

@@ -4,14 +4,15 @@ import os
 import socket
 import subprocess
 import sys
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from types import SimpleNamespace
 
 import pytest
 import yaml
 from playwright.sync_api import expect
 from support.courses import ROOT, serving, write_course
-from support.pages import Cell
+from support.host import Host
+from support.pages import Cell, wait_until_offline_ready
 
 from likelab.cli import main
 from likelab.course.load import load_course
@@ -34,6 +35,27 @@ def test_serve_follows_edits_and_shows_errors(browser, tmp_path):
         lesson.write_text(text.replace("mean gap:", "average:"), "utf-8")
         expect(Cell(page).output).to_have_text("average: 9.5")
         expect(page.get_by_role("alert")).to_have_count(0)
+        for file in (lesson, tmp_path / "c" / "index.md", tmp_path / "c" / "course.toml"):
+            file.rename(file.with_name(f"_{file.name}"))
+        (tmp_path / "c" / "other.md").write_text("# Other")
+        expect(page.get_by_role("link", name="Go to its home page")).to_be_visible()
+        lesson.write_text("# Back again")
+        expect(page.get_by_role("heading", name="Back again")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("lesson", "shown"), [("# Mine", "Mine"), ("```python\nprnit(1)\n```", "NameError")]
+)
+def test_serve_displaces_a_site_that_was_on_its_port(browser, sample_site, tmp_path, lesson, shown):
+    (tmp_path / "index.md").write_text(lesson)
+    with browser.new_context() as context:
+        page = context.new_page()
+        with closing(Host({"/": sample_site})) as host:
+            page.goto(host.url)
+            wait_until_offline_ready(page)
+        with serving([sys.executable, ROOT / "build.py"], tmp_path, port=host.server_port):
+            page.reload()
+            expect(page.locator("body")).to_contain_text(shown)
 
 
 def test_a_busy_port_is_explained(capsys):

@@ -26,9 +26,9 @@ def build_into(builder, course, out):
 
 
 @contextmanager
-def serving(likelab, *course):
+def serving(likelab, *course, port=0):
     """Run `serve` by the command *likelab*, and give its URL."""
-    command = [*likelab, "serve", *course, "--port=0", "--mirror=none"]
+    command = [*likelab, "serve", *course, f"--port={port}", "--mirror=none"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield next(url[0] for line in server.stdout if (url := re.search(r"http://\S+/", line)))
