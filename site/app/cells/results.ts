@@ -4,17 +4,20 @@ import { button, download, element, find, sizeInWords } from "../dom";
 import type { Control, Output, RunEvent } from "../python/protocol";
 import type { Controls } from "./controls";
 import { outputElement } from "./elements";
-import { type Figures, loadDrawing } from "./figures";
+import { type Figures, loadDrawing, type Picture } from "./figures";
 
 /** Past this much text, output goes into blocks that are laid out only when scrolled to. */
 const EAGER_TEXT = 20_000;
 const BLOCK = /(?:[^\n]{0,200}\n){1,100}|[^\n]{1,5000}\n?/g;
 
+/** What is held back, to be shown in one go. */
+type Held = Exclude<RunEvent, Picture | { type: "restart" | "verdict" }>;
+
 export class Results {
   error: Extract<Output, { type: "error" }> | undefined;
   private readonly output: HTMLElement;
   private readonly notes: HTMLElement;
-  private waiting: RunEvent[] = [];
+  private waiting: Held[] = [];
   private timer: ReturnType<typeof setTimeout> | undefined;
   private isFresh = true;
   private isAbandoned = false;
@@ -23,7 +26,7 @@ export class Results {
   private printed = 0;
   private drawing: Promise<unknown> = Promise.resolve();
 
-  /** The old results stay up for `patience` milliseconds, so that a quick run does not flicker. */
+  /** The old text stays up for `patience` milliseconds, so that a quick run does not flicker. */
   constructor(
     cell: HTMLElement,
     private readonly figures: Figures,
@@ -40,13 +43,14 @@ export class Results {
 
   add(event: RunEvent): void {
     if (event.type === "restart") {
-      this.waiting = [];
-      this.isFresh = true;
-      return;
+      [this.waiting, this.isFresh, this.pictures] = [[], true, 0];
+    } else if (event.type === "figure" || event.type === "image") {
+      this.draw(event);
+    } else if (event.type !== "verdict") {
+      if (event.type === "error") this.error = event;
+      this.waiting.push(event);
+      this.timer ??= setTimeout(() => this.paint(), 30);
     }
-    if (event.type === "error") this.error = event;
-    this.waiting.push(event);
-    this.timer ??= setTimeout(() => this.paint(), 30);
   }
 
   /** Show all that is left. Controls that the run did not reach stay, unless it is `complete`. */
@@ -85,24 +89,27 @@ export class Results {
     if (this.isFresh) {
       output.replaceChildren();
       this.notes.replaceChildren();
-      [this.isFresh, this.declared, this.pictures, this.printed] = [false, [], 0, 0];
+      [this.isFresh, this.declared, this.printed] = [false, [], 0];
     }
     for (const event of this.waiting.splice(0)) this.place(event);
     if (follows && output.hasChildNodes()) output.scrollTop = output.scrollHeight;
   }
 
-  private place(event: RunEvent): void {
+  /** A picture goes over the old one with no flicker, so it is drawn while Python finishes. */
+  private draw(picture: Picture): void {
+    const at = this.pictures++;
+    this.drawing = this.drawing
+      .then(() => (picture.type === "figure" ? loadDrawing() : undefined))
+      .then(() => (this.isAbandoned ? undefined : this.figures.show(picture, at)))
+      .catch((error) => {
+        this.add({ type: "error", text: `The figure could not be drawn: ${error.message}` });
+        this.paint();
+      });
+  }
+
+  private place(event: Held): void {
     if (event.type === "control") {
       this.declared.push(event.control);
-    } else if (event.type === "figure" || event.type === "image") {
-      const at = this.pictures++;
-      this.drawing = this.drawing
-        .then(() => (event.type === "figure" ? loadDrawing() : undefined))
-        .then(() => (this.isAbandoned ? undefined : this.figures.show(event, at)))
-        .catch((error) => {
-          this.error = { type: "error", text: `The figure could not be drawn: ${error.message}` };
-          this.output.append(outputElement(this.error));
-        });
     } else if (event.type === "file") {
       const label = `Download ${event.name} (${sizeInWords(event.bytes.length)})`;
       const name = event.name.split("/").at(-1) ?? "";
@@ -112,7 +119,7 @@ export class Results {
     } else if (event.type === "text" && this.printed + event.text.length > EAGER_TEXT) {
       this.printed = EAGER_TEXT;
       this.appendBlocks(event);
-    } else if (event.type !== "restart" && event.type !== "verdict") {
+    } else {
       this.printed += event.type === "text" ? event.text.length : 0;
       this.output.append(outputElement(event));
     }
