@@ -8,16 +8,15 @@ import { decodeSnapshot } from "./snapshot";
 
 declare function importScripts(url: string): void;
 
-self.onmessage = ({ data: { manifest, kept }, ports }: MessageEvent<Setting>) => {
-  const port = ports[0] as MessagePort;
+self.onmessage = ({ data: { manifest, kept } }: MessageEvent<Setting>) => {
   const deliveries: ((bytes: Bytes) => void)[] = [];
   const link: Link = {
-    send: (message: FromWorker, transfer = []) => port.postMessage(message, transfer),
+    send: (message: FromWorker, transfer = []) => self.postMessage(message, { transfer }),
     supply: (need: Need) =>
       new Promise((deliver) => link.send({ type: "need", id: deliveries.push(deliver) - 1, need })),
     onRun() {},
   };
-  port.onmessage = ({ data }: MessageEvent<ToWorker>) => {
+  self.onmessage = ({ data }: MessageEvent<ToWorker>) => {
     if (data.type === "run") return link.onRun(data.request);
     deliveries[data.id]?.(data.bytes);
     delete deliveries[data.id];

@@ -11,39 +11,42 @@ export class Client {
   readonly rested: Promise<unknown>;
   /** The run is held up by something that it needs, and has not started again. */
   isImporting = false;
+  private readonly worker: Worker;
   private closed = false;
   private waiter: { resolve(outcome: Outcome): void; reject(error: unknown): void } | undefined;
   private onEvent: (event: RunEvent) => void = () => {};
   private onRested: (stored?: Promise<void>) => void = () => {};
 
-  constructor(private readonly launched: Launched) {
+  constructor({ worker, unread }: Launched) {
+    this.worker = worker;
     this.ready = this.reply();
     this.ready.catch(() => {}); // Whoever needs this worker will hear of it.
     this.rested = new Promise((resolve) => {
       this.onRested = resolve;
     });
-    launched.port.onmessage = ({ data }) => this.closed || this.receive(data);
-    launched.worker.onerror = (event) => {
+    worker.onmessage = ({ data }) => this.receive(data);
+    worker.onerror = (event) => {
       event.preventDefault();
       this.close(new Error(event.message ?? "this browser would not start a worker"));
     };
+    for (const message of unread.splice(0)) this.receive(message);
   }
 
   run(request: Request, onEvent: (event: RunEvent) => void): Promise<Outcome> {
     this.onEvent = onEvent;
-    this.launched.port.postMessage({ type: "run", request });
+    this.worker.postMessage({ type: "run", request });
     return this.reply();
   }
 
   close(reason?: unknown): void {
     this.closed = true;
     this.onRested();
-    this.launched.worker.terminate();
-    this.launched.port.close();
+    this.worker.terminate();
     this.waiter?.reject(reason);
   }
 
   private receive(message: FromWorker): void {
+    if (this.closed) return;
     if (message.type !== "snapshot") this.isImporting = message.type === "need";
     if (message.type === "ready" && message.fromSnapshot) this.onRested();
     if (message.type === "event") this.onEvent(message.event);
@@ -56,7 +59,7 @@ export class Client {
 
   private async supply(id: number, need: Need): Promise<void> {
     const bytes = await bytesFor(need);
-    this.launched.port.postMessage({ type: "supply", id, bytes }, [bytes.buffer]);
+    this.worker.postMessage({ type: "supply", id, bytes }, [bytes.buffer]);
   }
 
   private reply(): Promise<Outcome> {

@@ -64,15 +64,8 @@ export function rememberStreams(FS: FileSystem): () => void {
   };
 }
 
-/**
- * Make the working folder hold just these files. One that is only an `Asset` has not been
- * downloaded: it is listed like the others, and opening it calls `missing`.
- */
-export function layOutWork(
-  FS: FileSystem,
-  files: Map<string, Bytes | Asset>,
-  missing: (name: string) => never,
-): void {
+/** Empty every folder that a run can write to. */
+export function clearWork(FS: FileSystem): void {
   FS.ignorePermissions = true;
   FS.chdir("/");
   for (const folder of [WORK, "/tmp", "/dev/shm"]) {
@@ -83,6 +76,17 @@ export function layOutWork(
     }
   }
   FS.ignorePermissions = false;
+}
+
+/**
+ * Put these files in the cleared working folder. One that is only an `Asset` has not been
+ * downloaded: it is listed like the others, and opening it calls `missing`.
+ */
+export function layOutWork(
+  FS: FileSystem,
+  files: Map<string, Bytes | Asset>,
+  missing: (name: string) => never,
+): void {
   for (const [name, file] of files) {
     const path = `${WORK}/${name}`;
     FS.mkdirTree(folderOf(path));

@@ -2,6 +2,7 @@
 
 import { boot } from "./boot";
 import {
+  clearWork,
   install,
   layOutWork,
   makeDevices,
@@ -162,9 +163,11 @@ export class Interpreter {
 
   private remember(): () => void {
     const [memory, restoreStreams] = [copyMemory(this.module), rememberStreams(this.module.FS)];
+    clearWork(this.module.FS);
     return () => {
       restoreMemory(this.module, memory);
       restoreStreams();
+      clearWork(this.module.FS);
     };
   }
 

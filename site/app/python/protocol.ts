@@ -102,7 +102,7 @@ export interface Start {
   manifest: Manifest;
 }
 
-/** The first message to a worker. The port for all others comes with it. */
+/** The first message to a worker. */
 export interface Setting {
   manifest: Manifest;
   kept: Record<Part | "cache", string>;
@@ -110,7 +110,8 @@ export interface Setting {
 
 export interface Launched {
   worker: Worker;
-  port: MessagePort;
+  /** What it sent before the rest of the page's script was there to listen. */
+  unread: FromWorker[];
 }
 
 export type ToWorker =
@@ -124,7 +125,7 @@ export type FromWorker =
   | { type: "finished"; outcome: Outcome }
   | { type: "failed"; reason: string };
 
-/** The worker's end of the port. */
+/** The worker's way to the page. */
 export interface Link {
   send(message: FromWorker, transfer?: Transferable[]): void;
   supply(need: Need): Promise<Bytes>;
