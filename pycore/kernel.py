@@ -121,5 +121,5 @@ def _flush_files() -> None:
 
 
 def _read(path: str) -> Any:
-    with open(path, "rb") as file:
+    with open(path, "rb", buffering=0) as file:
         return json.load(file)

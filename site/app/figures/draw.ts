@@ -8,9 +8,10 @@ import { bandLayers, barLayers, type Layer, segmentLayers, seriesLayers } from "
 import { KEY, type PanelLayout, type Width } from "./layout";
 import { noteMarks } from "./notes";
 import { Raster } from "./raster";
-import type { Axis, Mark } from "./spec";
+import type { Axis, Mark, Panel } from "./spec";
 import type { Ticks } from "./ticks";
 import {
+  type Drawing,
   hasBackdrop,
   type Ruler,
   round,
@@ -164,36 +165,39 @@ function guideMarks(layout: PanelLayout, widths: Width[]): Plot.Markish[] {
   ];
 }
 
-/** The panel's marks, on top of `guides`. */
-function drawFrame({ panel }: PanelLayout, view: View, guides: Plot.Markish[]): SVGSVGElement {
+function plotIn({ x, y }: Panel, view: View, marks: Plot.Markish[]): SVGSVGElement {
+  const scales = { x: scaleOptions(x), y: scaleOptions(y) };
+  return plot(view.document, view.x.length, view.y.length, { ...scales, marks });
+}
+
+function isReady(drawing: Drawing): drawing is SVGElement {
+  return "nodeType" in Object(drawing);
+}
+
+function rendered(drawings: Drawing[], panel: Panel, view: View): Element[] {
+  if (drawings.every(isReady)) return drawings;
+  const marks = drawings.map((drawing) => (isReady(drawing) ? () => drawing : drawing));
+  return [...plotIn(panel, view, marks).children];
+}
+
+/** The panel's data, and over them its notes. */
+function drawMarks(panel: Panel, view: View): Element[] {
   const marks = panel.marks.toSorted((a, b) => a.zorder - b.zorder);
-  const layers = withinBudget(
-    marks.flatMap((mark) => layersOf(mark, view)),
-    view,
-  );
+  const layers = marks.flatMap((mark) => layersOf(mark, view));
+  const data = withinBudget(layers, view).map((layer) => layer.vector());
+  const notes = marks.flatMap((mark) => (mark.kind === "text" ? noteMarks(mark, view) : []));
   // An inner svg element clips the data to the frame, and unlike a clipPath needs no id.
   const clip = svgElement(view.document, "svg", { class: "figure-data" });
-  const svg = plot(view.document, view.x.length, view.y.length, {
-    x: scaleOptions(panel.x),
-    y: scaleOptions(panel.y),
-    marks: [
-      guides,
-      () => clip,
-      layers.map((layer) => layer.vector()),
-      marks.map((mark) => (mark.kind === "text" ? noteMarks(mark, view) : null)),
-    ],
-  });
-  svg.setAttribute("class", "figure-plot");
-  for (const node of [...svg.children]) {
-    const kind = node.getAttribute("data-mark");
-    if (kind && kind !== "text" && kind !== "arrow") clip.append(node);
-  }
-  return svg;
+  clip.append(...rendered(data, panel, view));
+  return [clip, ...rendered(notes, panel, view)];
 }
 
 /** The frame's SVG and that of its colour bar. */
 export function drawPanel(layout: PanelLayout, size: Size, widths: Width[], surface: Surface) {
-  const frame = drawFrame(layout, viewOf(layout, size, surface), guideMarks(layout, widths));
+  const view = viewOf(layout, size, surface);
+  const frame = plotIn(layout.panel, view, guideMarks(layout, widths));
+  frame.setAttribute("class", "figure-plot");
+  frame.append(...drawMarks(layout.panel, view));
   return [frame, ...drawKey(layout, size[1], surface.document)];
 }
 
@@ -221,5 +225,5 @@ export function guidesOf(layout: PanelLayout, size: Size, width: Width, surface:
 export function redrawMarks(frame: Element, layout: PanelLayout, size: Size, surface: Surface) {
   const clip = frame.querySelector(".figure-data") as Element;
   while (clip.nextSibling) clip.nextSibling.remove();
-  clip.replaceWith(...drawFrame(layout, viewOf(layout, size, surface), []).children);
+  clip.replaceWith(...drawMarks(layout.panel, viewOf(layout, size, surface)));
 }

@@ -22,7 +22,7 @@ export function gridIndex(places: Float64Array): (value: number) => number {
 export function pictureLayer(raster: Raster, box: Box, view: View, kind: string): Layer {
   const element = view.picture(raster, box);
   element.setAttribute("data-mark", kind);
-  return { cost: 0, vector: () => () => element as SVGElement };
+  return { cost: 0, vector: () => element };
 }
 
 /** Where the span between two values shows in the frame, and whether all of it does. */
@@ -159,9 +159,9 @@ export function contourLayers(mark: Contour, view: View): Layer[] {
         for (const [i, j] of ring) trace.add(px(i), py(j));
         trace.lift();
       }
-      const tags = hooks(mark, "contour", { "fill-rule": "evenodd", "data-level": `${levels[k]}` });
-      const style = { fill: paint(color, true), fillOpacity: mark.alpha, stroke: "none", ...tags };
-      return { cost: trace.x.length, vector: () => path(trace, style) };
+      const fill = { fill: paint(color, true), fillOpacity: mark.alpha, fillRule: "evenodd" };
+      const style = { ...fill, "data-level": levels[k] };
+      return { cost: trace.x.length, vector: () => path(mark, trace, view, style) };
     });
   }
 

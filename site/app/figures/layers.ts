@@ -1,18 +1,28 @@
 /** Lines, points, bands, segments and bars, as Plot's marks or, when crowded, as pixels. */
 
 import * as Plot from "@observablehq/plot";
-import { group, type RGBColor, range } from "d3";
+import { group, line, type RGBColor, range } from "d3";
 import { midtone, paint, smoothShader } from "./colors";
 import { radiusOf, shapeOf } from "./markers";
 import { type Raster, type Stamp, stamp } from "./raster";
 import { at, type Band, type Bars, type Dash, type Mark, type Segments, type Series } from "./spec";
 import { clipped, type Pen, stepped, Trace } from "./trace";
-import { POINT, pixels, round, strokeStyle, tagged, type View } from "./view";
+import {
+  type Attributes,
+  type Drawing,
+  POINT,
+  pixels,
+  round,
+  strokeStyle,
+  svgElement,
+  tagged,
+  type View,
+} from "./view";
 
 /** One thing to draw. `cost` is about the number of vertices that it puts in the page. */
 export type Layer = {
   cost: number;
-  vector(): Plot.Markish;
+  vector(): Drawing;
   /** Draw the same as pixels, `scale` of them to the CSS pixel. */
   raster?(raster: Raster, scale: number): void;
 };
@@ -22,12 +32,34 @@ const ELEMENT = 10;
 const MAX_RECTANGLES = 2500;
 const MAX_STAMP_RADIUS = 40;
 
-export function hooks(mark: Mark, kind: string = mark.kind, more: Record<string, string> = {}) {
-  return tagged({ "data-mark": kind, "data-label": mark.label, ...more });
+function tagsOf(mark: Mark, kind: string) {
+  return { "data-mark": kind, "data-label": mark.label || undefined };
 }
 
-export function path(trace: Trace, options: Plot.LineOptions): Plot.Markish {
-  return Plot.line(trace.x, { x: pixels(trace.x), y: pixels(trace.y), ...options });
+export function hooks(mark: Mark, kind: string = mark.kind, more: Record<string, string> = {}) {
+  return tagged({ ...tagsOf(mark, kind), ...more });
+}
+
+/** A trace is in pixels already. Leaving Plot out saves a tenth of a slider's move. */
+export function path(mark: Mark, trace: Trace, view: View, style: Attributes): SVGElement {
+  const drawn = svgElement(view.document, "g", {
+    ...tagsOf(mark, mark.kind),
+    transform: view.offset ? `translate(${view.offset},${view.offset})` : undefined,
+    "stroke-linejoin": "round",
+    ...hyphenated(style),
+  });
+  const d = line<number>(
+    (x) => x,
+    (_, i) => at(trace.y, i),
+  ).defined(Number.isFinite);
+  drawn.append(svgElement(view.document, "path", { d: d(trace.x) ?? undefined }));
+  return drawn;
+}
+
+/** Plot's names for styles, as SVG spells them. */
+function hyphenated(style: Attributes): Attributes {
+  const spell = (name: string) => name.replace(/[A-Z]/g, "-$&").toLowerCase();
+  return Object.fromEntries(Object.entries(style).map(([name, value]) => [spell(name), value]));
 }
 
 type Stroke = { color: string; width: number; dash: Dash | null | undefined };
@@ -41,11 +73,11 @@ export function stroked(mark: Mark, view: View, style: Stroke, draw: (pen: Pen) 
   return {
     cost: trace.x.length,
     vector: () =>
-      path(trace, {
+      path(mark, trace, view, {
+        fill: "none",
         ...strokeStyle(paint(style.color, view.fixed), style.width, style.dash),
         strokeOpacity: mark.alpha,
         ...(mark.kind === "segments" && style.dash !== ":" && { strokeLinecap: "butt" }),
-        ...hooks(mark),
       }),
     raster(raster, scale) {
       const color = midtone(style.color);
@@ -142,11 +174,11 @@ export function seriesLayers(mark: Series, view: View): Layer[] {
   const { x, y, color, dash, marker } = mark;
   const layers = marker ? [dots(mark, marker, view)] : [];
   if (!dash) return layers;
-  const line = stroked(mark, view, { color, dash, width: mark.width ?? 1.5 }, (straight) => {
+  const curve = stroked(mark, view, { color, dash, width: mark.width ?? 1.5 }, (straight) => {
     const pen = stepped(straight, mark.step);
     for (let i = 0; i < x.length; i++) pen.add(view.x.place(at(x, i)), view.y.place(at(y, i)));
   });
-  return [line, ...layers];
+  return [curve, ...layers];
 }
 
 function outline({ edge, width }: Band | Bars, view: View) {
@@ -169,7 +201,7 @@ export function bandLayers(mark: Band, view: View): Layer[] {
     backwards.lift();
   }
   const style = { fill: paint(mark.color, view.fixed), opacity: mark.alpha };
-  const vector = () => path(trace, { ...style, ...outline(mark, view), ...hooks(mark) });
+  const vector = () => path(mark, trace, view, { ...style, ...outline(mark, view) });
   return [{ cost: trace.x.length, vector }];
 }
 

@@ -48,7 +48,8 @@ function measure({ frames, body }: Shown): Room {
 
 function draw(state: Shown, room: Room): void {
   state.room = room;
-  const surface = { document, density: Math.min(devicePixelRatio, 2), grain: 0.5, picture };
+  const density = Math.min(devicePixelRatio, 2);
+  const surface = { document, density, grain: 0.5, offset: density > 1 ? 0 : 0.5, picture };
   state.frames.forEach((part, at) => {
     const { frame, layout } = part;
     const size = room.sizes[at] ?? [1, 1];

@@ -148,10 +148,11 @@ export function unpack(spec: FigureSpec): Figure {
   return { ...spec, panels: spec.panels.map((p) => ({ ...p, marks: p.marks.map(unpackMark) })) };
 }
 
-/** The memory of a figure's columns, which can be handed to another thread with no copy. */
+/** The memory of a figure's long columns, which is quicker to hand to another thread than to copy. */
 export function buffersOf({ panels }: Figure): ArrayBufferLike[] {
   const fields = panels.flatMap(({ marks }) => marks.flatMap(Object.values));
-  return fields.filter((field) => field instanceof Float64Array).map(({ buffer }) => buffer);
+  const long = fields.filter((field) => field instanceof Float64Array && field.length > 10_000);
+  return long.map(({ buffer }) => buffer);
 }
 
 /** The value at an index, or NaN past the end. */

@@ -112,6 +112,7 @@ export function renderStatic(spec: FigureSpec, document: Document): string {
     document,
     density: 1,
     grain: 1.25,
+    offset: 0,
     picture: (raster, box) =>
       svgElement(document, "image", { ...box, preserveAspectRatio: "none", href: png(raster) }),
   };

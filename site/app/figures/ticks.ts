@@ -1,6 +1,6 @@
 /** Which of d3's ticks to label so that they fit, and how to write them. */
 
-import { format, max, precisionFixed, scaleLinear, scaleLog } from "d3";
+import { format, max, precisionFixed, ticks as roundValues, scaleLog } from "d3";
 import { type Axis, at } from "./spec";
 import { ruler, textWidth } from "./view";
 
@@ -8,6 +8,7 @@ export type Ticks = { values: number[]; labels: string[]; rotation: number };
 
 const LINE = 14;
 const MAX_NAME = 22;
+const MOST_KEPT = 200;
 
 /** 1.5e-7 as 1.5×10⁻⁷. */
 function scientific(value: number, digits: number): string {
@@ -37,7 +38,7 @@ export function formatOn({ ticks, names, limits, log }: Axis, value: number): st
 }
 
 function linearTicks(axis: Axis, count: number): Pick<Ticks, "values" | "labels"> {
-  let values = scaleLinear(axis.limits, [0, 1]).ticks(count);
+  let values = roundValues(...axis.limits, count);
   const whole = values.filter(Number.isInteger);
   if (axis.whole && whole.length > 2) values = whole;
   else if (axis.whole && whole.length === 2 && whole.length < values.length - 2) values = whole;
@@ -80,8 +81,19 @@ function givenTicks(axis: Axis, places: number[]): Pick<Ticks, "values" | "label
   return { values: shown.map((t) => t.value), labels: shown.map((t) => short([...t.label])) };
 }
 
+/** Under a slider most axes stay as they were. */
+const chosen = new Map<string, Ticks>();
+
 /** Ticks whose labels do not collide on an axis at least `length` pixels long. */
 export function chooseTicks(axis: Axis, length: number, upright: boolean): Ticks {
+  const key = JSON.stringify([axis, length, upright]);
+  const ticks = chosen.get(key) ?? fittingTicks(axis, length, upright);
+  if (chosen.size > MOST_KEPT) chosen.clear();
+  chosen.set(key, ticks);
+  return ticks;
+}
+
+function fittingTicks(axis: Axis, length: number, upright: boolean): Ticks {
   let { rotation } = axis;
   if (axis.ticks) {
     const all = givenTicks(axis, axis.ticks);

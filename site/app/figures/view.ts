@@ -8,6 +8,11 @@ import type { Axis, Dash, Panel } from "./spec";
 export const POINT = 4 / 3;
 const FAR = 1e5;
 
+/** An element that is ready, or something for Plot to render. */
+export type Drawing = SVGElement | Plot.Markish;
+
+export type Attributes = Record<string, string | number | undefined>;
+
 export type Box = { x: number; y: number; width: number; height: number };
 
 /** What differs between the build and the page. */
@@ -17,7 +22,9 @@ export type Surface = {
   density: number;
   /** Detail finer than this many pixels is left out. */
   grain: number;
-  picture(raster: Raster, box: Box): Element;
+  /** How far Plot shifts what it strokes, to keep it crisp on a coarse screen. */
+  offset: number;
+  picture(raster: Raster, box: Box): SVGElement;
 };
 
 export type Ruler = {
@@ -88,12 +95,12 @@ export function strokeStyle(color: string, points: number, dash: Dash | null | u
 }
 
 /** Mark options that put attributes on what Plot draws. */
-export function tagged(attributes: Record<string, string>): Pick<Plot.MarkOptions, "render"> {
+export function tagged(attributes: Attributes): Pick<Plot.MarkOptions, "render"> {
   return {
     render(index, scales, values, dimensions, context, next) {
       const node = next?.(index, scales, values, dimensions, context) ?? null;
       for (const [name, value] of Object.entries(attributes)) {
-        if (value) node?.setAttribute(name, value);
+        if (value) node?.setAttribute(name, String(value));
       }
       return node;
     },
@@ -103,7 +110,7 @@ export function tagged(attributes: Record<string, string>): Pick<Plot.MarkOption
 export function svgElement(
   document: Document,
   name: string,
-  attributes: Record<string, string | number | undefined> = {},
+  attributes: Attributes = {},
 ): SVGElement {
   const element = document.createElementNS("http://www.w3.org/2000/svg", name);
   for (const [key, value] of Object.entries(attributes)) {

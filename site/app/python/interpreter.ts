@@ -19,6 +19,7 @@ import type * as protocol from "./protocol";
 import type { Asset, Bytes, Outcome, Request, RunEvent, Snapshot } from "./protocol";
 
 const LARGE_MEMORY = 2 ** 29;
+const UTF8 = new TextDecoder();
 
 type Wish =
   | { need: "input"; readings: string[] }
@@ -59,7 +60,7 @@ export class Interpreter {
     const devices = makeDevices(this.module.FS, [
       (bytes) => this.onPrint("out", bytes),
       (bytes) => this.onPrint("err", bytes),
-      (bytes) => this.onEvent(JSON.parse(new TextDecoder().decode(bytes))),
+      (bytes) => this.onEvent(JSON.parse(UTF8.decode(bytes))),
     ]);
     openStreams(this.module.FS, devices);
     if (isNew) this.callQuietly("start");
@@ -181,7 +182,7 @@ export class Interpreter {
   private callQuietly(name: string, request: unknown = null): void {
     let printed = "";
     this.onPrint = (_, bytes) => {
-      printed += new TextDecoder().decode(bytes);
+      printed += UTF8.decode(bytes);
     };
     this.module.FS.chdir("/likelab"); // Away from any module of the reader's.
     if (!this.call(name, request)) throw new Error(printed);
