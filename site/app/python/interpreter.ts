@@ -38,6 +38,8 @@ export class Interpreter {
   private readonly files: Map<string, Bytes | Asset>;
   private restore: () => void;
   private dirty = false;
+  /** The address of pycore.kernel, which is in the kept memory. */
+  private kernel = 0;
   private precompiled = "";
   private onPrint: (stream: protocol.Stream, bytes: Bytes) => void = () => {};
   private onEvent: (event: KernelEvent) => void = () => {};
@@ -194,9 +196,10 @@ export class Interpreter {
     writeRequest(module.FS, request);
     const stack = module.stackSave();
     try {
-      const kernel = module._PyImport_ImportModule(module.stringToUTF8OnStack("pycore.kernel"));
+      this.kernel ||= module._PyImport_ImportModule(module.stringToUTF8OnStack("pycore.kernel"));
       const result =
-        kernel && module._PyObject_CallMethod(kernel, module.stringToUTF8OnStack(name), 0, 0);
+        this.kernel &&
+        module._PyObject_CallMethod(this.kernel, module.stringToUTF8OnStack(name), 0, 0);
       if (!result) module._PyErr_Print();
       return result !== 0;
     } finally {

@@ -13,6 +13,8 @@ const FORBIDDEN = [
   ...["handover", "onmessage"],
 ];
 const IDLE_MS = 150;
+/** Copying memory back while the page draws a result would slow the drawing. */
+const DRAWING_MS = 4;
 
 const { link, start } = (self as unknown as { handover: { link: Link; start: Start } }).handover;
 let interpreter: Interpreter;
@@ -52,8 +54,10 @@ async function run(request: Request): Promise<void> {
   const outcome = await interpreter.run(request, show);
   link.send({ type: "finished", outcome });
   if (outcome.spent) return;
-  rest();
-  if (request.isMove && outcome.status === "done") interpreter.precompile(request);
+  idle = setTimeout(() => {
+    rest();
+    if (request.isMove && outcome.status === "done") interpreter.precompile(request);
+  }, DRAWING_MS);
 }
 
 async function begin(): Promise<void> {
