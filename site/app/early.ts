@@ -30,10 +30,14 @@ if (root.dataset.script === "on") {
   } catch {
     // The first Run will try again, and say what is wrong.
   }
-  // A press that comes before the rest of the script is remembered for it.
+  // A press or a move that comes before the rest of the script is remembered for it.
   addEventListener("click", ({ target }) => {
     const button = (target as Element).closest?.("[data-cell] button");
     if (!("live" in root.dataset)) button?.setAttribute("data-pressed", "");
+  });
+  addEventListener("input", ({ target }) => {
+    const control = (target as Element).closest?.(".control :is(input, select)");
+    if (!("live" in root.dataset)) control?.setAttribute("data-moved", "");
   });
   const { scripts = "" } = (document.currentScript as HTMLElement).dataset;
   for (const src of scripts.split(" ")) {

@@ -59,6 +59,9 @@ parsed().then(async () => {
   onLoadingChange(showStatus);
   await (pages[find("main").dataset.page ?? ""] ?? setUpLesson)();
   root.dataset.live = "";
+  for (const moved of findAll("[data-moved]")) {
+    moved.dispatchEvent(new Event("input", { bubbles: true }));
+  }
   for (const pressed of findAll("[data-pressed]")) pressed.click();
   keepOffline(site.runs || savesData ? runtime.settled : Promise.resolve());
   if (runtime.phase === "off") layOutTheRest();

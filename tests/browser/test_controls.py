@@ -108,3 +108,19 @@ def test_a_drag_does_not_interrupt_an_import(visitor, sample_site):
     held[0].continue_()
     expect(cell.output).to_have_text("2")
     assert closed == []
+
+
+def test_a_move_before_the_script_has_loaded_counts_and_can_be_reset(visitor, sample_site):
+    host, held = visitor.serve(sample_site), []
+    page = visitor.start().new_page()
+    page.route("**/app/main-*.js", lambda route: held.append(route))
+    page.goto(host.url + "lesson.html", wait_until="domcontentloaded")
+    slider = page.locator("[data-cell$='/curve'] [type=range]")
+    slider.evaluate("input => { input.value = 5 }")
+    slider.dispatch_event("input")
+    held[0].continue_()
+    cell = Cell(page, "/curve")
+    cell.expect_state("done")
+    assert len(json.loads(cell.text)) == 5
+    cell.button("Reset").click()
+    expect(slider).to_have_value("3")

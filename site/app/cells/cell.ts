@@ -85,10 +85,10 @@ export class Cell {
     this.stopper?.abort("replaced");
     this.stop();
     this.seed = "0";
-    this.controls.clear();
     if (this.code.isEdited) this.code.replace(this.code.original);
     for (const [part, copy] of this.stored)
       part.replaceChildren(...copy.cloneNode(true).childNodes);
+    this.controls.reset();
     this.figures.expectStored();
     this.enter("idle", "");
   }

@@ -42,16 +42,19 @@ export class Controls {
     );
     const labels = controls.map(({ label }) => label);
     for (const row of rows) {
-      if (!wanted.includes(row) && (complete || labels.includes(labelOf(row)))) row.remove();
+      if (!wanted.includes(row) && (complete || labels.includes(shapeIn(row).label))) row.remove();
     }
     wanted.forEach((row, at) => {
       if (!row.isConnected) this.box.insertBefore(row, this.box.children[at] ?? null);
     });
   }
 
-  /** Forget the controls and their positions, as they belong to code that is gone. */
-  clear(): void {
+  /** Put every control at its start, and forget that it was moved. */
+  reset(): void {
     this.pause();
+    for (const row of findAll(".control", this.box)) {
+      find<Input>("input, select", row).value = String(shapeIn(row).start);
+    }
     this.positions = Object.create(null);
     this.starts = Object.create(null);
   }
@@ -63,7 +66,7 @@ export class Controls {
 
   private moved(input: Input): Promise<void> {
     const row = input.closest(".control") as HTMLElement;
-    const { label, start } = JSON.parse(row.dataset.shape ?? "{}");
+    const { label, start } = shapeIn(row);
     this.positions[label] = Number(input.value);
     this.starts[label] = start;
     row.querySelector(".reading")?.replaceChildren(input.value);
@@ -89,6 +92,6 @@ export class Controls {
   }
 }
 
-function labelOf(row: HTMLElement): string {
-  return JSON.parse(row.dataset.shape ?? "{}").label;
+function shapeIn(row: HTMLElement): { label: string; start: number } {
+  return JSON.parse(row.dataset.shape ?? "{}");
 }
