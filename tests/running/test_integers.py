@@ -13,6 +13,8 @@ MAKING = """
 np.arange(1, 100001).sum()
 np.array([135000, 172000]) ** 2
 np.array([[1, 2], [3, 4]]).dtype, np.array(7), np.array([], int), np.array([True, 2])
+np.array([2**63 - 1, -1]), np.array([2**63]), np.array([2**70, 1]), np.array([1, 2.5]), np.array([])
+np.array([10**5] * 9) ** 2, np.array([1, True]), np.array([True]), np.array(object=[10**5]) ** 2
 np.asarray((70000, 80000)) ** 2, np.array(range(70000, 70002)) ** 2
 np.array([1e10, 2.5], int), np.array([10**10], dtype=int), np.array([1e10], dtype="int")
 np.zeros(2, int) + 10**10, np.ones(2, dtype=int) * 10**10, np.full(2, 10**5) ** 2

@@ -19,6 +19,7 @@ Wrapper = Callable[[Function], Function]
 FLOAT, LONG, INT64 = np.dtype(float), np.dtype(np.long), np.dtype(np.int64)
 ARRAY = np.ndarray
 NUMPY_VALUES = (np.ndarray, np.generic)
+FEW = 8
 NOWHERE = 99
 """The position of an argument that has only a keyword."""
 
@@ -71,6 +72,28 @@ def making(function: Function, dtype_at: int = NOWHERE) -> Function:
             if dtype is LONG and type(result) is ARRAY
             else _all_widened(result)
         )
+
+    return call
+
+
+def making_arrays(array: Function) -> Function:
+    """Wrap np.array. Loops call it on a few ints at a time, so those are spared a second copy."""
+    make = making(array, dtype_at=1)
+
+    def call(object: Any, *args: Any, **options: Any) -> Any:
+        if args or options:
+            return make(object, *args, **options)
+        if type(object) is list and 0 < len(object) <= FEW:
+            for value in object:
+                if type(value) is not int:
+                    break
+            else:
+                try:
+                    return array(object, INT64)
+                except OverflowError:
+                    pass  # NumPy will find them another type.
+        result = array(object)
+        return result if result.dtype is FLOAT else widened(result)
 
     return call
 

@@ -16,6 +16,7 @@ from pycore.running.integers.calls import (
     calculating,
     drawing_integers,
     making,
+    making_arrays,
     np,
     taking_32_bits,
     totalling,
@@ -28,8 +29,9 @@ def _each(names: str, wrapper: Any, **settings: int) -> dict[str, Wrapper]:
 
 
 FUNCTIONS = {
+    "array": making_arrays,
     **_each(
-        """array asarray asanyarray ascontiguousarray asfortranarray asmatrix astype empty
+        """asarray asanyarray ascontiguousarray asfortranarray asmatrix astype empty
         empty_like frombuffer fromfile fromiter fromstring genfromtxt identity indices issubdtype
         loadtxt ones ones_like require zeros zeros_like""",
         making,
