@@ -22,6 +22,13 @@ frame()
   .then(frame)
   .then(reveal);
 
+/** Flag a press or a move that comes before the rest of the script, which acts on it. */
+function remember(type: string, selector: string, flag: string): void {
+  addEventListener(type, ({ target }) => {
+    if (!("live" in root.dataset)) (target as Element).closest?.(selector)?.setAttribute(flag, "");
+  });
+}
+
 if (root.dataset.script === "on") {
   const early: Early = { first: undefined, launch: () => launch(site) };
   Object.assign(window, { likelab: early });
@@ -30,15 +37,8 @@ if (root.dataset.script === "on") {
   } catch {
     // The first Run will try again, and say what is wrong.
   }
-  // A press or a move that comes before the rest of the script is remembered for it.
-  addEventListener("click", ({ target }) => {
-    const button = (target as Element).closest?.("[data-cell] button");
-    if (!("live" in root.dataset)) button?.setAttribute("data-pressed", "");
-  });
-  addEventListener("input", ({ target }) => {
-    const control = (target as Element).closest?.(".control :is(input, select)");
-    if (!("live" in root.dataset)) control?.setAttribute("data-moved", "");
-  });
+  remember("click", "[data-cell] button", "data-pressed");
+  remember("input", ".control :is(input, select)", "data-moved");
   const { scripts = "" } = (document.currentScript as HTMLElement).dataset;
   for (const src of scripts.split(" ")) {
     // They run before the first layout, which would otherwise keep Python's start waiting.

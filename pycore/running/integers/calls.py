@@ -20,6 +20,7 @@ FLOAT, LONG, INT64 = np.dtype(float), np.dtype(np.long), np.dtype(np.int64)
 ARRAY = np.ndarray
 NUMPY_VALUES = (np.ndarray, np.generic)
 FEW = 8
+"""The longest list whose items are looked at one by one, in Python."""
 NOWHERE = 99
 """The position of an argument that has only a keyword."""
 

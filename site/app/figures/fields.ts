@@ -3,9 +3,10 @@
 import * as Plot from "@observablehq/plot";
 import { contours, greatest, type RGBColor, range, rgb, scaleLinear } from "d3";
 import { bandOf, levelColors, midtone, PAPER, paint, smoothShader } from "./colors";
-import { hooks, type Layer, path, stroked } from "./layers";
+import { type Layer, stroked } from "./layers";
 import { Raster } from "./raster";
 import { at, type Contour, type Picture } from "./spec";
+import { hooks, path } from "./svg";
 import { formatValue } from "./ticks";
 import { Trace } from "./trace";
 import { type Box, pixels, type Ruler, round, type View } from "./view";

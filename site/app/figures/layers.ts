@@ -1,23 +1,14 @@
 /** Lines, points, bands, segments and bars, as Plot's marks or, when crowded, as pixels. */
 
 import * as Plot from "@observablehq/plot";
-import { group, line, type RGBColor, range } from "d3";
+import { group, type RGBColor, range } from "d3";
 import { midtone, paint, smoothShader } from "./colors";
 import { radiusOf, shapeOf } from "./markers";
 import { type Raster, type Stamp, stamp } from "./raster";
 import { at, type Band, type Bars, type Dash, type Mark, type Segments, type Series } from "./spec";
+import { hooks, path } from "./svg";
 import { clipped, type Pen, stepped, Trace } from "./trace";
-import {
-  type Attributes,
-  type Drawing,
-  POINT,
-  pixels,
-  round,
-  strokeStyle,
-  svgElement,
-  tagged,
-  type View,
-} from "./view";
+import { type Drawing, POINT, pixels, round, strokeStyle, type View } from "./view";
 
 /** One thing to draw. `cost` is about the number of vertices that it puts in the page. */
 export type Layer = {
@@ -31,36 +22,6 @@ export type Layer = {
 const ELEMENT = 10;
 const MAX_RECTANGLES = 2500;
 const MAX_STAMP_RADIUS = 40;
-
-function tagsOf(mark: Mark, kind: string) {
-  return { "data-mark": kind, "data-label": mark.label || undefined };
-}
-
-export function hooks(mark: Mark, kind: string = mark.kind, more: Record<string, string> = {}) {
-  return tagged({ ...tagsOf(mark, kind), ...more });
-}
-
-/** A trace is in pixels already. Leaving Plot out saves a tenth of a slider's move. */
-export function path(mark: Mark, trace: Trace, view: View, style: Attributes): SVGElement {
-  const drawn = svgElement(view.document, "g", {
-    ...tagsOf(mark, mark.kind),
-    transform: view.offset ? `translate(${view.offset},${view.offset})` : undefined,
-    "stroke-linejoin": "round",
-    ...hyphenated(style),
-  });
-  const d = line<number>(
-    (x) => x,
-    (_, i) => at(trace.y, i),
-  ).defined(Number.isFinite);
-  drawn.append(svgElement(view.document, "path", { d: d(trace.x) ?? undefined }));
-  return drawn;
-}
-
-/** Plot's names for styles, as SVG spells them. */
-function hyphenated(style: Attributes): Attributes {
-  const spell = (name: string) => name.replace(/[A-Z]/g, "-$&").toLowerCase();
-  return Object.fromEntries(Object.entries(style).map(([name, value]) => [spell(name), value]));
-}
 
 type Stroke = { color: string; width: number; dash: Dash | null | undefined };
 

@@ -2,8 +2,8 @@
 
 import * as Plot from "@observablehq/plot";
 import { PAPER, paint } from "./colors";
-import { hooks } from "./layers";
 import type { Note, Place } from "./spec";
+import { hooks } from "./svg";
 import { POINT, pixels, round, textWidth, type View } from "./view";
 
 /** How far outside the frame text may go. */

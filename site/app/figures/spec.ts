@@ -148,10 +148,13 @@ export function unpack(spec: FigureSpec): Figure {
   return { ...spec, panels: spec.panels.map((p) => ({ ...p, marks: p.marks.map(unpackMark) })) };
 }
 
-/** The memory of a figure's long columns, which is quicker to hand to another thread than to copy. */
+/** A shorter column is quicker to copy to another thread than to hand over. */
+const LONG = 10_000;
+
+/** The memory of a figure's long columns, which another thread can take with no copy. */
 export function buffersOf({ panels }: Figure): ArrayBufferLike[] {
   const fields = panels.flatMap(({ marks }) => marks.flatMap(Object.values));
-  const long = fields.filter((field) => field instanceof Float64Array && field.length > 10_000);
+  const long = fields.filter((field) => field instanceof Float64Array && field.length > LONG);
   return long.map(({ buffer }) => buffer);
 }
 
