@@ -34,7 +34,7 @@ class Result:
 def run_example(python: Python, example: Example, **request: Any) -> Run:
     uses = [{"name": f"example {used.id}", "code": used.code} for used in example.uses]
     answers = [answer for each in (*example.uses, example) for answer in each.answers]
-    return python.run(example.code, uses=uses, answers=answers, **request)
+    return python.run(example.code, uses=uses, answers=answers, folder=example.folder, **request)
 
 
 def require_success(run: Run, example: Example, when: str = "") -> None:
@@ -91,7 +91,8 @@ def run_examples(
     pages = list(pages)
     keys = {
         example: digest(
-            setting, [(e.id, e.code, e.answers, e.raises) for e in (*example.uses, example)]
+            setting,
+            [(e.id, e.code, e.answers, e.raises, e.folder) for e in (*example.uses, example)],
         )
         for page in pages
         for example in page.examples

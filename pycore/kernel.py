@@ -85,6 +85,9 @@ def precompile() -> None:
 def run() -> None:
     """Run or grade the code in the request."""
     request: cell.Request = _read(REQUEST)
+    if folder := request.get("folder"):
+        os.makedirs(folder, exist_ok=True)
+        os.chdir(folder)
     worker, stand_ins = Worker(), standins.StandIns()
     on_demand = imports.OnDemand(_packs, worker)
     sources = [code for code, _ in cell.sources_of(request)]

@@ -43,6 +43,10 @@ class Example:
     raises: bool = False
     quotes: tuple[str, ...] = ()
     answers: tuple[str, ...] = ()
+    follows: bool = False
+    """It uses every cell above it, as in a notebook."""
+    folder: str = ""
+    """Its working folder, as a path from the course's folder."""
 
 
 @dataclass(frozen=True)

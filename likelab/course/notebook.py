@@ -40,7 +40,7 @@ def notebook_tokens(text: str, path: Path) -> list[Token]:
             name = unused_id(cell.get("id") or digest(code)[:8], examples)
             uses = tuple(example for example in examples.values() if not example.raises)
             raises = "raises-exception" in cell.metadata.get("tags", [])
-            examples[name] = Example(name, code, place, uses, raises)
+            examples[name] = Example(name, code, place, uses, raises, follows=True)
             meta = {"place": place, "example": examples[name]}
             tokens.append(Token("fence", "code", 0, info="python", content=code, meta=meta))
     return tokens

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from typing import Any, NoReturn, NotRequired, Protocol, TypedDict
 
-from pycore import controls, plotting
-from pycore.plotting import pyplot
-from pycore.running import display, replay
+from pycore import controls
+from pycore.running import display, figures, replay
 from pycore.running.errors import report
 from pycore.running.source import CELL, evaluate, main_namespace
 
@@ -23,6 +22,7 @@ class Request(TypedDict):
 
     code: str
     seed: str
+    folder: NotRequired[str]
     uses: NotRequired[list[Source]]
     positions: NotRequired[dict[str, float]]
     starts: NotRequired[dict[str, float]]
@@ -71,9 +71,7 @@ def supervise(program: Callable[[], None], request: Request, host: Host) -> None
     may_ask = any("input" in code or "stdin" in code for code, _ in sources_of(request))
 
     def ask() -> NoReturn:
-        pyplot.show()  # The question may be about a figure.
-        if "matplotlib.pyplot" in sys.modules:
-            sys.modules["matplotlib.pyplot"].show()
+        figures.show_open()  # The question may be about a figure.
         host.pause({"need": "input", "readings": readings})
 
     def echo(text: str) -> None:
@@ -92,7 +90,7 @@ def supervise(program: Callable[[], None], request: Request, host: Host) -> None
                 lambda control: host.emit({"type": "control", "control": control}),
                 request.get("starts", {}),
             ),
-            _figures(host.emit),
+            figures.shown(host.emit),
         ):
             program()
     except SystemExit as stop:
@@ -104,20 +102,11 @@ def supervise(program: Callable[[], None], request: Request, host: Host) -> None
 
 
 @contextmanager
-def _figures(emit: display.Emit) -> Iterator[None]:
-    with (
-        display.matplotlib_shown(emit),
-        plotting.recording(lambda spec: emit({"type": "figure", "spec": spec})),
-    ):
-        yield
-
-
-@contextmanager
 def _quietly() -> Iterator[None]:
     with (
         redirect_stdout(io.StringIO()),
         redirect_stderr(io.StringIO()),
         controls.panel({}, lambda control: None, {}),
-        _figures(lambda event: None),
+        figures.shown(lambda event: None),
     ):
         yield

@@ -134,7 +134,8 @@ export class Cell {
     const results = new Results(section, this.figures, this.controls, PATIENCE_MS[cause]);
     const uses = this.uses.map(({ name, code }) => ({ name: `example ${name}`, code: code.text }));
     const { positions, starts } = this.controls;
-    const request = { code: this.code.text, seed, uses, positions, starts, uploads, ...extra };
+    const { folder } = section.dataset;
+    const request = { code: this.code.text, seed, folder, uses, positions, starts, uploads, ...extra };
     if (!this.code.isEdited) runtime.prefetch(section.dataset.packs?.split(" ") ?? []);
     if (section.querySelector("figure")) loadDrawing().catch(() => {});
 

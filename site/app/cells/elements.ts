@@ -1,7 +1,8 @@
 /** The elements that show a run's results. The builder and the page make them alike. */
 
 import { element, withCode } from "../dom";
-import type { Control, Output } from "../python/protocol";
+import type { Output } from "../python/events";
+import type { Control } from "../python/protocol";
 
 /** After a reload Firefox would put a control back where it was, and not the figure with it. */
 const UNRESTORED = { autocomplete: "off" };

@@ -2,7 +2,7 @@
 
 import { findAll } from "../dom";
 import type { FigureSpec } from "../figures/spec";
-import type { Output } from "../python/protocol";
+import type { Output } from "../python/events";
 import { runtime } from "../python/runtime";
 import { outputElement } from "./elements";
 

@@ -1,7 +1,8 @@
 /** Show one run's events under its cell. */
 
 import { button, download, element, find, sizeInWords } from "../dom";
-import type { Control, Output, RunEvent } from "../python/protocol";
+import type { Output } from "../python/events";
+import type { Control, RunEvent } from "../python/protocol";
 import type { Controls } from "./controls";
 import { outputElement } from "./elements";
 import { type Figures, loadDrawing, type Picture } from "./figures";

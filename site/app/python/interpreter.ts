@@ -12,6 +12,7 @@ import {
   written,
 } from "./disk";
 import type { Emscripten } from "./emscripten";
+import type { Stream } from "./events";
 import { explainCrash, Halt, Limits } from "./limits";
 import { copyMemory, restoreMemory } from "./memory";
 import { Printer } from "./printer";
@@ -41,7 +42,7 @@ export class Interpreter {
   /** The address of pycore.kernel, which is in the kept memory. */
   private kernel = 0;
   private precompiled = "";
-  private onPrint: (stream: protocol.Stream, bytes: Bytes) => void = () => {};
+  private onPrint: (stream: Stream, bytes: Bytes) => void = () => {};
   private onEvent: (event: KernelEvent) => void = () => {};
 
   static async start(

@@ -1,6 +1,7 @@
 /** How much a run may show, and plain words for a run that ends below the level of Python. */
 
-import type { Bytes, Output, RunEvent } from "./protocol";
+import type { Output } from "./events";
+import type { Bytes, RunEvent } from "./protocol";
 
 const MOST_LINES = 200_000;
 const MOST_TEXT = 20e6;

@@ -1,6 +1,7 @@
 /** Turn printed bytes into few events, promptly. */
 
-import type { Bytes, RunEvent, Stream } from "./protocol";
+import type { Stream } from "./events";
+import type { Bytes, RunEvent } from "./protocol";
 
 const WINDOW_MS = 40;
 /** So many writes in a window go out at once. Any more are a flood, and go out together. */

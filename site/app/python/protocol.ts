@@ -1,6 +1,6 @@
 /** Everything that passes between the page (or the builder) and Python. */
 
-import type { FigureSpec } from "../figures/spec";
+import type { Output } from "./events";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -23,6 +23,8 @@ export interface Request {
   code: string;
   /** Hexadecimal. It decides all the randomness that the program does not seed itself. */
   seed: string;
+  /** Where the program starts, within the course's files. */
+  folder?: string;
   uses?: { name: string; code: string }[];
   positions?: Record<string, number>;
   /** Each moved control's starting value at the time. */
@@ -49,23 +51,6 @@ export interface Verdict {
   mistake: string | null;
   rows: [string, string][];
 }
-
-export type Stream = "out" | "err" | "answer";
-
-/** What a run shows. */
-export type Output =
-  | { type: "text"; stream: Stream; text: string }
-  | { type: "figure"; spec: FigureSpec }
-  | { type: "image"; png: string; width: number; height: number; alt: string }
-  | { type: "table"; head: string[]; rows: string[][]; caption: string }
-  | { type: "note"; text: string }
-  | {
-      type: "error";
-      text: string;
-      line?: number | null;
-      hint?: string | null;
-      mended?: string | null;
-    };
 
 export type RunEvent =
   | Output
