@@ -135,7 +135,16 @@ export class Cell {
     const uses = this.uses.map(({ name, code }) => ({ name: `example ${name}`, code: code.text }));
     const { positions, starts } = this.controls;
     const { folder } = section.dataset;
-    const request = { code: this.code.text, seed, folder, uses, positions, starts, uploads, ...extra };
+    const request = {
+      code: this.code.text,
+      seed,
+      folder,
+      uses,
+      positions,
+      starts,
+      uploads,
+      ...extra,
+    };
     if (!this.code.isEdited) runtime.prefetch(section.dataset.packs?.split(" ") ?? []);
     if (section.querySelector("figure")) loadDrawing().catch(() => {});
 
