@@ -16,6 +16,9 @@ class CourseError(BuildError):
         super().__init__(f"{path}:{line}: {problem}\n  {remedy}")
         self.path, self.line, self.problem, self.remedy = path, line, problem, remedy
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return CourseError, (self.path, self.line, self.problem, self.remedy)
+
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """Return a remedy for an unknown word: the nearest known one, or else all of them."""

@@ -14,7 +14,13 @@ PATTERNS = {
     "language": (r"[A-Za-z]{2,3}(-[A-Za-z0-9]+)*", 'a language tag, such as "en" or "pt-BR"'),
     "accent": (r"#[0-9A-Fa-f]{6}|#[0-9A-Fa-f]{3}", 'a colour, such as "#1f5fa8"'),
 }
-KINDS = {str: "text in quotes", int: "a whole number", bool: "true or false", list: '["a", "list"]'}
+KINDS = {
+    str: "text in quotes",
+    int: "a whole number",
+    bool: "true or false",
+    list: '["a", "list"]',
+    dict: 'a table of "address" = "place" lines',
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,7 @@ class Config:
     modules: list[str] = field(default_factory=list)
     packages: list[str] = field(default_factory=list)
     reference: bool = False
+    remote: dict[str, str] = field(default_factory=dict)
 
 
 def load_config(folder: Path) -> Config:
@@ -46,11 +53,11 @@ def load_config(folder: Path) -> Config:
         raise CourseError(path, int(line[1]) if line else 1, f"{error}.", remedy) from None
     kinds = {setting.name: get_origin(setting.type) or setting.type for setting in fields(Config)}
     for key, value in settings.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and kinds.get(key) is not dict:
             raise fault_in(folder, key, f"{key} is a table.", "Write only name = value lines.")
         if key not in kinds:
             raise fault_in(folder, key, f"Unknown setting {key}.", suggest(key.lower(), kinds))
-        items = value if isinstance(value, list) else []
+        items = value.values() if type(value) is dict else value if type(value) is list else []
         if type(value) is not kinds[key] or not all(isinstance(item, str) for item in items):
             wanted = next(words for kind, words in KINDS.items() if kind is kinds[key])
             raise fault_in(folder, key, f"{key} is {value!r}.", f"It must be {wanted}.")

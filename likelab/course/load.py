@@ -11,7 +11,7 @@ from likelab.course.credits import data_credits
 from likelab.course.files import working_files
 from likelab.course.lesson import lesson_from, load_lesson, page_name
 from likelab.course.links import OWN_PAGES, Linker
-from likelab.course.model import Course, Lesson
+from likelab.course.model import Book, Course, Lesson
 from likelab.errors import BuildError, CourseError, suggest
 from likelab.memo import UNSAVED, Memo
 
@@ -37,8 +37,9 @@ def load_course(folder: Path, memo: Memo = UNSAVED) -> Course:
     linker = Linker(folder, pages, memo)
     addresses = {page.name: linker.link(page) for page in (*pages, *credits)}
     config = replace(config, title=title)
+    attachments, book = linker.attachments, Book(folder)
     return Course(
-        folder, config, home, lessons, extras, files, credits, linker.attachments, addresses
+        folder, config, home, lessons, extras, files, credits, attachments, addresses, book
     )
 
 

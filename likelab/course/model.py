@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from enum import StrEnum, auto
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from markdown_it.token import Token
 
@@ -13,6 +14,33 @@ from likelab.errors import BuildError, CourseError, suggest
 
 if TYPE_CHECKING:
     from likelab.course.exercise import Exercise
+
+
+class Format(StrEnum):
+    """The kind of Markdown that a lesson is in. A book's notebooks are in the book's kind."""
+
+    LIKELAB = auto()
+    NOTEBOOK = auto()
+    MYST = auto()
+    QUARTO = auto()
+
+
+class Visibility(StrEnum):
+    SHOWN = auto()
+    FOLDED = auto()
+    REMOVED = auto()
+
+
+@dataclass(frozen=True)
+class Display:
+    """What a page shows of a cell."""
+
+    code: Visibility = Visibility.SHOWN
+    output: Visibility = Visibility.SHOWN
+    folded: bool = False
+    """The code and the output fold away together."""
+    summary: str = ""
+    """What the fold is labelled, if the author chose."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +75,9 @@ class Example:
     """It uses every cell above it, as in a notebook."""
     folder: str = ""
     """Its working folder, as a path from the course's folder."""
+    display: Display = Display()
+    published: bool = True
+    """Its code is in the site. If not, only the build runs it, and no published cell uses it."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +120,7 @@ class Lesson:
     id: str
     """What readers' work is saved under."""
     name: str
-    """The page's name, less ".html"."""
+    """The page's name, less ".html": its path in the site, such as ch/two."""
     place: Place
     title: str
     text: Text
@@ -99,6 +130,22 @@ class Lesson:
     outcomes: list[Outcome] = field(default_factory=list)
     is_source: bool = False
     """It is a listing of the library's source, which search leaves out."""
+    format: Format = Format.LIKELAB
+    settings: dict[str, Any] = field(default_factory=dict)
+    """Its front matter, or a notebook's metadata."""
+    warnings: list[CourseError] = field(default_factory=list)
+    """The faults that fail `check`, but not `build`."""
+
+    @property
+    def root(self) -> str:
+        """The way from its page to the top of the site: "", "../" and so on."""
+        return "../" * self.name.count("/")
+
+    def report(self, fault: CourseError) -> None:
+        """Raise a fault in Likelab's own Markdown. In another format, keep it as a warning."""
+        if self.format is Format.LIKELAB:
+            raise fault
+        self.warnings.append(fault)
 
     @cached_property
     def examples(self) -> list[Example]:
@@ -120,6 +167,22 @@ class Lesson:
 
 
 @dataclass(frozen=True)
+class Book:
+    """The settings of a Jupyter Book, MyST or Quarto project. Any other course has the defaults."""
+
+    folder: Path
+    """Where its pages are named from, and what an address that starts with / is relative to."""
+    format: Format = Format.LIKELAB
+    macros: dict[str, str] = field(default_factory=dict)
+    """TeX macros by name, with the backslash, as KaTeX takes them."""
+    bibliography: list[Path] = field(default_factory=list)
+    settings: dict[str, Any] = field(default_factory=dict)
+    """All of _config.yml or _quarto.yml, or the project in myst.yml."""
+    numbers: dict[str, str] = field(default_factory=dict)
+    """The number of each numbered page, such as 3, 3.2 or A, by the page's name."""
+
+
+@dataclass(frozen=True)
 class Course:
     folder: Path
     config: Config
@@ -135,6 +198,13 @@ class Course:
     """Images and downloads, by their path in the site."""
     addresses: dict[str, list[str]]
     """For each page's name, where its links and images lead."""
+    book: Book
+    notes: list[str] = field(default_factory=list)
+    """What the build says of the course that is no fault."""
+
+    @property
+    def warnings(self) -> list[CourseError]:
+        return [warning for page in self.pages for warning in page.warnings]
 
     @property
     def pages(self) -> list[Lesson]:
