@@ -130,6 +130,8 @@ class Lesson:
     outcomes: list[Outcome] = field(default_factory=list)
     is_source: bool = False
     """It is a listing of the library's source, which search leaves out."""
+    number: str = ""
+    """Its number in the table of contents, such as 3, 3.2 or A, if it has one."""
     format: Format = Format.LIKELAB
     settings: dict[str, Any] = field(default_factory=dict)
     """Its front matter, or a notebook's metadata."""
@@ -178,8 +180,8 @@ class Book:
     bibliography: list[Path] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
     """All of _config.yml or _quarto.yml, or the project in myst.yml."""
-    numbers: dict[str, str] = field(default_factory=dict)
-    """The number of each numbered page, such as 3, 3.2 or A, by the page's name."""
+    variables: dict[str, Any] = field(default_factory=dict)
+    """MyST's substitutions, or Quarto's _variables.yml."""
 
 
 @dataclass(frozen=True)
