@@ -17,7 +17,7 @@ from benchmarks.host import Host
 from likelab.cache import cached_folder, digest
 from likelab.report import step
 from likelab.runtime.bytecode import pinned_wheels
-from likelab.runtime.packages import LOCK, canonical, resolve
+from likelab.runtime.packages import LOCK, canonical, pinned, resolve
 from likelab.tools import NETWORK_REMEDY, NODE, call, download_wheels, node_modules
 
 PAGES = Path(__file__).with_name("pages")
@@ -49,7 +49,7 @@ def peer_files(mirror: str | None) -> dict[str, bytes]:
     named = {wheel.name: wheel for wheel in wheels}
     if mirror:
         for name, package in resolve(["matplotlib"], mirror).items():
-            if name != "numpy":
+            if name not in pinned():
                 named[known[name]["file_name"]] = package.wheel
     for file_name, wheel in named.items():
         project, version = file_name.split("-")[:2]

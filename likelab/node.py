@@ -16,13 +16,13 @@ class Node:
     """One Node process, started by the first call and again after a timeout."""
 
     def __init__(self, bundle: Bundle) -> None:
-        self._bundle = bundle
+        self.bundle = bundle
         self._process: subprocess.Popen[bytes] | None = None
 
     def start(self) -> subprocess.Popen[bytes]:
         if not self._process:
-            script = self._bundle.folder / "builder" / "main.mjs"
-            kept = cached_folder("node", self._bundle.version)
+            script = self.bundle.folder / "builder" / "main.mjs"
+            kept = cached_folder("node", self.bundle.version)
             env = os.environ | {"NODE_COMPILE_CACHE": str(kept)}
             env.pop("NODE_EXTRA_CA_CERTS", None)  # They are slow to load, and it fetches nothing.
             self._process = subprocess.Popen(

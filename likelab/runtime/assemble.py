@@ -6,8 +6,7 @@ package is a pack of its own.
 """
 
 import json
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,18 +17,16 @@ from likelab.node import Node
 from likelab.paths import PYCORE
 from likelab.report import step
 from likelab.runtime.bytecode import compiled, unzip
+from likelab.runtime.install import LIB, SITE_PACKAGES, install, modules_in, under
 from likelab.runtime.packages import Package
-from likelab.runtime.packs import Blob, Files, blob, pack
+from likelab.runtime.packs import Blob, blob, pack
 from likelab.tools import node_modules
 from pycore.running.imports import foreseen, pack_of
 
-LIB = "/lib/python3.14/"
-SITE_PACKAGES = LIB + "site-packages/"
 INDEX = "/likelab/packs.json"
 TIERS = ["core", "library", "support", "stdlib"]
 BRIDGE = ("pyodide/", "_pyodide/")  # Python's end of a bridge to JavaScript, which we leave out.
 HERE = Path(__file__).parent
-UNUSED = re.compile(r"(^|/)(tests|include|_pyinstaller)/|\.(pyi|pxd|pyx|h|a|c|cpp|tp)$|/RECORD$")
 
 
 @dataclass(frozen=True)
@@ -75,8 +72,8 @@ def assemble(packages: dict[str, Package], node: Node) -> Runtime:
         saved = runtime.manifest(_identify) | {"index": runtime.index}
         (folder / "json").write_text(json.dumps(saved), encoding="utf-8")
 
-    wheels = [(p.name, p.wheel.parent.name, p.depends) for _, p in sorted(packages.items())]
-    sources = digest_files([*PYCORE.rglob("*.py"), *HERE.rglob("*.py")])
+    wheels = [(p.name, p.version, p.depends) for _, p in sorted(packages.items())]
+    sources = digest_files([*PYCORE.rglob("*.py"), *HERE.rglob("*.py"), *HERE.glob("*.txt")])
     key = digest(node_modules().parent.name, sources, wheels)
     saved = json.loads((cached_folder("runtime", key, make) / "json").read_bytes())
     packs = {
@@ -107,17 +104,18 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
     wasm = blob("wasm", (pyodide / "pyodide.asm.wasm").read_bytes())
     stdlib = unzip(pyodide / "python_stdlib.zip")
     stdlib = {name: data for name, data in stdlib.items() if not name.startswith(BRIDGE)}
-    files = _under(LIB, compiled("the standard library", stdlib, node))
-    files |= _under(SITE_PACKAGES, compiled("pycore", pycore_sources(), node))
+    with step("Compiling pycore and the standard library to bytecode"):
+        files = under(LIB, compiled(stdlib, node))
+        files |= under(SITE_PACKAGES, compiled(pycore_sources(), node))
 
     packs: dict[str, Pack] = {}
     index: dict[str, str] = {}
-    for name, package in sorted(packages.items()):
-        if (needs := _with_dependencies(name, packages)) is not None:
-            contents, is_optional = _package_files(package, node), name != "numpy"
-            below = TIERS[1:] if is_optional else TIERS[1:-1]
-            packs[name] = Pack(pack(name, contents), [*below, *needs], is_optional)
-            index |= {module.partition(".")[0]: name for module in _modules(contents)}
+    needs = {name: found for name in packages if (found := _with_dependencies(name, packages))}
+    for name, installed in install([packages[name] for name in sorted(needs)], node.bundle).items():
+        is_optional = name != "numpy"
+        below = TIERS[1:] if is_optional else TIERS[1:-1]
+        packs[name] = Pack(installed.blob, [*below, *needs[name]], is_optional)
+        index |= dict.fromkeys(installed.modules, name)
 
     with step("Finding what a first run needs"):
         whole = pack("core", files | {INDEX: b'{"numpy": "numpy"}'})
@@ -130,13 +128,9 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
     tiers["stdlib"] = files
     for at, name in enumerate(TIERS[1:], 1):
         packs[name] = Pack(pack(name, tiers[name]), TIERS[1 : at + 1])
-        index |= dict.fromkeys(_modules(tiers[name]), name)
+        index |= dict.fromkeys(modules_in(tiers[name]), name)
     core = pack("core", tiers["core"] | {INDEX: json.dumps(index, sort_keys=True).encode()})
     return Runtime(wasm, {"core": Pack(core, ["core"]), **packs}, index)
-
-
-def _under(folder: str, files: Files) -> dict[str, bytes]:
-    return {folder + name: data for name, data in files.items()}
 
 
 def _modules_used(name: str, node: Node) -> list[str]:
@@ -151,13 +145,6 @@ def _modules_used(name: str, node: Node) -> list[str]:
     return "".join(event["text"] for event in result["events"] if event["type"] == "text").split()
 
 
-def _modules(files: Files) -> Iterator[str]:
-    for path in files:
-        name = path.removeprefix(SITE_PACKAGES).removeprefix(LIB)
-        if match := re.fullmatch(r"([\w/]+?)(/__init__)?\.(pyc|[\w.-]*so)", name):
-            yield match[1].replace("/", ".")
-
-
 def _with_dependencies(name: str, packages: dict[str, Package]) -> list[str] | None:
     """Return a package and all that it depends on, or None if this build lacks one of those."""
     needs = [name]
@@ -166,10 +153,3 @@ def _with_dependencies(name: str, packages: dict[str, Package]) -> list[str] | N
             return None
         needs += [other for other in packages[need].depends if other not in needs]
     return needs
-
-
-def _package_files(package: Package, node: Node) -> dict[str, bytes]:
-    files = {name: data for name, data in unzip(package.wheel).items() if not UNUSED.search(name)}
-    if package.is_shared_library:
-        return _under("/usr/lib/", files)
-    return _under(SITE_PACKAGES, compiled(package.name, files, node))

@@ -1,37 +1,37 @@
 """Compile Python source to bytecode with pyodide-build, inside the Pyodide that will run it."""
 
 import io
-import shutil
 import zipfile
 from pathlib import Path
 
 from likelab.cache import cached_folder, digest, digest_files
 from likelab.node import Node
-from likelab.report import step
 from likelab.runtime.packs import Files
 from likelab.tools import NETWORK_REMEDY, download_wheels, node_modules
 
+BYTECODE = "bytecode.zip"
+
 # pyodide-build's py-compile uses the interpreter that it runs on, so that must be Pyodide's.
 COMPILE = """
-import glob, sys, warnings
+import gc, sys, warnings
 from pathlib import Path
+gc.disable()
 warnings.simplefilter("ignore")
-sys.path += glob.glob("/host/*.whl")
+sys.path.append("/host/compiler.zip")
 from pyodide_build._py_compile import _compile
 _compile(Path("source.zip"), Path("bytecode.zip"), verbose=False, compression_level=0)
 """
 
 
-def pinned_wheels() -> Path:
-    """Return the folder that holds NumPy's wheel, and those of pyodide-build and what it needs."""
-    pins = Path(__file__).with_name("wheels.txt")
+def pinned_wheels(pins: str = "wheels.txt") -> Path:
+    """Return a folder of the wheels that a file beside this one lists."""
+    path = Path(__file__).with_name(pins)
 
     def download(folder: Path) -> None:
-        with step("Fetching NumPy and pyodide-build"):
-            problem = f"pip could not download the pinned wheels. {NETWORK_REMEDY}"
-            download_wheels(["--no-deps", "--require-hashes", "-r", pins], folder, problem)
+        problem = f"pip could not download the pinned wheels. {NETWORK_REMEDY}"
+        download_wheels(["--no-deps", "--require-hashes", "-r", path], folder, problem)
 
-    return cached_folder("wheels", digest_files([pins]), download)
+    return cached_folder("wheels", digest_files([path]), download)
 
 
 def unzip(path: Path) -> dict[str, bytes]:
@@ -50,24 +50,41 @@ def zip_of(files: Files, compression: int = zipfile.ZIP_STORED) -> bytes:
     return data.getvalue()
 
 
-def compiled(title: str, files: Files, node: Node) -> dict[str, bytes]:
+def compiled(files: Files, node: Node) -> dict[str, bytes]:
     """Return *files* with each .py replaced by its .pyc."""
-    source, wheels = zip_of(files), pinned_wheels()
+    source = zip_of({name: data for name, data in files.items() if name.endswith(".py")})
+    others = {name: data for name, data in files.items() if not name.endswith((".py", ".pyc"))}
+    compiler = _compiler(node)
 
     def compile_in(folder: Path) -> None:
-        inputs = [folder / "source.zip"]
-        inputs[0].write_bytes(source)
-        for wheel in wheels.glob("*-none-any.whl"):
-            inputs.append(Path(shutil.copy(wheel, folder)))
-        with step(f"Compiling {title} to bytecode"):
-            node.call("script", {"source": COMPILE, "folder": str(folder)})
-        for path in inputs:
-            path.unlink()
+        _compile(source, compiler.read_bytes(), folder, node)
 
-    key = digest(source, wheels.name, (node_modules() / "pyodide" / "package.json").read_bytes())
-    result = unzip(cached_folder("bytecode", key, compile_in) / "bytecode.zip")
+    key = digest(source, compiler.parent.name)
+    bytecode = unzip(cached_folder("bytecode", key, compile_in) / BYTECODE)
     # Bytes 8 to 16 hold the time of compiling, and nothing reads them where there is no source.
-    return {
-        name: data[:8] + bytes(8) + data[16:] if name.endswith(".pyc") else data
-        for name, data in result.items()
-    }
+    return others | {name: data[:8] + bytes(8) + data[16:] for name, data in bytecode.items()}
+
+
+def _compiler(node: Node) -> Path:
+    """Return a zip of pyodide-build as bytecode, in which form it starts much sooner."""
+    wheels = pinned_wheels("compiler.txt")
+
+    def compile_itself(folder: Path) -> None:
+        files = {name: data for path in wheels.glob("*.whl") for name, data in unzip(path).items()}
+        source = zip_of(files)
+        _compile(source, source, folder, node)
+
+    return cached_folder("compiler", digest(wheels.name, _pyodide()), compile_itself) / BYTECODE
+
+
+def _compile(source: bytes, compiler: bytes, folder: Path, node: Node) -> None:
+    inputs = {folder / "source.zip": source, folder / "compiler.zip": compiler}
+    for path, data in inputs.items():
+        path.write_bytes(data)
+    node.call("script", {"source": COMPILE, "folder": str(folder)})
+    for path in inputs:
+        path.unlink()
+
+
+def _pyodide() -> bytes:
+    return (node_modules() / "pyodide" / "package.json").read_bytes()

@@ -31,24 +31,38 @@ class Package:
     depends: tuple[str, ...] = ()
     is_shared_library: bool = False
 
+    @property
+    def version(self) -> str:
+        """A name for the wheel's contents, made from its place in the cache."""
+        return digest(self.wheel.parts[-2:])
+
 
 def canonical(requirement: str) -> str:
     """Return the project's name in a requirement such as "Python_Dateutil>=2"."""
     return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement.strip())[0]).lower()
 
 
+def pinned() -> dict[str, Package]:
+    """Return the packages that every site has."""
+    wheels = {canonical(wheel.name.split("-")[0]): wheel for wheel in pinned_wheels().glob("*.whl")}
+    return {
+        name: Package(name, wheel, tuple(map(canonical, _requirements(wheel))))
+        for name, wheel in sorted(wheels.items())
+    }
+
+
 def resolve(wanted: Iterable[str], mirror: str | None) -> dict[str, Package]:
-    """Return NumPy, and whichever of *wanted* can be had, with all that they depend on."""
+    """Return the pinned packages, and whichever of *wanted* can be had, with all that they depend on."""
     official = json.loads((node_modules() / "pyodide" / LOCK).read_bytes())
-    found = {"numpy": Package("numpy", next(pinned_wheels().glob("numpy-*.whl")))}
+    found = pinned()
     distributed = {canonical(name) for name in official["packages"]}
     names = {canonical(name) for name in wanted if canonical(name) in distributed}
     for requirement in wanted:
         if canonical(requirement) not in distributed:
             for package in _from_index(requirement, distributed):
-                found.setdefault(package.name, package)
+                found[package.name] = package
                 names.update(distributed.intersection(package.depends))
-    names.discard("numpy")
+    names -= found.keys()
     if names and mirror != "none":
         lock = _mirror_lock(mirror, official) if mirror else official
         entries = _closure(names, lock, mirror or "Pyodide's distribution")

@@ -50,7 +50,7 @@ def test_without_the_download_site_the_build_says_what_it_left_out(tmp_path, mon
     host = Host({"/": tmp_path})
     host.close()
     monkeypatch.setattr(packages, "CDN", host.url)
-    assert list(packages.resolve(["statsmodels"], None)) == ["numpy"]
+    assert packages.resolve(["statsmodels"], None) == packages.pinned()
     assert "without statsmodels" in (told := capsys.readouterr().out) and "--mirror" in told
 
 
