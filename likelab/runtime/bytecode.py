@@ -13,11 +13,10 @@ BYTECODE = "bytecode.zip"
 
 # pyodide-build's py-compile uses the interpreter that it runs on, so that must be Pyodide's.
 COMPILE = """
-import gc, sys, warnings
+import gc, warnings
 from pathlib import Path
 gc.disable()
 warnings.simplefilter("ignore")
-sys.path.append("/host/compiler.zip")
 from pyodide_build._py_compile import _compile
 _compile(Path("source.zip"), Path("bytecode.zip"), verbose=False, compression_level=0)
 """
@@ -57,7 +56,7 @@ def compiled(files: Files, node: Node) -> dict[str, bytes]:
     compiler = _compiler(node)
 
     def compile_in(folder: Path) -> None:
-        _compile(source, compiler.read_bytes(), folder, node)
+        _compile(source, compiler, folder, node)
 
     key = digest(source, compiler.parent.name)
     bytecode = unzip(cached_folder("bytecode", key, compile_in) / BYTECODE)
@@ -66,25 +65,19 @@ def compiled(files: Files, node: Node) -> dict[str, bytes]:
 
 
 def _compiler(node: Node) -> Path:
-    """Return a zip of pyodide-build as bytecode, in which form it starts much sooner."""
-    wheels = pinned_wheels("compiler.txt")
+    """Return the standard library and pyodide-build as bytecode, from which they start sooner."""
+    pyodide, wheels = node_modules() / "pyodide", pinned_wheels("compiler.txt")
 
     def compile_itself(folder: Path) -> None:
-        files = {name: data for path in wheels.glob("*.whl") for name, data in unzip(path).items()}
-        source = zip_of(files)
-        _compile(source, source, folder, node)
+        archives = [pyodide / "python_stdlib.zip", *wheels.glob("*.whl")]
+        source = zip_of({name: data for path in archives for name, data in unzip(path).items()})
+        _compile(source, folder / "source.zip", folder, node)
 
-    return cached_folder("compiler", digest(wheels.name, _pyodide()), compile_itself) / BYTECODE
-
-
-def _compile(source: bytes, compiler: bytes, folder: Path, node: Node) -> None:
-    inputs = {folder / "source.zip": source, folder / "compiler.zip": compiler}
-    for path, data in inputs.items():
-        path.write_bytes(data)
-    node.call("script", {"source": COMPILE, "folder": str(folder)})
-    for path in inputs:
-        path.unlink()
+    key = digest(wheels.name, (pyodide / "package.json").read_bytes(), COMPILE)
+    return cached_folder("compiler", key, compile_itself) / BYTECODE
 
 
-def _pyodide() -> bytes:
-    return (node_modules() / "pyodide" / "package.json").read_bytes()
+def _compile(source: bytes, compiler: Path, folder: Path, node: Node) -> None:
+    (folder / "source.zip").write_bytes(source)
+    node.call("script", {"source": COMPILE, "folder": str(folder), "stdlib": str(compiler)})
+    (folder / "source.zip").unlink()

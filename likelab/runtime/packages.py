@@ -52,7 +52,7 @@ def pinned() -> dict[str, Package]:
 
 
 def resolve(wanted: Iterable[str], mirror: str | None) -> dict[str, Package]:
-    """Return the pinned packages, and whichever of *wanted* can be had, with all that they depend on."""
+    """Return the pinned packages, and whichever of *wanted* can be had, with all they need."""
     official = json.loads((node_modules() / "pyodide" / LOCK).read_bytes())
     found = pinned()
     distributed = {canonical(name) for name in official["packages"]}

@@ -17,10 +17,10 @@ let interpreter: Interpreter | undefined;
 
 const calls = {
   /** Run a script in stock Pyodide, with a folder of this machine as its working folder. */
-  async script({ source, folder }: { source: string; folder: string }) {
+  async script({ source, folder, stdlib }: { source: string; folder: string; stdlib?: string }) {
     const { loadPyodide } = await import("pyodide");
-    const env = { PYTHONHASHSEED: "0" };
-    const pyodide = await loadPyodide({ indexURL: pyodideFolder, env, stdout: console.error });
+    const options = { indexURL: pyodideFolder, stdLibURL: stdlib, env: { PYTHONHASHSEED: "0" } };
+    const pyodide = await loadPyodide({ ...options, stdout: console.error });
     pyodide.mountNodeFS("/host", folder);
     pyodide.FS.chdir("/host");
     pyodide.runPython(source);
