@@ -18,7 +18,9 @@ def service_worker(code: bytes, kept: Mapping[str, bytes], python: list[str]) ->
     files = []
     for name in sorted(kept):
         checksum = integrity(kept[name])
-        revision = None if name.startswith(NAMED_BY_HASH) else checksum[7:23]
+        # A book may keep chapters in a folder of the same name.
+        is_named_by_hash = name.startswith(NAMED_BY_HASH) and not name.endswith(".html")
+        revision = None if is_named_by_hash else checksum[7:23]
         files.append({"url": quote(name), "revision": revision, "integrity": checksum})
     edition = json.dumps({"files": files, "python": sorted(python)}, separators=(",", ":"))
     return f"const EDITION={edition};\n".encode() + code

@@ -1,5 +1,6 @@
 /** What the builder tells every page about its site. */
 
+import { home } from "./home";
 import type { Asset, Launched, Manifest } from "./python/protocol";
 
 export interface Site {
@@ -14,7 +15,11 @@ export interface Site {
   runs: boolean;
 }
 
-export const site: Site = JSON.parse(document.getElementById("likelab-site")?.textContent ?? "");
+/** Each asset's address is made absolute, so that it is the same from a page in any folder. */
+export const site: Site = JSON.parse(
+  document.getElementById("likelab-site")?.textContent ?? "",
+  (_, value) => (value?.url && value.size >= 0 ? { ...value, url: home + value.url } : value),
+);
 
 /** What early.ts leaves for the rest of the page's code. */
 export interface Early {
@@ -22,8 +27,5 @@ export interface Early {
   first: Launched | undefined;
   launch(): Launched;
 }
-
-/** The folder that the site is served from. It keeps courses on one origin apart. */
-export const home = new URL(".", location.href);
 
 export const savesData = (navigator as { connection?: { saveData: boolean } }).connection?.saveData;

@@ -1,11 +1,12 @@
 /** Take a cell's code elsewhere: to the playground, into a link, or to a desktop. */
 
 import { download } from "../dom";
+import { home } from "../home";
 import { notify } from "../notices";
 import { downloadPlain } from "../python/download";
 import type { Bytes } from "../python/protocol";
 import { linkTo, toBase64 } from "../saved/links";
-import { home, site } from "../site";
+import { site } from "../site";
 import type { Cell } from "./cell";
 
 export async function exportCell(cell: Cell, action: string): Promise<void> {

@@ -1,9 +1,8 @@
 /** Names that the page and the service worker share. */
 
+import { home } from "../home";
 import type { Setting } from "../python/protocol";
 import type { Site } from "../site";
-
-const home = new URL(".", location.href);
 
 export const DOWNLOADING = `likelab-downloading ${home.pathname}`;
 
@@ -12,13 +11,13 @@ export const UNPACKED = `likelab-unpacked ${home.pathname}`;
 
 /** Where the parts of Python are kept. */
 export function namesFor({ worker, python }: Site): Setting["kept"] {
-  const [script, wasm, core] = [worker.url, python.wasm.url, python.packs.core?.url];
+  const [script, wasm, core] = [worker.url, python.wasm.url, python.packs.core?.url ?? ""];
   return {
     cache: UNPACKED,
-    script: home + script,
-    wasm: home + wasm,
-    core: `${home}${core}`,
+    script,
+    wasm,
+    core,
     // A snapshot suits only the files that it was made from, and their names are hashes.
-    snapshot: `${home}${core}?${script}&${wasm}`,
+    snapshot: `${core}?${script}&${wasm}`,
   };
 }

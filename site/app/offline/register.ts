@@ -1,6 +1,7 @@
 /** Keep the course on the device, and offer a new edition when there is one. */
 
 import { button, find, sizeInWords } from "../dom";
+import { home } from "../home";
 import { notify } from "../notices";
 import { isKept, keep, prefetch } from "../python/assets";
 import { explain } from "../python/runtime";
@@ -13,7 +14,7 @@ export async function keepOffline(quiet: Promise<unknown>): Promise<void> {
   try {
     const workers = navigator.serviceWorker;
     let registration = await workers.getRegistration();
-    const script = new URL("service-worker.js", location.href).href;
+    const script = new URL("service-worker.js", home).href;
     if (registration?.active?.scriptURL !== script) {
       await quiet;
       registration = await workers.register(script);

@@ -1,7 +1,7 @@
 /** Search, with the index that Pagefind made at build time. */
 
 import { element, find } from "../dom";
-import { home } from "../site";
+import { home } from "../home";
 
 interface Section {
   title: string;

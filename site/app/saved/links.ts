@@ -1,6 +1,6 @@
 /** Share links: `playground.html#1:` and then the code, deflated, in URL-safe base 64. */
 
-import { home } from "../site";
+import { home } from "../home";
 
 const LONGEST_CODE = 200_000;
 const LONGEST_LINK = 60_000;

@@ -1,7 +1,8 @@
 /** The reader's work, in localStorage. Each record has a key to itself, so tabs cannot collide. */
 
+import { home } from "../home";
 import { notify } from "../notices";
-import { home, site } from "../site";
+import { site } from "../site";
 import { isValid, type Kind, type Records, VERSION } from "./records";
 
 /** What sets this course apart from others on its origin. */
