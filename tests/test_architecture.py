@@ -21,7 +21,12 @@ ALLOWED = {
 # The only places that may name a package outside the standard library.
 OUTSIDE = {
     "matplotlib": ("pycore/plotting/desktop",),
-    "numpy": ("pycore/plotting/desktop", "pycore/running/integers", "pycore/stats/elementwise"),
+    "numpy": (
+        "pycore/plotting/desktop",
+        "pycore/running/integers",
+        "pycore/stats/elementwise",
+        "pycore/stats/like_scipy",
+    ),
 }
 
 

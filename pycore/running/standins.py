@@ -42,11 +42,9 @@ class StandIns:
 
             members = {member: getattr(pyplot, member) for member in pyplot.__all__}
         elif name == "scipy.stats":
-            from pycore.stats import distributions
-            from pycore.stats.family import with_arrays
+            from pycore.stats import like_scipy
 
-            __import__("numpy")  # SciPy's answers are arrays.
-            members = {m: with_arrays(getattr(distributions, m)) for m in distributions.__all__}
+            members = {member: getattr(like_scipy, member) for member in like_scipy.__all__}
         vars(module).update(members, __all__=list(members), __getattr__=_others(name))
 
 

@@ -48,11 +48,6 @@ class frozen_or_not:
         return unfrozen
 
 
-def with_arrays(family: type) -> type:
-    """The same distribution, but giving NumPy arrays where it would give lists, as SciPy's do."""
-    return type(family.__name__, (family,), {"_arrays": True, "__doc__": family.__doc__})
-
-
 def shape(value: Any, name: str) -> float:
     """A shape parameter: above 0, and small enough for a float to tell its values apart."""
     if (x := checks.positive(value, name)) > LARGEST_SHAPE:
@@ -65,7 +60,6 @@ class Distribution:
 
     loc: float
     scale: float = 1
-    _arrays = False
     _parameters: dict[str, Any]
     _rules: ClassVar[dict[str, Callable[[Any, str], float]]] = {}  # How each parameter is checked.
 
@@ -75,7 +69,7 @@ class Distribution:
             rule = self._rules.get(name, checks.positive if name == "scale" else checks.number)
             if checks.is_many(value):
                 value = value if elementwise.is_array(value) else list(value)
-                parameters[name] = elementwise.numpy().asarray(value) if self._arrays else value
+                parameters[name] = value
                 elementwise.apply(rule, checks.plain(value), name)
             else:
                 parameters[name] = rule(value, name)
@@ -90,8 +84,6 @@ class Distribution:
 
     def _each(self, formula: Callable[..., Any], *values: Any) -> Any:
         """formula(distribution, *values), for each value and each set of parameters."""
-        if self._arrays and any(map(checks.is_many, values)):
-            values = tuple(map(elementwise.numpy().asarray, values))
         if not self._several:
             return elementwise.apply(MethodType(formula, self), *values)
         n = len(values)
@@ -221,7 +213,7 @@ class Distribution:
 
         given_arrays = any(map(elementwise.is_array, self._parameters.values()))
         arrays = given_arrays or checks.is_numpy_generator(source)
-        if arrays or (self._arrays and lengths) or (self._several and len(lengths) > 1):
+        if arrays or (self._several and len(lengths) > 1):
             draws = self._each(draw, elementwise.numpy().zeros(lengths))
         elif self._several:
             draws = self._each(draw, elementwise.fill(lengths, float))

@@ -27,10 +27,8 @@ class multivariate_normal:
     norm(loc=1.2, scale=0.8)
     """
 
-    _arrays = False
-
     def __init__(self, mean: Any = None, cov: Any = 1) -> None:
-        self._arrays |= elementwise.is_array(mean) or elementwise.is_array(cov)
+        self._arrays = elementwise.is_array(mean) or elementwise.is_array(cov)
         given = checks.items(cov, "cov") if checks.is_many(cov) else None
         if mean is None:
             mean = [0] * len(given or [cov])
@@ -66,7 +64,7 @@ class multivariate_normal:
     @frozen_or_not
     def logpdf(self, x: Any) -> Any:
         """The log of the density at a point, or at each of many."""
-        if elementwise.is_array(x) or type(self)._arrays:
+        if elementwise.is_array(x):
             np = elementwise.numpy()
             points = np.atleast_1d(np.asarray(x, dtype=float))
             if self.dim == 1 and points.shape[-1] != 1:

@@ -4,7 +4,6 @@ import pytest
 import scipy.stats
 
 from pycore import stats
-from pycore.stats.family import with_arrays
 
 CASES = {
     "bernoulli": [(0.3,)],
@@ -51,20 +50,3 @@ def test_arrays_broadcast_and_conditionals_divide_the_joint():
     np.testing.assert_allclose(joint.pdf(x), scipy.stats.multivariate_normal.pdf(x, mean, cov))
     product = joint.marginal(1).pdf(5) * joint.conditional({1: 5}).pdf([0, 2])
     assert product == pytest.approx(joint.pdf([0, 5, 2]))
-
-
-def test_with_arrays_answers_in_the_shapes_that_scipy_does():
-    calls = {
-        "norm": [
-            lambda d: d.rvs(size=(2, 3)),
-            lambda d: d.rvs([0, 1]),
-            lambda d: d.pdf([0, 1]),
-            lambda d: d([[0], [1]], [1, 2, 3]).cdf(0),
-        ],
-        "binom": [lambda d: d.rvs(5, 0.5, size=4), lambda d: d.mean([5, 6], 0.5)],
-        "multivariate_normal": [lambda d: d([0, 0]).rvs(5), lambda d: d.pdf([[0, 1]] * 3, [0, 0])],
-    }
-    for name, each in calls.items():
-        for call in each:
-            ours, theirs = call(with_arrays(getattr(stats, name))), call(getattr(scipy.stats, name))
-            assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype)
