@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import threading
+from collections.abc import Callable
 from typing import Any
 
 from likelab.bundle import Bundle
@@ -33,8 +34,27 @@ class Node:
             )
         return self._process
 
-    def call(self, name: str, argument: object, timeout: float = 1800) -> Any:
-        """Return the result of a call, or raise TimeoutError after *timeout* seconds."""
+    def call(
+        self, name: str, argument: object, timeout: float = 1800, find: Callable[[str], str] = str
+    ) -> Any:
+        """Return the result of a call, or raise TimeoutError after *timeout* seconds.
+
+        *find* gives the path of a file that a run asks for. The time starts again after that.
+        """
+        reply = self._exchange(name, [name, argument], timeout)
+        while "find" in reply:
+            try:
+                path = find(reply["find"])
+            except BaseException:
+                self.close()
+                raise
+            reply = self._exchange(name, path, timeout)
+        if "error" in reply:
+            self.close()
+            raise BuildError(f"The builder's {name} step failed:\n{reply['error']}")
+        return reply["result"]
+
+    def _exchange(self, name: str, message: object, timeout: float) -> Any:
         process = self.start()
         assert process.stdin and process.stdout
         expired = threading.Event()
@@ -47,7 +67,7 @@ class Node:
         timer.daemon = True
         timer.start()
         try:
-            process.stdin.write(json.dumps([name, argument]).encode() + b"\n")
+            process.stdin.write(json.dumps(message).encode() + b"\n")
             process.stdin.flush()
             line = process.stdout.readline()
         finally:
@@ -55,11 +75,7 @@ class Node:
         if not line:
             self.close()
             raise TimeoutError if expired.is_set() else BuildError(f"Node ended during {name}.")
-        reply = json.loads(line)
-        if "error" in reply:
-            self.close()
-            raise BuildError(f"The builder's {name} step failed:\n{reply['error']}")
-        return reply["result"]
+        return json.loads(line)
 
     def close(self) -> None:
         if self._process:

@@ -29,6 +29,8 @@ class Result:
     figures: str
     """JSON, for drawing the figures again in the page. Empty where there are none."""
     controls: list[dict[str, Any]]
+    used: dict[str, str]
+    """The version of each file that its run looked for, the cells above included."""
 
 
 def run_example(python: Python, example: Example, **request: Any) -> Run:
@@ -101,17 +103,22 @@ def run_examples(
     names = {e: ["result", page.name, e.id] for page in pages for e in page.examples}
 
     def run_and_keep(example: Example) -> Result:
-        run = run_example(python, example)
+        run = run_example(python, example, survey=bool(python.source))
         require_success(run, example)
         with python.node() as node:
-            shown = node.call("html", run.events)
+            shown = node.call("html", [event for event in run.events if event["type"] != "used"])
         controls = [event["control"] for event in run.of("control")]
-        result = Result(keys[example], run.text, shown["html"], shown["figures"], controls)
-        memo.put(names[example], result, result.key)
+        used = versions(name for event in run.of("used") for name in event["names"])
+        key = digest(keys[example], used)
+        result = Result(key, run.text, shown["html"], shown["figures"], controls, used)
+        memo.put(names[example], result, keys[example])
         return result
 
+    def versions(files: Iterable[str]) -> dict[str, str]:
+        return {name: python.source.version(name) for name in files} if python.source else {}
+
     results = {example: memo.get(names[example], key) for example, key in keys.items()}
-    if fresh := [example for example, result in results.items() if result is None]:
+    if fresh := [e for e, kept in results.items() if not kept or kept.used != versions(kept.used)]:
         made = in_parallel(f"Running examples ({len(fresh)})", run_and_keep, fresh, python.size)
         results.update(zip(fresh, made, strict=True))
     for page in pages:

@@ -97,11 +97,17 @@ def run() -> None:
 
     sys.meta_path.insert(sys.meta_path.index(PathFinder), on_demand)
     sys.meta_path.append(stand_ins)
+    if is_survey := request.get("survey"):
+        from pycore.running import survey
+
+        survey.start(worker)
     if "rubric" in request:
         cell.supervise(lambda: _grade(request, worker), request, worker)
     else:
         cell.run(request, worker)
     _flush_files()
+    if is_survey:
+        survey.report(worker)
     for package in stand_ins.used:
         if package != "matplotlib" or worker.has_drawn:
             worker.emit({"type": "note", "text": standins.NOTES[package]})

@@ -26,6 +26,10 @@ from pycore.running.imports import foreseen, pack_of
 INDEX = "/likelab/packs.json"
 TIERS = ["core", "library", "support", "stdlib"]
 BRIDGE = ("pyodide/", "_pyodide/")  # Python's end of a bridge to JavaScript, which we leave out.
+NO_SOCKETS = b"""
+from pycore.running.remote import connect as _connect
+HTTPConnection.connect = HTTPSConnection.connect = _connect
+"""
 HERE = Path(__file__).parent
 
 
@@ -104,6 +108,7 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
     wasm = blob("wasm", (pyodide / "pyodide.asm.wasm").read_bytes())
     stdlib = unzip(pyodide / "python_stdlib.zip")
     stdlib = {name: data for name, data in stdlib.items() if not name.startswith(BRIDGE)}
+    stdlib["http/client.py"] += NO_SOCKETS
     with step("Compiling pycore and the standard library to bytecode"):
         files = under(LIB, compiled(stdlib, node))
         files |= under(SITE_PACKAGES, compiled(pycore_sources(), node))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from queue import LifoQueue
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from likelab.bundle import Bundle
 from likelab.node import Node
@@ -36,6 +36,14 @@ class Run:
         return next(iter(self.of("error")), None)
 
 
+class Source(Protocol):
+    """Files that a run may turn out to use, by their names in its working folder."""
+
+    def find(self, name: str) -> Path | None: ...
+
+    def version(self, name: str) -> str: ...
+
+
 class Python:
     """A pool of Node processes. One starts at once, and the others when they are first needed."""
 
@@ -48,12 +56,35 @@ class Python:
         for node in self._nodes:
             self._idle.put(node)
         self._manifest: dict[str, Any] = {}
+        self.source: Source | None = None
+        self._supplied: dict[str, str] = {}
+        """The version of each file that a Node holds from a source."""
+        self._changes = 0
         self._nodes[-1].start()
 
-    def use(self, runtime: "Runtime", files: Mapping[str, Path], edition: str = "") -> None:
-        """Choose the runtime, and the course's files. A new *edition* of them is read afresh."""
+    def use(
+        self,
+        runtime: "Runtime",
+        files: Mapping[str, Path],
+        edition: str = "",
+        source: Source | None = None,
+    ) -> None:
+        """Choose the runtime, and the course's files. A new *edition* of them is read afresh.
+
+        With a *source*, a run that is a survey can ask for more files.
+        """
+        self.source = source
+        if source and any(source.version(name) != old for name, old in self._supplied.items()):
+            self._supplied.clear()
+            self._changes += 1
         assets = {name: {"url": str(p), "size": p.stat().st_size} for name, p in files.items()}
+        edition = f"{edition} {self._changes}"
         self._manifest = runtime.local_manifest() | {"files": assets, "edition": edition}
+
+    def _supply(self, name: str) -> str:
+        assert self.source
+        self._supplied[name] = self.source.version(name)
+        return str(self.source.find(name))
 
     @contextmanager
     def node(self) -> Iterator[Node]:
@@ -67,7 +98,8 @@ class Python:
         with self.node() as node:
             node.call("use", self._manifest)
             try:
-                reply = node.call("run", {"code": code, "seed": seed, **request}, self.time_limit)
+                request |= {"code": code, "seed": seed}
+                reply = node.call("run", request, self.time_limit, self._supply)
             except TimeoutError:
                 return Run("endless", [])
         return Run(reply["status"], reply["events"])

@@ -1,7 +1,8 @@
 /**
  * What the builder needs from JavaScript, under Node: Pyodide, KaTeX and figures.
  *
- * Each line of standard input is a call, `[name, argument]`, and gets one line in reply.
+ * Each line of standard input is a call, `[name, argument]`, and gets one line in reply. Before
+ * that, a run may ask `{"find": name}`, and is told the path of that file on the next line.
  */
 
 import { flushCompileCache } from "node:module";
@@ -14,6 +15,12 @@ import { lastManifest, startInterpreter } from "./start";
 const pyodideFolder = process.argv[2] ?? "";
 let manifest: Manifest;
 let interpreter: Interpreter | undefined;
+const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+
+async function find(name: string): Promise<string> {
+  process.stdout.write(`${JSON.stringify({ find: name })}\n`);
+  return JSON.parse(String((await lines.next()).value));
+}
 
 const calls = {
   /** Run a script in stock Pyodide, with a folder of this machine as its working folder. */
@@ -30,11 +37,11 @@ const calls = {
   async use(chosen: Manifest) {
     if (JSON.stringify(chosen) !== JSON.stringify(manifest)) interpreter = undefined;
     manifest = chosen;
-    interpreter ??= await startInterpreter(manifest);
+    interpreter ??= await startInterpreter(manifest, find);
   },
 
   async run(request: Request) {
-    interpreter ??= await startInterpreter(manifest);
+    interpreter ??= await startInterpreter(manifest, find);
     let events: RunEvent[] = [];
     const outcome = await interpreter.run(request, (event) => {
       if (event.type === "restart") events = [];
@@ -67,7 +74,7 @@ async function warmUp(): Promise<void> {
 }
 
 await warmUp().catch(() => {}); // A fault that matters comes up again in a call.
-for await (const line of createInterface({ input: process.stdin })) {
+for await (const line of lines) {
   const [name, argument] = JSON.parse(line) as [keyof typeof calls, never];
   const reply = await calls[name](argument).then(
     (result) => ({ result: result ?? null }),

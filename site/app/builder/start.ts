@@ -17,10 +17,17 @@ export function lastManifest(): Manifest {
   return JSON.parse(readFileSync(LAST_MANIFEST, "utf8"));
 }
 
-/** The manifest has paths of unpacked files for URLs. A pack's path depends on its contents. */
-export async function startInterpreter(manifest: Manifest): Promise<Interpreter> {
+/**
+ * The manifest has paths of unpacked files for URLs. A pack's path depends on its contents.
+ * `find` gives the path of a file that the manifest does not list.
+ */
+export async function startInterpreter(
+  manifest: Manifest,
+  find: (name: string) => Promise<string>,
+): Promise<Interpreter> {
+  const filePath = async (name: string) => manifest.files[name]?.url ?? find(name);
   const supply = async (need: Need) =>
-    read("file" in need ? manifest.files[need.file]?.url : packPath(manifest, need));
+    read("file" in need ? await filePath(need.file) : packPath(manifest, need));
   const corePath = packPath(manifest, { pack: "core" });
   const snapshotPath = join(keptFolder, hash("sha256", corePath));
   const wasm = WebAssembly.compile(readFileSync(manifest.wasm.url));

@@ -90,6 +90,7 @@ export function layOutWork(
   for (const [name, file] of files) {
     const path = `${WORK}/${name}`;
     FS.mkdirTree(folderOf(path));
+    if (name.endsWith("/")) continue; // It is only a folder.
     if (file instanceof Uint8Array) {
       FS.writeFile(path, file);
     } else {

@@ -1,0 +1,80 @@
+"""Answer a program's HTTP requests from the responses that the build fetched and shipped.
+
+urllib, requests and all that rest on them connect through http.client, so the answer is given
+there, by a socket that reads from a file.
+"""
+
+import errno
+import io
+import os
+import sys
+from typing import Any
+from urllib.parse import quote, unquote, urldefrag, urlsplit
+
+WORK = "/work/"
+OURS = ".likelab/"
+RESPONSES = OURS + "remote/"
+FAILURE = b"!"
+"""Starts a file that holds no response, but the reason why the build has none."""
+PORTS = {"http": 80, "https": 443}
+NO_NETWORK = (
+    "Programs here have no network, and this site holds no copy of {url}. Download the file, "
+    "add it in the playground with Add files, and open it by its name."
+)
+
+
+def name_for(url: str) -> str:
+    """Return the file that holds the response from *url*, however its characters are escaped."""
+    parts = urlsplit(urldefrag(url).url)
+    host = parts.netloc.lower().removesuffix(f":{PORTS.get(parts.scheme)}")
+    url = parts._replace(netloc=host, path=parts.path or "/").geturl()
+    return RESPONSES + quote(quote(url, safe="%/:?=&#+,;@!$'()*[]"), safe="")
+
+
+def url_of(name: str) -> str:
+    return unquote(name.removeprefix(RESPONSES))
+
+
+class RecordedSocket:
+    """What http.client needs of a socket."""
+
+    def __init__(self, origin: str) -> None:
+        self.origin, self.sent = origin, b""
+
+    def sendall(self, data: bytes) -> None:
+        self.sent += data
+
+    def makefile(self, mode: str) -> io.BytesIO:
+        method, target, _ = self.sent.decode("latin-1").split(" ", 2)
+        url = self.origin + target
+        if method not in ("GET", "HEAD"):
+            problem = f"Programs here have no network, so they cannot {method} to {url}."
+            raise OSError(errno.ENETUNREACH, problem)
+        if not os.path.exists(path := WORK + name_for(url)):
+            raise OSError(errno.ENETUNREACH, NO_NETWORK.format(url=url))
+        with open(path, "rb") as file:
+            response = file.read()
+        if response.startswith(FAILURE):
+            raise OSError(errno.ENETUNREACH, response[1:].decode())
+        return io.BytesIO(response)
+
+    def settimeout(self, seconds: float | None) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
+def connect(connection: Any) -> None:
+    """Take the place of HTTPConnection.connect."""
+    scheme = "https" if connection.default_port == PORTS["https"] else "http"
+    host = f"[{connection.host}]" if ":" in connection.host else connection.host
+    port = "" if connection.port == connection.default_port else f":{connection.port}"
+    connection.sock = RecordedSocket(f"{scheme}://{host}{port}")
+    connection.is_verified = True  # Or urllib3 would warn. The build checked the certificate.
+
+
+def inject_into_urllib3() -> None:
+    """Take the place of urllib3's own support for Emscripten, which calls JavaScript."""
+    module = sys.modules["urllib3.connection"]
+    module.HTTPConnection.connect = module.HTTPSConnection.connect = connect

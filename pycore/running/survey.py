@@ -1,0 +1,179 @@
+"""In the build, find which of the course's files a program uses, so that the site ships those.
+
+A path may be computed, so only a run can tell. The run starts with the files that its code names,
+and pauses for any other of the course's when it first looks for it.
+"""
+
+import importlib
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from functools import wraps
+from importlib.machinery import ModuleSpec, PathFinder
+from os import access, listdir, scandir
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, Self
+
+from pycore.running.remote import OURS, RESPONSES, WORK
+
+if TYPE_CHECKING:
+    from pycore.running.cell import Host
+
+INDEX = OURS + "index"
+"""The builder's list of what each folder of the course holds. A folder's name ends in a slash."""
+LISTED = OURS + "listed/"
+"""Before a folder's name, says that the program has listed what the folder holds."""
+
+
+class Survey:
+    """Watches programs from the moment it is made. It is also a finder of the course's modules."""
+
+    def __init__(self, host: "Host") -> None:
+        self.host = host
+        self.used: set[str] = set()
+        """Paths from the course's folder, whether or not there was anything there."""
+        self.written: set[str] = set()
+        self.fetch(INDEX)
+        self.index: dict[str, list[str]] = json.loads(Path(WORK, INDEX).read_bytes())
+        self.names = {os.path.join(at, name) for at in self.index for name in self.index[at]}
+
+        sys.addaudithook(self.audit)
+        for name in ("stat", "lstat", "access", "chdir"):
+            setattr(os, name, self.watched(getattr(os, name)))
+        vars(os).update(listdir=self.listdir, scandir=self.scandir)
+
+    def fetch(self, name: str) -> None:
+        if not access(WORK + name, os.F_OK):
+            self.host.pause({"need": "file", "name": name})
+
+    def use(self, path: Any) -> bool:
+        """Note that the program looks for *path*, and return whether the course has it."""
+        if not (name := _name_of(path)) or name in self.written:
+            return False
+        name += "/" if name + "/" in self.names else ""
+        is_there = name in self.names or name.startswith(RESPONSES)
+        if is_there and name not in self.used:  # Later, the program may have removed it.
+            self.fetch(name)
+        self.used.add(name)
+        return is_there
+
+    def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "os.mkdir" or (event == "open" and arguments[2] & os.O_TRUNC):
+            if name := _name_of(arguments[0]):
+                self.use(WORK + os.path.dirname(name))
+                self.written.add(name)
+        elif event in ("open", "sqlite3.connect", "os.remove", "os.rename"):
+            self.use(arguments[0])
+
+    def watched(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(function)
+        def use_and_call(path: Any, *others: Any, **options: Any) -> Any:
+            self.use(path)
+            return function(path, *others, **options)
+
+        return use_and_call
+
+    def listdir(self, path: Any = ".") -> list[Any]:
+        others = self.not_yet_fetched(path)
+        return [*listdir(path), *(name.rstrip("/") for name in others)]
+
+    def scandir(self, path: Any = ".") -> "Entries":
+        others = [Entry(path, name) for name in self.not_yet_fetched(path)]
+        with scandir(path) as entries:
+            return Entries([*entries, *others])
+
+    def not_yet_fetched(self, path: Any) -> list[str]:
+        """Return the rest of what the course has in a folder. Listing a file does not use it."""
+        self.use(path)
+        if (folder := _name_of(path)) not in self.index:
+            return []
+        self.used.add(LISTED + folder)
+        names = {name: os.path.join(folder, name) for name in self.index[folder]}
+        return [
+            name
+            for name, whole in names.items()
+            if whole not in self.used and not access(WORK + whole, os.F_OK)
+        ]
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        places = [os.path.join(folder, name.rpartition(".")[2]) for folder in path or sys.path]
+        if any(self.use(place + end) for place in places for end in ("/__init__.py", ".py", "")):
+            importlib.invalidate_caches()
+            return PathFinder.find_spec(name, path, target)
+        return None
+
+
+class Entry:
+    """An os.DirEntry for a file or folder that has not been fetched."""
+
+    def __init__(self, folder: Any, name: str) -> None:
+        self.name = name.rstrip("/")
+        self.path = os.path.join(os.fsdecode(folder), self.name)
+        self._is_folder = name.endswith("/")
+
+    def is_dir(self, *, follow_symlinks: bool = True) -> bool:
+        return self._is_folder
+
+    def is_file(self, *, follow_symlinks: bool = True) -> bool:
+        return not self._is_folder
+
+    def is_symlink(self) -> bool:
+        return False
+
+    is_junction = is_symlink
+
+    def stat(self, *, follow_symlinks: bool = True) -> os.stat_result:
+        return os.stat(self.path)
+
+    def __fspath__(self) -> str:
+        return self.path
+
+
+class Entries:
+    """What os.scandir returns."""
+
+    def __init__(self, entries: list[Any]) -> None:
+        self._entries = iter(entries)
+
+    def __iter__(self) -> Iterator[Any]:
+        return self._entries
+
+    def __next__(self) -> Any:
+        return next(self._entries)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def close(self, *_: object) -> None:
+        pass
+
+    __exit__ = close
+
+
+_surveys: list[Survey] = []
+
+
+def start(host: "Host") -> None:
+    """Begin the survey, or carry on with that of the cells above."""
+    if not _surveys:
+        _surveys.append(Survey(host))
+    survey = _surveys[0]
+    survey.host = host
+    if survey not in sys.meta_path:
+        sys.meta_path.insert(sys.meta_path.index(PathFinder) + 1, survey)
+
+
+def report(host: "Host") -> None:
+    host.emit({"type": "used", "names": sorted(_surveys[0].used)})
+
+
+def _name_of(path: Any) -> str | None:
+    """Return a path as it leads from the course's folder, or None if it is not in there."""
+    if not isinstance(path, str | bytes | os.PathLike):
+        return None
+    whole = os.path.abspath(os.fsdecode(path)) + "/"
+    return whole.removeprefix(WORK).removesuffix("/") if whole.startswith(WORK) else None
