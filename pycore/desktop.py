@@ -20,8 +20,7 @@ def run_file(path: Path) -> int:
     try:
         with main_namespace(str(path)) as namespace:
             namespace["__file__"] = str(path)
-            value = evaluate(source, str(path), namespace)
-            display.show_value(value, lambda table: print(value))
+            display.show_value(evaluate(source, str(path), namespace))
     except Exception as error:
         told = report(error, [str(path)])
         print(*filter(None, [told["text"], told["hint"]]), sep="\n", file=sys.stderr)

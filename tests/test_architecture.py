@@ -13,13 +13,15 @@ ALLOWED = {
     "tables": set(),
     "controls": set(),
     "prelude": {"controls", "plotting", "tables"},
-    "running": {"controls", "plotting", "prelude", "stats"},
+    "notebook": {"controls", "running"},
+    "running": {"controls", "notebook", "plotting", "prelude", "stats"},
     "grading": {"plotting", "running"},
     "desktop": {"plotting", "running"},
     "kernel": {"grading", "prelude", "running"},
 }
 # The only places that may name a package outside the standard library.
 OUTSIDE = {
+    "IPython": ("pycore/notebook", "pycore/running/display"),
     "matplotlib": ("pycore/plotting/desktop",),
     "numpy": (
         "pycore/plotting/desktop",

@@ -24,6 +24,12 @@ def adjust_packages() -> None:
             adjust()
 
 
+def _animation() -> None:
+    from pycore.running import animations
+
+    animations.adjust_matplotlib()
+
+
 def _asyncio() -> None:
     """Let an event loop do without the socket by which other threads would wake it."""
     from asyncio.selector_events import BaseSelectorEventLoop
@@ -37,6 +43,11 @@ def _integers() -> None:
     from pycore.running.integers import widen
 
     widen()
+
+
+def _pandas() -> None:
+    """Show as many columns as in Jupyter. pandas would fit them to a terminal."""
+    sys.modules["pandas"].set_option("display.max_columns", 20)
 
 
 def _pyplot() -> None:
@@ -54,7 +65,9 @@ def _threadpoolctl() -> None:
 
 ADJUSTMENTS = {
     "asyncio": _asyncio,
+    "matplotlib.animation": _animation,
     "matplotlib.pyplot": _pyplot,
+    "pandas": _pandas,
     "numpy": _integers,
     "scipy.stats": _integers,
     "threadpoolctl": _threadpoolctl,

@@ -23,6 +23,7 @@ class Request(TypedDict):
     code: str
     seed: str
     folder: NotRequired[str]
+    isNotebook: NotRequired[bool]
     uses: NotRequired[list[Source]]
     positions: NotRequired[dict[str, float]]
     starts: NotRequired[dict[str, float]]
@@ -55,7 +56,7 @@ def run(request: Request, host: Host) -> None:
             with _quietly():
                 evaluate(*source, namespace)
         try:
-            display.show_value(evaluate(*own, namespace), host.emit)
+            display.show_value(evaluate(*own, namespace))
         except MemoryError:
             namespace.clear()  # Make room for the report.
             raise
@@ -91,6 +92,7 @@ def supervise(program: Callable[[], None], request: Request, host: Host) -> None
                 request.get("starts", {}),
             ),
             figures.shown(host.emit),
+            display.shown(host.emit, is_notebook=request.get("isNotebook", False)),
         ):
             program()
     except SystemExit as stop:
@@ -108,5 +110,6 @@ def _quietly() -> Iterator[None]:
         redirect_stderr(io.StringIO()),
         controls.panel({}, lambda control: None, {}),
         figures.shown(lambda event: None),
+        display.shown(lambda event: None),
     ):
         yield

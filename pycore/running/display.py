@@ -1,39 +1,112 @@
-"""Show a cell's last value."""
+"""Show values as Jupyter does: in the richest form that they offer, or else as text."""
 
-import sys
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
-from pycore.running.figures import Emit, is_drawing
+from pycore.running import figures
+from pycore.running.figures import Emit
+
+Bundle = dict[str, Any]
+"""The forms of a value, or facts about those forms, by MIME type."""
 
 LONGEST_REPR = 20_000
-MOST_ROWS = 30
-MOST_COLUMNS = 30
+
+# In JupyterLab's order of preference.
+METHODS = {
+    "text/html": "_repr_html_",
+    "text/markdown": "_repr_markdown_",
+    "text/latex": "_repr_latex_",
+    "image/svg+xml": "_repr_svg_",
+    "image/png": "_repr_png_",
+    "image/jpeg": "_repr_jpeg_",
+    "application/javascript": "_repr_javascript_",
+}
+HOOKS = ["_ipython_display_", "_repr_mimebundle_", *METHODS.values()]
+
+plain_types = {bool, int, float, str}
+"""IPython prints these as Python does, so they need not load it."""
 
 
-def show_value(value: Any, emit: Emit) -> None:
-    """Show *value* as a notebook would, but say nothing of what a plotting call returned."""
-    if value is None or is_drawing(value):
+class Screen(NamedTuple):
+    emit: Emit
+    is_notebook: bool
+
+
+screens: list[Screen] = []
+"""The last is where values go. With none, as on a desktop, they are printed."""
+
+
+@contextmanager
+def shown(receive: Emit, *, is_notebook: bool = False) -> Iterator[None]:
+    """Pass what a block displays to *receive*. In a notebook, text is as IPython writes it."""
+    screens.append(Screen(receive, is_notebook))
+    try:
+        yield
+    finally:
+        screens.pop()
+
+
+def display(*values: object, **options: Any) -> None:
+    """Show tables, formulas, pictures and other values, in order with the printed text."""
+    if options:
+        from IPython.display import display as display_with_options
+
+        return display_with_options(*values, **options)  # type: ignore[no-any-return]
+    for value in values:
+        publish(*bundle_of(value))
+    return None
+
+
+def emit(event: dict[str, Any]) -> None:
+    """Send an event to the page, if there is one."""
+    if screens:
+        screens[-1].emit(event)
+
+
+def show_value(value: object) -> None:
+    """Show a cell's last value, but say nothing of what a plotting call returned."""
+    if value is None:
         return
-    pandas = sys.modules.get("pandas")
-    if pandas and isinstance(value, pandas.DataFrame):
-        emit(_table(value))
-        return
-    text = repr(value)
-    if len(text) > LONGEST_REPR:
-        text = f"{text[:LONGEST_REPR]}… ({len(text):,} characters; print() shows them all)"
-    print(text)
+    if not figures.is_drawing(value):
+        display(value)
+    elif not figures.is_open(value):
+        figures.show_figure(value, emit)
 
 
-def _table(frame: Any) -> dict[str, Any]:
-    shown = frame.iloc[:MOST_ROWS, :MOST_COLUMNS]
-    columns = [shown.iloc[:, at].to_string(index=False) for at in range(shown.shape[1])]
-    cells = [[cell.strip() for cell in column.split("\n")[-len(shown) :]] for column in columns]
-    caption = f"{frame.shape[0]:,} rows × {frame.shape[1]:,} columns"
-    if shown.shape != frame.shape:
-        caption += f"; the first {shown.shape[0]} × {shown.shape[1]} are shown"
-    return {
-        "type": "table",
-        "head": [str(shown.index.name or "row"), *map(str, shown.columns)],
-        "rows": [[str(label), *row] for label, *row in zip(shown.index, *cells, strict=False)],
-        "caption": caption,
-    }
+def bundle_of(value: object) -> tuple[Bundle, Bundle]:
+    """Return the best form of *value*, and its metadata. A value that shows itself has none."""
+    if screens and figures.show_figure(value, emit):
+        return {}, {}
+    if screens and any(hasattr(type(value), hook) for hook in HOOKS):
+        from pycore.running import rich
+
+        if found := rich.bundle_of(value):
+            return found
+    return {"text/plain": as_text(value)}, {}
+
+
+def publish(data: Bundle, metadata: Bundle) -> None:
+    """Show the best of the forms in *data*."""
+    if screens and data.keys() - {"text/plain"}:
+        from pycore.running import rich
+
+        if event := rich.event_for(data, metadata):
+            emit(event)
+            return
+    if "text/plain" in data:
+        text = data["text/plain"]
+        if len(text) > LONGEST_REPR:
+            text = f"{text[:LONGEST_REPR]}… ({len(text):,} characters; print() shows them all)"
+        print(text)
+
+
+def as_text(value: object) -> str:
+    """Return the repr of *value*, or what IPython would write in its place."""
+    if not screens or type(value) in plain_types:
+        return repr(value)
+    if screens[-1].is_notebook or hasattr(type(value), "_repr_pretty_"):
+        from IPython.lib.pretty import pretty
+
+        return str(pretty(value))
+    return repr(value)

@@ -9,6 +9,8 @@ from typing import Any
 
 from pycore import plotting
 from pycore.plotting import pyplot
+from pycore.plotting.current import desk
+from pycore.plotting.figure import Figure
 from pycore.running.replay import replaced
 
 Emit = Callable[[dict[str, Any]], None]
@@ -31,6 +33,25 @@ def show_open() -> None:
         sys.modules["matplotlib.pyplot"].show()
 
 
+def show_figure(value: Any, emit: Emit) -> bool:
+    """Show *value* as it now is, if it is a figure, and return whether it is one."""
+    if isinstance(value, Figure):
+        emit({"type": "figure", "spec": value.spec()})
+    elif _is_matplotlib_figure(value):
+        emit(_image_of(value))
+    else:
+        return False
+    return True
+
+
+def is_open(value: Any) -> bool:
+    """Return whether *value* is a figure that will be shown when the cell ends."""
+    if _is_matplotlib_figure(value):
+        manager = value.canvas.manager
+        return manager in sys.modules["matplotlib._pylab_helpers"].Gcf.figs.values()
+    return any(value is figure for figure in desk().figures.values())
+
+
 def is_drawing(value: Any) -> bool:
     """Return whether *value* is what a plotting call returns."""
     return plotting.is_artist(value) or _is_matplotlibs(value)
@@ -51,27 +72,39 @@ def _matplotlib_shown(emit: Emit) -> Iterator[None]:
 
 
 def _show_figures(pyplot: Any, emit: Emit) -> None:
+    from pycore.running import animations
+
     for number in pyplot.get_fignums():
-        figure, png = pyplot.figure(number), io.BytesIO()
+        figure = pyplot.figure(number)
         pyplot.close(figure)
-        figure.savefig(png, format="png", dpi=200, bbox_inches="tight")
-        data = png.getvalue()
-        width, height = (int.from_bytes(data[at : at + 4]) // 2 for at in (16, 20))
-        labels = [
-            label
-            for axes in figure.axes
-            for label in (axes.get_title(), axes.get_ylabel(), axes.get_xlabel())
-            if label
-        ]
-        emit(
-            {
-                "type": "image",
-                "png": b2a_base64(data, newline=False).decode(),
-                "width": width,
-                "height": height,
-                "alt": ", ".join(["A matplotlib figure", *labels]),
-            }
-        )
+        played = animations.events_for(figure)
+        for event in [_image_of(figure)] if played is None else played:
+            emit(event)
+
+
+def _image_of(figure: Any) -> dict[str, Any]:
+    png = io.BytesIO()
+    figure.savefig(png, format="png", dpi=200, bbox_inches="tight")
+    data = png.getvalue()
+    width, height = (int.from_bytes(data[at : at + 4]) // 2 for at in (16, 20))
+    labels = [
+        label
+        for axes in figure.axes
+        for label in (axes.get_title(), axes.get_ylabel(), axes.get_xlabel())
+        if label
+    ]
+    return {
+        "type": "image",
+        "png": b2a_base64(data, newline=False).decode(),
+        "width": width,
+        "height": height,
+        "alt": ", ".join(["A matplotlib figure", *labels]),
+    }
+
+
+def _is_matplotlib_figure(value: Any) -> bool:
+    module = sys.modules.get("matplotlib.figure")
+    return module is not None and isinstance(value, module.Figure)
 
 
 def _is_matplotlibs(value: Any, depth: int = 2) -> bool:

@@ -83,11 +83,6 @@ RULES = [
     (r"IndexError", r"", "Positions start at 0, so the last of n items is at n - 1."),
     (r"(Indentation|Tab)Error", r"", "The lines of one block must start in the same column."),
     (
-        r"SyntaxError",
-        r"^\s*[!%]|^\s*pip ",
-        "Shell commands and notebook magics do not run here. A package loads when you import it.",
-    ),
-    (
         r"FileNotFoundError",
         r"",
         "A run sees the course's data files and, in the playground, the files that you add there.",

@@ -14,6 +14,8 @@ from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from pycore.running import magics
+
 if TYPE_CHECKING:
     from pycore.running.cell import Host
 
@@ -82,7 +84,7 @@ def foreseen(source: str) -> tuple[str, ...]:
     """Return what *source* is sure to import, which spares it from being started twice."""
     try:
         with warnings.catch_warnings(action="ignore"):  # The run itself will give them.
-            tree = ast.parse(source)
+            tree = ast.parse(magics.for_scanning(source))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return ()
     imports: list[str] = []

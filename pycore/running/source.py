@@ -10,6 +10,8 @@ from contextlib import contextmanager, suppress
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
+from pycore.running import display, magics
+
 CELL = "your code"
 """The file name under which the reader's code runs."""
 
@@ -34,6 +36,8 @@ def furnish(namespace: Namespace) -> Namespace:
 
     extras = {name: getattr(prelude, name) for name in prelude.__all__}
     extras["np"] = sys.modules.get("numpy", prelude.np)
+    extras["get_ipython"] = magics.get_ipython
+    vars(builtins).setdefault("display", display.display)  # As in Jupyter, modules have it too.
     namespace.update(__name__="__main__", __builtins__=vars(builtins) | extras)
     return namespace
 
@@ -60,6 +64,7 @@ def evaluate(source: str, filename: str, namespace: Namespace) -> object:
     """Run *source*, and return its last expression's value unless a semicolon follows it."""
     lines = [line + "\n" for line in source.split("\n")]
     linecache.cache[filename] = (len(source), None, lines, filename)
+    source = magics.as_python(source)
     recipe = source, filename, _rewrites(source, namespace)
     program = _precompiled.get(recipe) or _compile(*recipe)
     exec(program.statements, namespace)

@@ -3,13 +3,13 @@
 import importlib
 from pathlib import Path
 
-import pycore
+import pycore.running.rich
 from pycore.tables import read_table
 
 root = Path(pycore.__file__).parent
 for file in root.rglob("*.pyc"):
     parts = file.relative_to(root.parent).with_suffix("").parts
-    if "desktop" not in parts and "running" not in parts:
+    if not {"desktop", "notebook", "running"}.intersection(parts):
         importlib.import_module(".".join(parts).removesuffix(".__init__"))
 for name in ("bisect", "cmath", "copy", "decimal", "fractions", "heapq", "statistics", "string"):
     importlib.import_module(name)

@@ -25,6 +25,8 @@ export interface Request {
   seed: string;
   /** Where the program starts, within the course's files. */
   folder?: string;
+  /** Values are printed as IPython prints them. */
+  isNotebook?: boolean;
   uses?: { name: string; code: string }[];
   positions?: Record<string, number>;
   /** Each moved control's starting value at the time. */

@@ -1,0 +1,18 @@
+"""MyST-NB's glue, by which a book's prose quotes a value or a figure."""
+
+import io
+from contextlib import redirect_stdout
+from typing import Any
+
+from pycore.running import display as showing
+
+
+def glue(name: str, variable: object, display: bool = True) -> None:
+    """Keep *variable* under *name* for the builder, and with *display* show it here too."""
+    events: list[dict[str, Any]] = []
+    with showing.shown(events.append), redirect_stdout(io.StringIO()):
+        showing.display(variable)
+    text = variable if isinstance(variable, str) else showing.as_text(variable)
+    showing.emit({"type": "glue", "name": str(name), "text": text, "events": events})
+    if display:
+        showing.display(variable)
