@@ -46,3 +46,9 @@ def cached_folder(name: str, key: str, fill: Callable[[Path], object] = lambda _
                 fill(folder)
                 finished.touch()
     return folder
+
+
+def cached_file(name: str, file_name: str, data: bytes) -> Path:
+    """Return a file that holds *data*, in a folder that is named by it."""
+    folder = cached_folder(name, digest(data), lambda to: (to / file_name).write_bytes(data))
+    return folder / file_name

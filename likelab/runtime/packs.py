@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from likelab.cache import cached_folder, digest
+from likelab.cache import cached_file, cached_folder
 from likelab.report import step
 
 Files = Mapping[str, bytes]
@@ -48,9 +48,7 @@ class Blob:
 
 
 def blob(name: str, data: bytes) -> Blob:
-    return Blob(
-        name, cached_folder("blob", digest(data), lambda to: (to / "plain").write_bytes(data))
-    )
+    return Blob(name, cached_file("blob", "plain", data).parent)
 
 
 def pack(name: str, files: Files) -> Blob:

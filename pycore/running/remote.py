@@ -9,7 +9,7 @@ import io
 import os
 import sys
 from typing import Any
-from urllib.parse import quote, unquote, urldefrag, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 WORK = "/work/"
 OURS = ".likelab/"
@@ -23,12 +23,17 @@ NO_NETWORK = (
 )
 
 
-def name_for(url: str) -> str:
-    """Return the file that holds the response from *url*, however its characters are escaped."""
-    parts = urlsplit(urldefrag(url).url)
+def normalised(url: str) -> str:
+    """Return one spelling for all those of an address."""
+    parts = urlsplit(url)
     host = parts.netloc.lower().removesuffix(f":{PORTS.get(parts.scheme)}")
-    url = parts._replace(netloc=host, path=parts.path or "/").geturl()
-    return RESPONSES + quote(quote(url, safe="%/:?=&#+,;@!$'()*[]"), safe="")
+    url = parts._replace(netloc=host, path=parts.path or "/", fragment="").geturl()
+    return quote(url, safe="%/:?=&+,;@!$'()*[]")
+
+
+def name_for(url: str) -> str:
+    """Return the file that holds the response from *url*."""
+    return RESPONSES + quote(normalised(url), safe="")
 
 
 def url_of(name: str) -> str:
