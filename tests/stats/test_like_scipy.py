@@ -126,7 +126,7 @@ def test_the_very_draws(name, source):
         "norm.fit([1, float('nan')])",
         "norm.stats(1, 2, moments='v')",
         "norm(1, scale=2).args, norm(1, scale=2).kwds['scale']",
-        "norm.support(), beta(2, 3, 1, 2).support(), gamma.support([-1, 1]), binom(4, 0.5).support()",
+        "norm.support(), beta.support(2, 3, 1), gamma.support([-1, 1]), binom(4, 0.5).support()",
         "poisson([1, 2]).support()[1] + np.zeros(2), poisson(2, 1).support()",
         "gamma(3, scale=100_000).var(), beta(1800, 1200).std()",
         "gamma.pdf(1)",
