@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from markdown_it.token import Token
 
-from likelab.course.markdown import MATHS
+from likelab.course.maths import MATHS
 from likelab.course.model import Example, Lesson
 
 NUMBER = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d{1,3}(?!\d))?%?")

@@ -7,20 +7,20 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline, image, link
 from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
+from likelab.cache import digest
+from likelab.course.footnotes import with_footnotes
 from likelab.course.maths import maths_plugin
 from likelab.course.model import Place
 from likelab.course.slips import slips_plugin
-
-MATHS = {"math_inline": False, "math_inline_double": True, "math_block": True, "amsmath": True}
-"""The types of token that hold TeX, and whether each is set on a line of its own."""
 
 COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 CALLOUTS = ("note", "tip", "important", "warning", "caution")
 
 
-def _callouts(state: StateCore) -> None:
+def mark_callouts(state: StateCore) -> None:
     """Mark each quotation that begins as GitHub's alerts do, and take the marker out."""
     for quote, _, inline in zip(state.tokens, state.tokens[1:], state.tokens[2:], strict=False):
         if quote.type == "blockquote_open" and (
@@ -58,10 +58,11 @@ PARSER = (
     MarkdownIt("commonmark")
     .enable(["table", "strikethrough"])
     .use(front_matter_plugin)
+    .use(footnote_plugin, inline=False, move_to_end=False)
     .use(maths_plugin)
     .use(slips_plugin)
 )
-PARSER.core.ruler.after("block", "callouts", _callouts)
+PARSER.core.ruler.after("block", "callouts", mark_callouts)
 PARSER.core.ruler.push("comments", _drop_comments)
 PARSER.inline.ruler.at("link", _recording(link))
 PARSER.inline.ruler.at("image", _recording(image))
@@ -75,14 +76,18 @@ def parse(source: str, place: Place) -> list[Token]:
         if token.map and not token.level:
             token.meta["source"] = "\n".join(source_lines[slice(*token.map)])
         here = token.meta["place"] = place.down(token.map[0]) if token.map else here
-        lines = 0
-        for child in token.children or ():
-            child.meta["place"] = here.down(lines)
-            lines += child.content.count("\n") + (child.type in ("softbreak", "hardbreak"))
+        place_children(token)
         if (kind := token.meta.get("callout")) and kind not in CALLOUTS:
             known = ", ".join(f"[!{known.upper()}]" for known in CALLOUTS)
             raise here.fault(f"Unknown call-out [!{kind.upper()}].", f"Choose from: {known}.")
-    return tokens
+    return with_footnotes(tokens, digest(place.path.name, place.line)[:4] + "-")
+
+
+def place_children(inline: Token) -> None:
+    lines = 0
+    for child in inline.children or ():
+        child.meta["place"] = inline.meta["place"].down(lines)
+        lines += child.content.count("\n") + (child.type in ("softbreak", "hardbreak"))
 
 
 def plain_text(inline: Token) -> str:

@@ -12,11 +12,9 @@ Slip = tuple[str, str, str]
 
 BEFORE_ESCAPES: list[Slip] = [
     (r"\\begin\{\w+\*?\}", "is not closed.", r"Add its \end, with no blank line in between."),
-    (r"\\\(.+?\\\)", "would not be typeset.", "Write it as $ … $."),
-    (r"(?s)\\\[[^\]]*?([=^]|\\[a-z]).*?\\\]", "would not be typeset.", "Write it as $$ … $$."),
-    (r"\[\^\w+\]", "is a footnote, which lessons do not have.", "Use brackets, or > [!NOTE]."),
 ]
 LEFT_OVER: list[Slip] = [
+    (r"\[\^\w+\]", "is a footnote with no text.", "Give it one, as in [^1]: The text."),
     (r"\$\$", "is not closed.", r"Close it. A plain dollar sign is \$."),
     (r"<!--", "is not closed in its paragraph.", "Start a long comment on a line of its own."),
     (r"!?\[[^\]]*\]\(file:[^)]*\)", "is on your own computer.", "Copy it into the course."),

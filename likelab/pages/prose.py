@@ -13,7 +13,8 @@ from pygments.lexers.python import PythonLexer
 from pygments.util import ClassNotFound
 
 from likelab.course.fences import language
-from likelab.course.markdown import MATHS, PARSER
+from likelab.course.markdown import PARSER
+from likelab.course.maths import MATHS
 from likelab.course.model import Lesson, Text
 from likelab.memo import Memo
 from likelab.runtime.python import Python

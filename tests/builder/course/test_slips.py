@@ -4,7 +4,8 @@ import pytest
 from support.courses import write_course
 
 from likelab.course.load import load_course
-from likelab.course.markdown import MATHS, PARSER
+from likelab.course.markdown import PARSER
+from likelab.course.maths import MATHS
 from likelab.errors import BuildError
 from likelab.paths import SITE
 
@@ -24,8 +25,6 @@ def lesson(folder, text, files=None):
         ("```{code-cell} ipython3\n1\n```", "would not run"),
         ("``` id=a\n1\n```", "would not run"),
         ("```python quotes=“1 2”\n1\n```", "curly quotation marks"),
-        (r"Let \(x\) be", "Write it as $ … $"),
-        ("\\[\nx^2\n\\]", "Write it as $$ … $$"),
         ("$$\nx\n\nText", "$$ is not closed"),
         ("\\begin{align}\nx\n\nText", r"\begin{align} is not closed"),
         ("<details><summary>Q</summary>\n\nText", "<details> is not closed"),
@@ -33,7 +32,7 @@ def lesson(folder, text, files=None):
         ("<div>\n```python\n1\n```\n</div>", "```python is inside HTML"),
         ("<!-- private\n\nText", "<!-- is not closed"),
         ("Text <!-- private\n\nand more -->", "<!-- is not closed"),
-        ("Text[^1]", "[^1] is a footnote"),
+        ("Text[^1]", "[^1] is a footnote with no text"),
         ("##Heading", "Put a space after the #"),
         ("![x](my plot.png)", "has a space in its address"),
         (r"![x](images\p.png)", "Write / between folders"),
@@ -79,6 +78,13 @@ def test_what_only_looks_like_a_slip_is_left_alone(tmp_path, text):
         ("Text $$a\n$$\nmore", ["a"]),
         ("$$ a $$Text\n\n$$ b $$", ["a", "b"]),
         ("```math\nx^2\n```", ["x^2"]),
+        (r"Let \(x\) and \\(y\\) be", ["x", "y"]),
+        ("\\[\nx\n\\]", ["x"]),
+        ("Text $$a\n+ b\n=\nc$$ more", ["a\n+ b\n=\nc"]),
+        ("$$a\nb$$ and\n\n$$c$$", ["a\nb", "c"]),
+        ("|a|b|\n|-|-|\n|$P(A|B)$|$|x|$|\n|5$|6$|", ["P(A|B)", "|x|"]),
+        ("|a|\n|-|\n|$P(A\\|B)$|", ["P(A|B)"]),
+        (r"\\$40 or \\$50, and $x$", ["x"]),
         ("$5 or $6", []),
         ("$5-$6", []),
         ("5$ or 6$", []),

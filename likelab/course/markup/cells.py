@@ -1,0 +1,91 @@
+"""Mark code cells with their options, and give them their captions."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+import yaml
+from markdown_it.token import Token
+
+from likelab.cache import digest
+from likelab.course.elements import Tokens, anchor, captioned, listing, markdown, pasted
+
+_OPTION_LINES = re.compile(r"\A\s*(?:# ?\|.*\n?)+")
+
+
+def mapping(source: str) -> dict[str, Any]:
+    """Return the YAML mapping in *source*, or an empty one if it holds none."""
+    with suppress(yaml.YAMLError, ValueError):
+        if isinstance(found := yaml.safe_load(source), dict):
+            return found
+    return {}
+
+
+def looked_up(settings: Any, path: str) -> Any:
+    """Return the value at a dotted *path*, or None."""
+    for key in path.split("."):
+        settings = settings.get(key) if isinstance(settings, dict) else None
+    return settings
+
+
+def with_options(cell: Token, options: dict[str, Any]) -> Tokens:
+    """Return a fence as a cell. Its #| lines join *options*, and its caption goes round it."""
+    cell.type, cell.info, cell.meta["typed"] = "fence", "python", cell.content
+    if found := _OPTION_LINES.match(cell.content):
+        lines = re.sub(r"(?m)^# ?\| ?", "", found[0].lstrip())
+        # One line that is not YAML must not undo an "include: false" on another.
+        own = mapping(lines) or {k: v for o in lines.split("\n") for k, v in mapping(o).items()}
+        if own:
+            options, cell.content = options | own, cell.content[found.end() :]
+            cell.meta["place"] = cell.meta["place"].down(found[0].count("\n"))
+    cell.meta["cell"] = options
+    is_removed = options.get("include") is False or re.search(
+        r"remove[-_]cell", str(options.get("tags"))
+    )
+    return [cell] if is_removed else _with_caption(cell, options)
+
+
+def _with_caption(cell: Token, options: dict[str, Any]) -> Tokens:
+    figure = looked_up(options, "mystnb.figure") or looked_up(options, "render.figure")
+    options = options | (figure if isinstance(figure, dict) else {})
+    label = cell.meta["output_label"] = str(options.get("label") or options.get("name") or "")
+    place, tokens = cell.meta["place"], [cell]
+    if "lst-cap" in options or "lst-label" in options:
+        caption = [markdown(str(options.get("lst-cap", "")), place)]
+        tokens = captioned("Listing", tokens, caption, [options.get("lst-label")], numbered=True)
+    is_table = "tbl-cap" in options or label.startswith("tbl-")
+    prefix, kind = ("tbl", "Table") if is_table else ("fig", "Figure")
+    words = options.get(f"{prefix}-cap") or options.get("caption") or ""
+    numbered = bool(figure or "caption" in options) or label.startswith(f"{prefix}-")
+    if not (words or numbered):
+        return anchor(label) + tokens
+    parts = options.get(f"{prefix}-subcap")
+    parts = words if isinstance(words, list) else parts if isinstance(parts, list) else []
+    said = [] if isinstance(words, list) else [str(words)]
+    said += [f"({chr(ord('a') + at)}) {part}" for at, part in enumerate(parts)]
+    labels = [label, *(f"{label}-{at + 1}" for at in range(len(parts)) if label)]
+    caption = [markdown(" ".join(said), place)] if any(said) else []
+    return captioned(kind, tokens, caption, labels, numbered=numbered)
+
+
+def evaluated(expression: str) -> Token:
+    """Return the place for the value of an expression in the prose."""
+    return pasted("", expression=expression.strip(), form="text")
+
+
+def evaluating(tokens: Tokens) -> Tokens:
+    """Add a hidden cell for each expression in the prose, just after the last cell above it."""
+    result: Tokens = []
+    at = 0
+    for token in tokens:
+        result.append(token)
+        at = len(result) if "cell" in token.meta else at
+        for value in (child for child in token.children or () if "expression" in child.meta):
+            place, expression = value.meta["place"], value.meta["expression"]
+            value.content = digest(place.path.name, place.cell, place.line, expression)
+            glue = f'__import__("myst_nb").glue("{value.content}", ({expression}), display=False)'
+            cell = listing(glue, "python")
+            cell.meta = {"place": place, "typed": glue, "cell": {"tags": ["remove-input"]}}
+            result.insert(at, cell)
+            at += 1
+    return result
