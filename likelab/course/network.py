@@ -77,7 +77,7 @@ class _Handler(AbstractHTTPHandler):
                 vars(made)["_create_connection"] = partial(_connect, self.addresses)
             return made
 
-        return self.do_open(connection, request)  # type: ignore[arg-type]
+        return self.do_open(connection, request)
 
     https_open = http_open
     http_request = https_request = AbstractHTTPHandler.do_request_

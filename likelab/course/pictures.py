@@ -29,7 +29,7 @@ def _without_scripts(svg: bytes) -> bytes:
         inner = None
     if inner is None or inner.tag != f"{{{SVG}}}svg":
         raise OSError("it is not a picture that a browser shows")
-    size = {name: inner.attrib[name] for name in ("width", "height") if name in inner.attrib}
+    size = {name: value for name, value in inner.items() if name in ("width", "height")}
     if box := inner.get("viewBox", "").replace(",", " ").split():
         size["viewBox"] = " ".join(["0", "0", *box[2:]])
     outer = ElementTree.Element("svg", size, xmlns=SVG)
