@@ -21,6 +21,7 @@ ALLOWED = {
 }
 # The only places that may name a package outside the standard library.
 OUTSIDE = {
+    "openpyxl": ("pycore/tables/workbook",),
     "IPython": ("pycore/notebook", "pycore/running/display"),
     "matplotlib": ("pycore/plotting/desktop",),
     "numpy": (

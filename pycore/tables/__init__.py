@@ -1,9 +1,10 @@
-"""Read a table of data from a CSV or TSV file. The work is imported on first use."""
+"""Read a table of data from a text file or a workbook. The work is imported on first use."""
 
+import os
 from collections.abc import Collection
-from os import PathLike
 from typing import Any, NoReturn
 
+LARGEST_FILE = 50_000_000
 SHOWN_ROWS = 10
 
 
@@ -42,8 +43,9 @@ def _block(name: str, column: list[Any], rows: int) -> list[str]:
 
 
 def read_table(
-    path: str | PathLike[str],
+    path: str | os.PathLike[str],
     *,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     header: int | None = None,
@@ -53,20 +55,37 @@ def read_table(
     missing: Collection[str] | None = None,
     encoding: str = "utf-8-sig",
 ) -> Table:
-    """Return the columns of a CSV or TSV file by name, with numbers as numbers.
+    """Return the columns of a CSV, text or .xlsx file by name, with numbers as numbers.
 
     An empty cell is None. Where a file can be read in two ways, the error names the option that
-    settles it: the *delimiter* between cells, the *decimal* mark, the line of the *header* (0 for
-    none), or the *first_line* or *last_line* of data. The columns named in *text* are never made
-    numbers, and *missing* replaces the usual words for a missing value, such as NA.
+    settles it: the *sheet* of a workbook, the *delimiter* between cells, the *decimal* mark, the
+    line of the *header* (0 for none), or the *first_line* or *last_line* of data. The columns named
+    in *text* are never made numbers, and *missing* replaces the usual words for a missing value,
+    such as NA.
     """
-    from pycore.tables import layout, values
+    from pycore.tables import delimited, footer, layout, rows, values, workbook
 
+    extent = rows.Extent(header, first_line, last_line)
     try:
-        sheet = layout.read(path, encoding, delimiter, header, first_line, last_line)
-        converter = values.Converter(sheet, decimal, text, missing)
+        if (size := os.path.getsize(path)) > LARGEST_FILE:
+            raise ValueError(
+                f"it has {size:,} bytes, and the limit is {LARGEST_FILE:,}. "
+                "Save fewer rows or columns, or read it line by line with open()."
+            )
+        if workbook.is_workbook(path):
+            source = workbook.read(path, extent, sheet, decimal)
+        elif sheet is None:
+            source = delimited.read(path, extent, delimiter, encoding)
+        else:
+            raise ValueError("it is not a workbook, and so has no sheets. Leave sheet= out.")
+        cells = layout.arrange(source, extent)
+        converter = values.Converter(cells, decimal, text, missing)
         if first_line is None:
             converter.refuse_units()
-        return Table(converter.convert())
+        table = converter.convert()
+        if last_line is None:
+            footer.refuse(cells, table)
+        converter.refuse_strays(table)
+        return Table(table)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None

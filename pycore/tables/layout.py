@@ -1,25 +1,15 @@
-"""Find the table in a file: its delimiter, its header and its rows."""
+"""Find the table among a file's rows: its header, and the columns below that."""
 
-import csv
-import io
-import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, dropwhile, islice, zip_longest
+from collections.abc import Iterable
+from itertools import chain, dropwhile, islice, pairwise, zip_longest
 from typing import NamedTuple
 
-from pycore.tables.numerals import is_number
+from pycore.tables.numerals import MISSING_NUMBERS, is_number
+from pycore.tables.rows import DATE, RULE, SAMPLE, UNIT, Extent, Row, Rows
 
-LARGEST_FILE = 50_000_000
-SAMPLE = 100
-"""The number of rows from which the layout is worked out."""
-
-TOTAL = re.compile(r"(grand )?(totals?|totale|totaal|sum|summe|gesamt|average|mean):?", re.I)
-UNIT = re.compile(r"[(\[]\D+[)\]]")  # As in (cm) or [kg].
-
-Row = tuple[int, list[str]]
-"""The number of the line on which a row starts, and its cells."""
+YEAR = re.compile(r"1[89]\d\d|2[01]\d\d")
 
 
 class Sheet(NamedTuple):
@@ -30,109 +20,42 @@ class Sheet(NamedTuple):
     delimiter: str
 
 
-def read(
-    path: str | os.PathLike[str],
-    encoding: str,
-    delimiter: str | None,
-    header: int | None,
-    first_line: int | None,
-    last_line: int | None,
-) -> Sheet:
-    """Return the table in a file, as text."""
-    content = _content(path, encoding)
-    if declared := re.match(r'"?sep=(.)"?[,;\t]*$', content[:200].partition("\n")[0], re.I):
-        delimiter, content = delimiter or declared[1], content[declared.end() :]
-    start = header or 1
-    if header == 0 and first_line:
-        start = first_line
-    delimiter = delimiter or _delimiter(content, start)
-    if len(delimiter) != 1:
-        raise ValueError(f"delimiter must be one character, not {delimiter!r}.")
-    rows = _rows(content, delimiter, start, last_line)
-    sample = list(islice(rows, SAMPLE))
-    if not sample:
-        where = f"from line {start} on" if header or start > 1 else "in it"
+def arrange(source: Rows, extent: Extent) -> Sheet:
+    """Return the table in some rows, as text."""
+    header, first_line, _ = extent
+    sample = list(islice(source.rows, SAMPLE))
+    if not any(any(cells) for _, cells in sample):
+        where = f"from line {extent.start} on" if header or extent.start > 1 else "in it"
         raise ValueError(f"there is no table {where}.")
 
     if header == 0:
         heading = sample[0][0], [""] * max(len(cells) for _, cells in sample)
+        start = first_line or heading[0]
     else:
         at = 0 if header else _header(sample)
         heading, sample = sample[at], sample[at + 1 :]
-        if first_line is None and len(sample) > 1 and _is_units(sample[0][1], sample[1][1]):
-            del sample[0]
-    data = dropwhile(lambda row: row[0] < (first_line or 0), chain(sample, rows))
-    lines, cells = _columns(data, heading, delimiter)
+        start = first_line or heading[0] + 1
+        if first_line is None and len(sample) > 1 and _is_subheading(sample[0][1], sample[1][1]):
+            start = sample.pop(0)[0] + 1
+    data = dropwhile(lambda row: row[0] < start, chain(sample, source.rows))
+    lines, cells = _columns(data, heading, source.delimiter)
     columns = _named(cells, heading, guessed=header is None)
-    if last_line is None:
-        _refuse_footnote(list(columns.values()), lines)
-    return Sheet(columns, lines, delimiter)
-
-
-def _content(path: str | os.PathLike[str], encoding: str) -> str:
-    if (size := os.path.getsize(path)) > LARGEST_FILE:
-        raise ValueError(
-            f"it has {size:,} bytes, and the limit is {LARGEST_FILE:,}. "
-            "Save fewer rows or columns, or read it line by line with open()."
-        )
-    advice = (
-        f'it is not {encoding.removesuffix("-sig")} text. Save it from the spreadsheet as "CSV '
-        'UTF-8", or name its encoding, such as encoding="cp1252" or encoding="utf-16".'
-    )
-    try:
-        with open(path, encoding=encoding) as file:
-            content = file.read()
-    except UnicodeError:
-        raise ValueError(advice) from None
-    if "\0" in content:
-        raise ValueError(advice)
-    return content
-
-
-def _rows(content: str, delimiter: str, first: int, last: int | None = None) -> Iterator[Row]:
-    """Yield the rows that have something in them, from line *first* to line *last*."""
-    lines = islice(io.StringIO(content), first - 1, last)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    number = first
-    try:
-        for cells in reader:
-            if "".join(cells).strip():
-                yield number, cells
-            number = first + reader.line_num
-    except csv.Error as error:
-        raise ValueError(f"check the quotation marks from line {number} on ({error}).") from None
-
-
-def _delimiter(content: str, first: int) -> str:
-    """Return the delimiter that splits the most rows alike. A comma, being in numbers, is last."""
-    start = content[:500_000]
-    lines = [line.strip() for line in start.split("\n")[first - 1 :][:SAMPLE] if line.strip()]
-    if lines[1:] and not re.search("[,;\t|]", lines[0]) and all(map(is_number, lines[1:])):
-        return ";"  # One column, whose commas are part of its numbers.
-
-    def agreement(delimiter: str) -> int:
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        try:
-            widths = Counter(map(len, reader))
-        except csv.Error:
-            return 0
-        split = widths.total() - widths[1]
-        return split if split >= widths[1] else 0
-
-    best = max("\t;,|", key=agreement)
-    return best if agreement(best) else ","
+    if len(columns) == 1 and source.delimiter != " ":
+        [(name, column)] = columns.items()
+        lines, columns[name] = _with_blank_lines(lines, column, start)
+    return Sheet(columns, lines, source.delimiter)
 
 
 def _header(sample: list[Row]) -> int:
     """Return the place of the first row that is too full to be a title or a comment."""
     filled = [[at for at, cell in enumerate(cells) if cell.strip()] for _, cells in sample]
     width = Counter(map(len, filled[len(filled) // 2 :])).most_common(1)[0][0]
-    left = min(places[0] for places in filled)
+    left = min(places[0] for places in filled if places)
     at = 0
     while at + 1 < len(sample):
         line, cells = sample[at]
         is_apart = cells[0].startswith("# ") or sample[at + 1][0] > line + 1
-        is_comment = is_apart and len(filled[at]) < width and filled[at][0] == left
+        is_comment = is_apart and len(filled[at]) < width and filled[at][:1] == [left]
         is_title = 2 * len(filled[at]) <= width and (width > 2 or filled[at] == [left])
         if not (is_comment or is_title):
             break
@@ -141,15 +64,53 @@ def _header(sample: list[Row]) -> int:
     numbers = [name for name in map(str.strip, names) if is_number(name)]
     follows_title = at > 0 and sample[at - 1][0] == line - 1
     if len(numbers) == len(filled[at]) or (numbers and follows_title):
+        values = numbers
+    else:
+        values = _values_among(names, [cells for _, cells in sample[at + 1 : at + 21]])
+    if values:
         raise ValueError(
-            f"line {line} has {numbers[0]!r} where a column's name should be. Give the header's "
+            f"line {line} has {values[0]!r} where a column's name should be. Give the header's "
             f"line, such as header={line}, or header=0 if there is none."
         )
     return at
 
 
-def _is_units(cells: list[str], below: list[str]) -> bool:
-    """Tell whether a row has nothing but words in brackets, and one is above a number."""
+def _values_among(names: list[str], rows: list[list[str]]) -> list[str]:
+    """Return the names that are like the cells below them, unless more are unlike theirs."""
+    alike, repeated, unlike = [], [], 0
+    for name, *cells in zip_longest(names, *rows, fillvalue=""):
+        name = name.strip()
+        cells = [cell for cell in map(str.strip, cells) if cell not in MISSING_NUMBERS]
+        if name in MISSING_NUMBERS:
+            continue
+        if 2 * sum(map(_is_quantity, cells)) <= len(cells):
+            repeated += [name] * (name in cells)
+        elif _is_quantity(name):
+            alike.append(name)
+        else:
+            unlike += 1
+    if _is_series(alike) or unlike > len(alike):
+        return []
+    return alike or repeated
+
+
+def _is_quantity(cell: str) -> bool:
+    return is_number(cell) or bool(DATE.fullmatch(cell))
+
+
+def _is_series(names: list[str]) -> bool:
+    """Tell whether names are successive years, or dates, or 1, 2, 3, as in a wide table."""
+    if len(names) > 1 and all(map(YEAR.fullmatch, names)):
+        steps = {abs(int(b) - int(a)) for a, b in pairwise(names)}
+        return steps in ({1}, {5}, {10}) or (len(names) > 3 and names == sorted(set(names)))
+    is_count = names == [str(n + 1) for n in range(len(names))]
+    return len(names) > 3 and (is_count or all(map(DATE.fullmatch, names)))
+
+
+def _is_subheading(cells: list[str], below: list[str]) -> bool:
+    """Tell whether a row is a drawn line, or bracketed units of which one is above a number."""
+    if all(RULE.fullmatch(cell) for cell in cells if cell):
+        return True
     pairs = zip_longest(map(str.strip, cells), map(str.strip, below), fillvalue="")
     filled = [(cell, under) for cell, under in pairs if cell]
     are_bracketed = all(UNIT.fullmatch(cell) for cell, _ in filled)
@@ -196,21 +157,18 @@ def _named(columns: list[list[str]], heading: Row, guessed: bool) -> dict[str, l
     return named
 
 
-def _refuse_footnote(columns: list[list[str]], lines: list[int]) -> None:
-    """Refuse a row of totals at the end, or lone words that are set apart or under numbers."""
-    if len(columns) < 2 or len(lines) < 2:
-        return
-    first, *others = columns
-    at = len(lines)
-    while at > 1 and not any(column[at - 1] for column in others) and not is_number(first[at - 1]):
-        at -= 1
-    above = first[at - 1]
-    is_note = at < len(lines) and (lines[at] > lines[at - 1] + 1 or is_number(above))
-    is_total = at > 1 and TOTAL.fullmatch(above) and first.count(above) == 1
-    if is_total:
-        at -= 1
-    if is_note or is_total:
-        raise ValueError(
-            f"line {lines[at]} starts with {first[at]!r}. If that is a note or a total, add "
-            f"last_line={lines[at] - 1}; if it is data, add last_line={lines[-1]}."
-        )
+def _with_blank_lines(
+    lines: list[int], cells: list[str], start: int
+) -> tuple[list[int], list[str]]:
+    """Return a lone column with an empty cell for each blank line, unless it is double-spaced."""
+    if not lines or lines[-1] - start < len(lines):
+        return lines, cells
+    if len(lines) > 2 and {b - a for a, b in pairwise(lines)} == {2} and lines[0] == start + 1:
+        return lines, cells
+    all_lines: list[int] = []
+    all_cells: list[str] = []
+    for line, cell in zip(lines, cells, strict=True):
+        all_lines += range(start, line + 1)
+        all_cells += [""] * (line - start) + [cell]
+        start = line + 1 + cell.count("\n")
+    return all_lines, all_cells

@@ -1,6 +1,13 @@
 """The ways in which a spreadsheet writes a number."""
 
 import re
+from decimal import Decimal
+
+ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"}
+"""What a spreadsheet shows for a formula that has no value."""
+
+MISSING = {"", "NA", "N/A", "<NA>", *ERRORS}
+MISSING_NUMBERS = {*MISSING, "n/a", "na", "NaN", "nan", "NULL", "null", "None", ".", "-", "–", "—"}
 
 SPACERS = " \u00a0\u2009\u202f'’"
 
@@ -18,53 +25,72 @@ def _pattern(point: str, thousands: str) -> re.Pattern[str]:
 NUMBERS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 """What a number looks like, for each decimal mark."""
 
-_SYMBOL = r"((?:US|CA|AU|NZ|HK|MX|[ACRS])?\$|[£€¥₹₩₽₺₪₫₱₦฿])"
-# It comes first, or after a sign or a bracket; or else last, or before a bracket.
-CURRENCY = re.compile(rf"(?:^|(?<=^[-+−–(])){_SYMBOL}\s*|\s{{0,9}}{_SYMBOL}(?=\)?$)")
+_SIGN = r"((?:US|CA|AU|NZ|HK|MX|[ACRS])?\$|[£€¥₹₩₽₺₪₫₱₦฿%])"
+# A currency or per cent. It comes first, or after a minus or a bracket; or else last, or
+# before a bracket.
+SYMBOL = re.compile(rf"(?:^|(?<=^[-+−–(])){_SIGN}\s*|\s{{0,9}}{_SIGN}(?=\)?$)")
 
 
 def is_number(cell: str) -> bool:
-    """Tell whether *cell* is a number or a sum of money, with either decimal mark."""
-    return _is_bare(CURRENCY.sub("", cell, count=1))
+    """Tell whether *cell* is a number, a percentage or a sum of money, with either decimal mark."""
+    return _is_bare(SYMBOL.sub("", cell, count=1))
+
+
+def is_value(cell: str) -> bool:
+    """Tell whether *cell* can stand in a column of numbers."""
+    return cell in MISSING_NUMBERS or is_number(cell)
 
 
 def _is_bare(cell: str) -> bool:
     return bool(NUMBERS["."].fullmatch(cell) or NUMBERS[","].fullmatch(cell))
 
 
-def bare(cells: list[str]) -> list[str] | None:
-    """Return a column as numbers with nothing round them, or None if it is not numbers.
+def strip(cell: str) -> tuple[str, str] | None:
+    """Return the bare number in a cell and its symbol, if any, or None if it has no number.
 
     Accounts write -3.25 as (3.25), and nothing as a dash beside the currency.
 
-    >>> bare(["$5", "($3.25)", "$ -"])
-    ['5', '-3.25', '0']
+    >>> strip("($3.25)"), strip("$ -"), strip("12 %"), strip("7")
+    (('-3.25', '$'), ('0', '$'), ('12', '%'), ('7', ''))
     """
-    numbers, currencies, bracketed = [], set(), 0
+    symbol = ""
+    if found := SYMBOL.search(cell):
+        symbol = found[1] or found[2]
+        cell = cell[: found.start()] + cell[found.end() :]
+        cell = "0" if cell in ("-", "–") and symbol != "%" else cell
+    if cell.startswith("(") and cell.endswith(")"):
+        cell = "-" + cell[1:-1]
+    return (cell, symbol) if _is_bare(cell) else None
+
+
+def bare(cells: list[str]) -> tuple[list[str], str] | None:
+    """Return a column's bare numbers and their one symbol, or None if it is not numbers."""
+    numbers, symbols, bracketed = [], set(), 0
     for cell in cells:
-        if currency := CURRENCY.search(cell):
-            currencies.add(currency[1] or currency[2])
-            cell = cell[: currency.start()] + cell[currency.end() :]
-            cell = "0" if cell in ("-", "–") else cell
-        if cell.startswith("(") and cell.endswith(")"):
-            cell, bracketed = "-" + cell[1:-1], bracketed + 1
-        if not _is_bare(cell):
+        if not (found := strip(cell)):
             return None
-        numbers.append(cell)
+        numbers.append(found[0])
+        if found != ("0", ""):
+            symbols.add(found[1])
+        bracketed += "(" in cell
+    if "%" not in symbols:  # Beside 12%, a plain 15 may be 15% or 1500%.
+        symbols.discard("")
     # Brackets mean something else, such as a label, if all have them or some have a minus instead.
     negative = sum(number[0] in "-−–" for number in numbers)
-    are_labels = bracketed == len(cells) and not currencies
-    if len(currencies) > 1 or (bracketed and (are_labels or negative > bracketed)):
+    are_labels = bracketed == len(cells) and not symbols
+    if len(symbols) > 1 or (bracketed and (are_labels or negative > bracketed)):
         return None
-    return numbers
+    return numbers, "".join(symbols)
 
 
-def parse(numbers: list[str], mark: str) -> list[int] | list[float]:
+def parse(numbers: list[str], mark: str, symbol: str) -> list[int] | list[float]:
     """Convert bare numbers: to ints if all are written as whole numbers, or else to floats."""
     joined = "\n".join(numbers)
     for spacer in SPACERS + ("," if mark == "." else "."):
         joined = joined.replace(spacer, "")
     joined = joined.replace(",", ".").replace("−", "-").replace("–", "-")
+    if symbol == "%":  # Dividing a float by 100 would turn 1.1% into 0.011000000000000001.
+        return [float(Decimal(number).scaleb(-2)) for number in joined.split()]
     if any(sign in joined for sign in ".eEf"):
         return list(map(float, joined.split()))
     return list(map(int, joined.split()))

@@ -1,20 +1,24 @@
 """Decide, column by column, whether cells are numbers, and which mark is the decimal one."""
 
+import re
+from collections import Counter
 from collections.abc import Collection
+from itertools import chain
 from typing import Any, NamedTuple
 
 from pycore.tables.layout import Sheet
-from pycore.tables.numerals import NUMBERS, bare, is_number, parse
+from pycore.tables.numerals import MISSING, MISSING_NUMBERS, NUMBERS, bare, is_number, parse, strip
+from pycore.tables.rows import SAMPLE
 
-MISSING = {"", "NA", "N/A", "#N/A"}
-MISSING_NUMBERS = {*MISSING, "n/a", "na", "NaN", "nan", "NULL", "null", "None", ".", "-", "–", "—"}
+CODE = re.compile(r"0\d+")  # As in a postcode.
 
 
 class Numeric(NamedTuple):
     """A column of numbers: its cells that are not missing, and the decimal marks that fit them."""
 
     written: list[str]
-    numbers: list[str]  # The same, without currency or brackets.
+    numbers: list[str]  # The same, without their symbol or brackets.
+    symbol: str
     marks: list[str]
 
 
@@ -47,7 +51,7 @@ class Converter:
             return
         for name in self.candidates:
             word = columns[name][0]
-            if word in self.no_number or bare([word, "0"]):
+            if word in self.no_number or strip(word):
                 continue
             if bare(self._present(columns[name][1:])):
                 raise self._error(
@@ -66,11 +70,27 @@ class Converter:
             if name not in numeric:
                 table[name] = [None if cell in self.no_word else cell for cell in cells]
                 continue
-            table[name] = parse(numeric[name].numbers, self._mark(name, numeric[name], proven))
+            column = numeric[name]
+            table[name] = parse(column.numbers, self._mark(name, column, proven), column.symbol)
             if len(table[name]) < len(cells):
                 numbers = iter(table[name])
                 table[name] = [None if cell in self.no_number else next(numbers) for cell in cells]
         return table
+
+    def refuse_strays(self, table: dict[str, list[Any]]) -> None:
+        """Refuse a column that came out as text for the sake of a few cells."""
+        for name in self.candidates:
+            if not isinstance(next(filter(None, table[name]), None), str):
+                continue
+            if strays := _strays(self._present(self.sheet.columns[name])):
+                usual = self.no_number.intersection(chain(*self.sheet.columns.values())) - {""}
+                missing = [*strays[:5], *sorted(usual)]
+                raise self._error(
+                    name,
+                    strays[0],
+                    f"unlike the numbers there. Correct it, or add missing={missing} if it means "
+                    f"no value, or text=[{name!r}] if the column is not numbers.",
+                )
 
     def _present(self, cells: list[str]) -> list[str]:
         return [cell for cell in cells if cell not in self.no_number]
@@ -82,11 +102,12 @@ class Converter:
         """Return what is known of a column of numbers, or None for one of text."""
         written = self._present(self.sheet.columns[name])
         if marks := self._fitting(written):
-            return Numeric(written, written, marks)
-        if (numbers := bare(written)) is None:
+            return Numeric(written, written, "", marks)
+        if (found := bare(written)) is None:
             return None
+        numbers, symbol = found
         if marks := self._fitting(numbers):
-            return Numeric(written, numbers, marks)
+            return Numeric(written, numbers, symbol, marks)
         mark = self.marks[0]
         odd = next(i for i, number in enumerate(numbers) if not NUMBERS[mark].fullmatch(number))
         raise self._error(
@@ -99,11 +120,13 @@ class Converter:
         """Return a column's decimal mark. Where both fit, the other columns may have proven one."""
         if len(column.marks) == 1:
             return column.marks[0]
+        joined = "".join(column.numbers)
+        if not self.sheet.delimiter and "," not in joined:
+            return "."  # A workbook's own numbers.
         if len(proven) == 1:
             return next(iter(proven))
-        joined = "".join(column.numbers)
-        # Between commas, 1.234 is a fraction.
-        if "," in joined or ("." in joined and self.sheet.delimiter != ","):
+        # Between commas or spaces, 1.234 is a fraction.
+        if "," in joined or ("." in joined and self.sheet.delimiter not in (",", " ")):
             raise self._error(
                 name,
                 next(cell for cell in column.written if "." in cell or "," in cell),
@@ -115,6 +138,25 @@ class Converter:
     def _error(self, name: str, cell: str, problem: str) -> ValueError:
         line = self.sheet.lines[self.sheet.columns[name].index(cell)]
         return ValueError(f"line {line} has {cell!r} in the column {name!r}, {problem}")
+
+
+def _strays(cells: list[str]) -> list[str]:
+    """Return the distinct cells that keep a column from being numbers, if it nearly is."""
+    sample = cells[:: len(cells) // SAMPLE + 1]
+    if 3 * sum(map(is_number, sample)) < len(sample):
+        return []
+    counts = Counter(cells)
+    if any(map(CODE.fullmatch, counts)):
+        return []
+    symbols = {cell: found[1] for cell in counts if (found := strip(cell))}
+    [(usual, _)] = Counter(symbols[cell] for cell in cells if cell in symbols).most_common(1)
+    fitting = {usual} if usual == "%" else {usual, ""}
+    strays = [cell for cell in counts if symbols.get(cell) not in fitting]
+    strays = strays or [cell for cell in counts if "(" in cell]
+    # A few words may be common, as "?" is. Many different ones, or other currencies, must be rare.
+    share = sum(counts[cell] for cell in strays) / len(cells)
+    are_few = len(strays) <= 5 and all(symbols.get(cell, "") in ("", "%") for cell in strays)
+    return strays if share < (0.5 if are_few else 0.2) else []
 
 
 def _as_set(words: Collection[str]) -> set[str]:

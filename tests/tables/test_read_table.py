@@ -4,19 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pycore.tables import layout, read_table
+from pycore import tables
+from pycore.tables import read_table
 
 TOWNS = {"town": ["Évry", "Köln"], "people": [1234, None], "change": [-1.5, 0.25]}
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, **options):
-        path = tmp_path / "data.csv"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_table(path, **options)
-
-    return read
 
 
 @pytest.mark.parametrize(
@@ -106,6 +97,109 @@ def test_an_error_names_the_option_that_settles_it(read, content, message, optio
 
 
 @pytest.mark.parametrize(
+    "rows",
+    [
+        ["Ann,170,65", "Bo,180,80"],
+        ["5.1,3.5,setosa", "4.9,3.0,setosa"],
+        ["Ann,NA,65", "Bo,180,80"],
+        ["Ann,1990,2015", "Bo,1985,2001"],
+        ["2020-01-01,rain", "2020-01-02,sun"],
+        ["yes,red", "no,blue", "yes,blue"],
+        ["Ann 170 65", "Bo 180 80"],
+    ],
+)
+def test_a_first_row_of_data_is_not_taken_for_names(read, rows):
+    with pytest.raises(ValueError, match=r"line 1 has .*header=0"):
+        read("\n".join(rows))
+    assert len(read("\n".join(rows), header=0)["column 2"]) == len(rows)
+
+
+@pytest.mark.parametrize("names", ["country,2019,2020", "id,1,2,3,4", "id,x,y,100"])
+def test_numbers_can_be_names(read, names):
+    assert list(read(names + "\nA" + ",7" * names.count(","))) == names.split(",")
+
+
+@pytest.mark.parametrize(
+    ("content", "foot"),
+    [
+        ("name,x\nA,2\nB,4\nC,9\n", "Mean,5\nSD,3.61\n"),
+        ("name,x\nA,2\nB,4\nC,9\n", "SD,3.6\n"),
+        ("name,x\nA,2\nB,4\nC,9\n", "n,3\nMin,2\nMax,9\nStd. dev.,3.6\n"),
+        ("name,x\nA,2\nB,4\nC,9\n", "Total of all,15\nSource: us,\n"),
+        ("name,x\nA,2\nB,4\nC,9\n", ",15\n"),
+        ("name,x\nA,2\nB,4\nC,9\n", ",5\n,3.6\n"),
+        ("name,x\nA,2\nB,4\nC,9\n", "World,15\n"),
+        ("id,x\n1,2\n2,4\n3,9\n", "SD,0.1\n"),
+        ("id,name,x\n1,A,2\n2,B,4\n3,C,9\n", ",Average:,5\n"),
+        ("w,x\n1.11,2\n2.22,4\n4.44,9\n", "7.78,15\n"),
+        ("x\n2\n4\n9\n", "15\n"),
+        ("name x\nA 2\nB 4\nC 9\n", "Mean 5\n"),
+    ],
+)
+def test_a_summary_is_not_taken_for_data(read, content, foot):
+    with pytest.raises(ValueError, match=r"line 5 .*last_line=4;"):
+        read(content + foot)
+    assert read(content + foot, last_line=4)["x"] == [2, 4, 9]
+
+
+@pytest.mark.parametrize(
+    ("content", "last"),
+    [
+        ("state,x\nND,2\nOH,4\nSC,9\nSD,7\n", 7),
+        ("name,x\nAnn,2\nBo,4\nCy,9\nMax,4\n", 4),
+        ("film,x\nUp,2\nJaws,4\nTotal Recall,9\n", 9),
+        ("name,rating,x\nA,good,2\nB,poor,4\nC,average,3\n", 3),
+        ("name,x\nA,2\nB,4\n,7\n", 7),
+        ("x\n1\n2\n3\n", 3),
+    ],
+)
+def test_a_row_that_only_resembles_a_summary_is_data(read, content, last):
+    assert read(content)["x"][-1] == last
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"])
+def test_a_formula_with_no_value_is_missing(read, error):
+    assert read(f"a,x\np,{error}\nq,10\nr,9\n")["x"] == [None, 10, 9]
+
+
+@pytest.mark.parametrize("stray", ["?", "1O", "<0.5", "12 kg", "#####", "5%", "1.2.3", "(4)"])
+def test_a_stray_cell_among_numbers_is_named(read, stray):
+    content = f"a,x\np,10\nq,{stray}\nr,-9\ns,NA\n"
+    with pytest.raises(ValueError, match="line 3 has") as caught:
+        read(content)
+    assert f"{stray!r} in the column 'x'" in str(caught.value)
+    assert f"missing={[stray, 'NA']}" in str(caught.value)
+    assert read(content, missing=[stray, "NA"])["x"] == [10, None, -9, None]
+    assert read(content, text=["x"])["x"] == ["10", stray, "-9", None]
+
+
+def test_codes_that_are_mostly_digits_are_text(read):
+    postcodes = ["90210", "10001", "02134"]
+    tickets = [*map(str, range(100, 114)), *(f"PC{n}" for n in range(6))]
+    for codes in (postcodes, tickets):
+        assert read("\n".join(["x", *codes]))["x"] == codes
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("x\n1\n\n3\n\n\n", [1, None, 3]),
+        ("x\r\n\r\n2\r\n \r\n\r\n5\r\n", [None, 2, None, None, 5]),
+        ('x\n1\n""\n""\n', [1, None, None]),
+        ('x\n"a\nb"\nc\n\nd\n', ["a\nb", "c", None, "d"]),
+        ("x\r\r\n1\r\r\n2\r\r\n4\r\r\n", [1, 2, 4]),
+    ],
+)
+def test_a_blank_line_in_one_column_is_a_missing_value(read, content, expected):
+    assert read(content) == {"x": expected}
+
+
+def test_percentages_are_fractions(read):
+    table = read("a;b;c\n12%;1,1 %;0\n-100%;;(5%)\n")
+    assert table == {"a": [0.12, -1.0], "b": [0.011, None], "c": [0, -0.05]}
+
+
+@pytest.mark.parametrize(
     ("content", "message"),
     [
         ("\n", "no table"),
@@ -120,7 +214,7 @@ def test_a_broken_file_is_refused(read, content, message):
 
 
 def test_a_file_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(layout, "LARGEST_FILE", 5)
+    monkeypatch.setattr(tables, "LARGEST_FILE", 5)
     with pytest.raises(ValueError, match="the limit is 5"):
         read("a,b\n1,2\n")
 
