@@ -123,6 +123,7 @@ class Renderer:
             "worker": site.add_blob(blob("worker", (built / "worker.js").read_bytes())),
             "unpacker": {"url": site.add("unpack.js", unpacker), "size": len(unpacker)},
             "wheel": wheel_name,
+            "mathsStyles": f"app/{self.bundle.contents['maths.css'][0]}",
         }
         site.files[wheel_name] = wheel
         site.optional.add(wheel_name)

@@ -117,7 +117,7 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
     index: dict[str, str] = {}
     needs = {name: found for name in packages if (found := _with_dependencies(name, packages))}
     for name, installed in install([packages[name] for name in sorted(needs)], node.bundle).items():
-        is_optional = name != "numpy"
+        is_optional = name not in ("ipython", "numpy")
         below = TIERS[1:] if is_optional else TIERS[1:-1]
         packs[name] = Pack(installed.blob, [*below, *needs[name]], is_optional)
         index |= dict.fromkeys(installed.modules, name)

@@ -15,6 +15,7 @@ from zipfile import ZipFile
 from likelab.cache import cache_root, cached_folder, digest
 from likelab.errors import BuildError
 from likelab.report import say, step
+from likelab.runtime import ipython
 from likelab.runtime.bytecode import pinned_wheels
 from likelab.tools import download_wheels, node_modules
 
@@ -39,16 +40,18 @@ class Package:
 
 def canonical(requirement: str) -> str:
     """Return the project's name in a requirement such as "Python_Dateutil>=2"."""
-    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement.strip())[0]).lower()
+    name = re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement.strip())[0]).lower()
+    return "ipython" if name in ipython.ALSO_SUPPLIES else name
 
 
 def pinned() -> dict[str, Package]:
     """Return the packages that every site has."""
     wheels = {canonical(wheel.name.split("-")[0]): wheel for wheel in pinned_wheels().glob("*.whl")}
-    return {
+    packages = {
         name: Package(name, wheel, tuple(map(canonical, _requirements(wheel))))
         for name, wheel in sorted(wheels.items())
     }
+    return packages | {"ipython": Package("ipython", ipython.cut_down(wheels["ipython"]))}
 
 
 def resolve(wanted: Iterable[str], mirror: str | None) -> dict[str, Package]:

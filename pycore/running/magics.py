@@ -35,7 +35,7 @@ def for_scanning(source: str) -> str:
     def stand_in(line: re.Match[str]) -> str:
         words = [quoted or bare for _, quoted, bare in _WORD.findall(line[2])]
         modules = ", numpy, matplotlib.pyplot" if line[2].startswith("%pylab") else ""
-        return f"{line[1]}import pycore.notebook.shell{modules}; {words!r}"
+        return f"{line[1]}import IPython, pycore.notebook.shell{modules}; {words!r}"
 
     if not has_magics(source):
         return source

@@ -11,6 +11,8 @@ export interface Site {
   unpacker: Asset;
   /** pycore, for running downloaded code on a desktop. */
   wheel: string;
+  /** The style sheet for formulas, which a page without any has not loaded. */
+  mathsStyles: string;
   /** The page has code to run. */
   runs: boolean;
 }

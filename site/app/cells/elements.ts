@@ -1,13 +1,24 @@
 /** The elements that show a run's results. The builder and the page make them alike. */
 
 import { element, withCode } from "../dom";
-import type { Output } from "../python/events";
-import type { Control } from "../python/protocol";
+import type { Output, Picture } from "../python/events";
+import type { Control, RunEvent } from "../python/protocol";
 
 /** After a reload Firefox would put a control back where it was, and not the figure with it. */
 const UNRESTORED = { autocomplete: "off" };
 
-export function outputElement(output: Exclude<Output, { type: "figure" }>): HTMLElement {
+type Plain = Exclude<Output, { type: "figure" | "rich" | "clear" | "glue" }>;
+
+export function isPicture(event: RunEvent): event is Picture {
+  return event.type === "figure" || event.type === "image" || event.type === "animation";
+}
+
+/** Whether a `clear` that waits takes effect before this event. */
+export function isShown(event: RunEvent): boolean {
+  return isPicture(event) || ["text", "rich", "error"].includes(event.type);
+}
+
+export function outputElement(output: Plain): HTMLElement {
   switch (output.type) {
     case "text":
       return element("span", { class: `stream-${output.stream}` }, output.text);
@@ -22,20 +33,26 @@ export function outputElement(output: Exclude<Output, { type: "figure" }>): HTML
       const image = element("img", { src: `data:image/png;base64,${png}`, width, height, alt });
       return element("figure", { class: "picture" }, image);
     }
-    case "table": {
-      const heading = (scope: string) => (text: string) => element("th", { scope }, text);
-      const rows = output.rows.map(([label = "", ...cells]) =>
-        element("tr", {}, heading("row")(label), ...cells.map((text) => element("td", {}, text))),
-      );
-      return element(
-        "table",
-        {},
-        element("caption", {}, output.caption),
-        element("thead", {}, element("tr", {}, ...output.head.map(heading("col")))),
-        element("tbody", {}, ...rows),
-      );
+    case "animation": {
+      const image = element("img", { src: output.frames[0] ?? "", alt: "An animation" });
+      const frames = { label: "Frame", low: 1, high: output.frames.length, start: 1, value: 1 };
+      const scrubber = controlElement({ kind: "slider", ...frames, step: 1, play: true });
+      scrubber.classList.add("needs-script");
+      return element("figure", { class: "animation" }, image, scrubber);
     }
   }
+}
+
+/**
+ * Return the part of a cell's output for what comes after so many figures.
+ *
+ * Text and figures are in separate boxes, so that a figure's labels are no part of the output's
+ * text. Passages and figures each have an `order`, by which results.css lays them out as one list.
+ */
+export function passageIn(output: HTMLElement, figures: number): HTMLElement {
+  const last = output.lastElementChild as HTMLElement | null;
+  if (last?.getAttribute("data-after") === String(figures)) return last;
+  return output.appendChild(element("div", { "data-after": figures, style: `order:${figures}` }));
 }
 
 /** Two controls with the same shape are one control, wherever it has been moved to. */

@@ -2,11 +2,12 @@
 
 import { findAll } from "../dom";
 import type { FigureSpec } from "../figures/spec";
-import type { Output } from "../python/events";
+import type { Animation, Picture } from "../python/events";
 import { runtime } from "../python/runtime";
 import { outputElement } from "./elements";
+import { Player } from "./player";
 
-export type Picture = Extract<Output, { type: "figure" | "image" }>;
+type Stored = FigureSpec | Animation;
 
 let drawing: typeof import("../figures/live") | undefined;
 
@@ -20,8 +21,11 @@ export class Figures {
   /** Where the data of the stored figures is, for as long as they are the ones on show. */
   private storedURL: string | undefined;
   private reviving: Promise<void> | undefined;
+  private readonly players = new WeakMap<Element, Player>();
 
   constructor(private readonly box: HTMLElement) {
+    box.addEventListener("click", ({ target }) => this.operate(target, ".play", "toggle"));
+    box.addEventListener("input", ({ target }) => this.operate(target, "input", "scrubbed"));
     this.expectStored();
     if (!this.storedURL) return;
     // Stored figures come alive when they are touched, or are in view once Python is out of the way.
@@ -43,14 +47,16 @@ export class Figures {
     this.storedURL = undefined;
     const draw = picture.type === "figure" ? (await loadDrawing()).show : undefined;
     let figure = this.box.children[at] as HTMLElement | undefined;
-    if (picture.type === "image" || !figure || figure.matches(".picture")) {
+    if (picture.type !== "figure" || !figure || figure.matches(".picture, .animation")) {
       const made =
-        picture.type === "image" ? outputElement(picture) : document.createElement("figure");
+        picture.type === "figure" ? document.createElement("figure") : outputElement(picture);
+      made.style.order = String(at);
       if (figure) figure.replaceWith(made);
       else this.box.append(made);
       figure = made;
     }
     if (picture.type === "figure") draw?.(figure, picture.spec);
+    if (picture.type === "animation") this.players.set(figure, new Player(figure, picture));
   }
 
   keepFirst(count: number): void {
@@ -58,14 +64,24 @@ export class Figures {
     for (const figure of [...this.box.children].slice(count)) figure.remove();
   }
 
+  /** Pass a reader's action to an animation, whose frames may still have to be fetched. */
+  private async operate(target: EventTarget | null, part: string, action: keyof Player) {
+    const figure = (target as Element).closest(`.animation ${part}`)?.closest("figure");
+    if (!figure) return;
+    await this.revive();
+    this.players.get(figure)?.[action]();
+  }
+
   private revive(): Promise<void> {
     this.reviving ??= (async () => {
       if (!this.storedURL) return;
-      const loading: Promise<FigureSpec[]> = fetch(this.storedURL).then((reply) => reply.json());
-      const [specs, { show }] = await Promise.all([loading, loadDrawing()]);
+      const loading: Promise<Stored[]> = fetch(this.storedURL).then((reply) => reply.json());
+      const [stored, { show }] = await Promise.all([loading, loadDrawing()]);
       if (!this.storedURL) return;
       findAll("figure:not(.picture)", this.box).forEach((figure, at) => {
-        show(figure, specs[at] as FigureSpec);
+        const picture = stored[at] as Stored;
+        if ("frames" in picture) this.players.set(figure, new Player(figure, picture));
+        else show(figure, picture);
       });
     })();
     return this.reviving;

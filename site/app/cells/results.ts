@@ -1,24 +1,26 @@
 /** Show one run's events under its cell. */
 
 import { button, download, element, find, sizeInWords } from "../dom";
-import type { Output } from "../python/events";
+import type { Output, Picture, Rich } from "../python/events";
 import type { Control, RunEvent } from "../python/protocol";
 import type { Controls } from "./controls";
-import { outputElement } from "./elements";
-import { type Figures, loadDrawing, type Picture } from "./figures";
+import { isPicture, isShown, outputElement, passageIn } from "./elements";
+import { type Figures, loadDrawing } from "./figures";
+import { showRich } from "./rich";
 
 /** Past this much text, output goes into blocks that are laid out only when scrolled to. */
 const EAGER_TEXT = 20_000;
 const BLOCK = /(?:[^\n]{0,200}\n){1,100}|[^\n]{1,5000}\n?/g;
 
 /** What is held back, to be shown in one go. */
-type Held = Exclude<RunEvent, Picture | { type: "restart" | "verdict" }>;
+type Held = Extract<RunEvent, { type: "text" | "error" | "note" | "file" }> | HTMLElement;
 
 export class Results {
   error: Extract<Output, { type: "error" }> | undefined;
   private readonly output: HTMLElement;
   private readonly notes: HTMLElement;
-  private waiting: Held[] = [];
+  /** Each comes with the number of figures before it. */
+  private waiting: [Held, number][] = [];
   private timer: ReturnType<typeof setTimeout> | undefined;
   private isFresh = true;
   private isAbandoned = false;
@@ -26,6 +28,9 @@ export class Results {
   private pictures = 0;
   private printed = 0;
   private drawing: Promise<unknown> = Promise.resolve();
+  private rendering: Promise<unknown> | undefined;
+  private readonly richById = new Map<string | undefined, HTMLElement>();
+  private clearsNext = false;
 
   /** The old text stays up for `patience` milliseconds, so that a quick run does not flicker. */
   constructor(
@@ -43,19 +48,33 @@ export class Results {
   }
 
   add(event: RunEvent): void {
+    if (this.clearsNext && isShown(event)) this.clear();
     if (event.type === "restart") {
-      [this.waiting, this.isFresh, this.pictures] = [[], true, 0];
-    } else if (event.type === "figure" || event.type === "image") {
+      this.declared = [];
+      this.clear();
+    } else if (event.type === "clear") {
+      if (event.wait) this.clearsNext = true;
+      else this.clear();
+    } else if (event.type === "control") {
+      this.declared.push(event.control);
+    } else if (event.type === "rich") {
+      this.render(event);
+    } else if (isPicture(event)) {
       this.draw(event);
-    } else if (event.type !== "verdict") {
+    } else if (event.type !== "verdict" && event.type !== "glue") {
       if (event.type === "error") this.error = event;
-      this.waiting.push(event);
-      this.timer ??= setTimeout(() => this.paint(), 30);
+      this.hold(event);
     }
+  }
+
+  /** Put an element at the end of the text that is on show. */
+  append(node: HTMLElement): void {
+    passageIn(this.output, this.pictures).append(node);
   }
 
   /** Show all that is left. Controls that the run did not reach stay, unless it is `complete`. */
   async finish(complete: boolean): Promise<void> {
+    if (this.rendering) await this.rendering;
     if (this.isAbandoned) return;
     this.paint();
     this.controls.show(this.declared, complete);
@@ -80,20 +99,43 @@ export class Results {
     return `${this.output.textContent?.slice(0, 400)} ${this.pictures ? figures : ""}`;
   }
 
+  private clear(): void {
+    [this.waiting, this.isFresh, this.pictures, this.clearsNext] = [[], true, 0, false];
+    this.richById.clear();
+  }
+
+  private hold(held: Held): void {
+    this.waiting.push([held, this.pictures]);
+    this.timer ??= setTimeout(() => this.paint(), 30);
+  }
+
   private paint(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
     if (this.isAbandoned) return;
     const { output } = this;
     const isAtEnd = () => output.scrollTop + output.clientHeight >= output.scrollHeight - 8;
-    const follows = this.isFresh || isAtEnd();
+    // Printed text is followed to its end, but a table is read from its top.
+    const endsInText = !(this.waiting.at(-1)?.[0] instanceof HTMLElement);
+    const follows = this.waiting.length > 0 && endsInText && (this.isFresh || isAtEnd());
     if (this.isFresh) {
       output.replaceChildren();
       this.notes.replaceChildren();
-      [this.isFresh, this.declared, this.printed] = [false, [], 0];
+      [this.isFresh, this.printed] = [false, 0];
     }
-    for (const event of this.waiting.splice(0)) this.place(event);
+    for (const [held, figures] of this.waiting.splice(0)) this.place(held, figures);
     if (follows && output.hasChildNodes()) output.scrollTop = output.scrollHeight;
+  }
+
+  /** Markup has its place at once, and fills it when it is ready. */
+  private render(event: Rich): void {
+    const earlier = this.richById.get(event.id);
+    const box = earlier ?? element("div", { class: "rich" });
+    if (event.id) this.richById.set(event.id, box);
+    if (!earlier) this.hold(box);
+    this.rendering = Promise.resolve(this.rendering)
+      .then(() => (this.isAbandoned ? undefined : showRich(box, event)))
+      .catch((error) => this.add({ type: "error", text: `A value could not be shown: ${error}` }));
   }
 
   /** A picture goes over the old one with no flicker, so it is drawn while Python finishes. */
@@ -108,36 +150,36 @@ export class Results {
       });
   }
 
-  private place(event: Held): void {
-    if (event.type === "control") {
-      this.declared.push(event.control);
-    } else if (event.type === "file") {
-      const label = `Download ${event.name} (${sizeInWords(event.bytes.length)})`;
-      const name = event.name.split("/").at(-1) ?? "";
-      this.addAction(label, () => download(name, event.bytes));
-    } else if (event.type === "note") {
-      this.notes.append(outputElement(event));
-    } else if (event.type === "text" && this.printed + event.text.length > EAGER_TEXT) {
+  private place(held: Held, figures: number): void {
+    if (held instanceof HTMLElement) {
+      passageIn(this.output, figures).append(held);
+    } else if (held.type === "file") {
+      const label = `Download ${held.name} (${sizeInWords(held.bytes.length)})`;
+      const name = held.name.split("/").at(-1) ?? "";
+      this.addAction(label, () => download(name, held.bytes));
+    } else if (held.type === "note") {
+      this.notes.append(outputElement(held));
+    } else if (held.type === "text" && this.printed + held.text.length > EAGER_TEXT) {
       this.printed = EAGER_TEXT;
-      this.appendBlocks(event);
+      appendBlocks(passageIn(this.output, figures), held);
     } else {
-      this.printed += event.type === "text" ? event.text.length : 0;
-      this.output.append(outputElement(event));
+      this.printed += held.type === "text" ? held.text.length : 0;
+      passageIn(this.output, figures).append(outputElement(held));
     }
   }
+}
 
-  private appendBlocks(event: Extract<Output, { type: "text" }>): void {
-    for (const [text] of event.text.matchAll(BLOCK)) {
-      const last = this.output.lastElementChild;
-      const before = last?.matches(`.stream-${event.stream}`) ? (last.textContent ?? "") : "\n";
-      if (last && !before.endsWith("\n") && before.length < 5000) {
-        last.append(text); // A block must not begin in the middle of a line.
-        continue;
-      }
-      const block = outputElement({ ...event, text });
-      block.classList.add("block");
-      block.style.containIntrinsicHeight = `auto ${(text.split("\n").length - 1 || 1) * 1.5}em`;
-      this.output.append(block);
+function appendBlocks(passage: HTMLElement, event: Extract<Output, { type: "text" }>): void {
+  for (const [text] of event.text.matchAll(BLOCK)) {
+    const last = passage.lastElementChild;
+    const before = last?.matches(`.stream-${event.stream}`) ? (last.textContent ?? "") : "\n";
+    if (last && !before.endsWith("\n") && before.length < 5000) {
+      last.append(text); // A block must not begin in the middle of a line.
+      continue;
     }
+    const block = outputElement({ ...event, text });
+    block.classList.add("block");
+    block.style.containIntrinsicHeight = `auto ${(text.split("\n").length - 1 || 1) * 1.5}em`;
+    passage.append(block);
   }
 }

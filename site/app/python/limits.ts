@@ -6,6 +6,8 @@ import type { Bytes, RunEvent } from "./protocol";
 const MOST_LINES = 200_000;
 const MOST_TEXT = 20e6;
 const MOST_FIGURES = 50;
+const MOST_DISPLAYS = 5000;
+const MOST_MARKUP = 30e6;
 const MOST_FILES = 50;
 const MOST_FILE_BYTES = 100e6;
 
@@ -16,6 +18,8 @@ export class Limits {
   private lines = 0;
   private bytes = 0;
   private figures = 0;
+  private displays = 0;
+  private markup = 0;
 
   countText(text: Bytes): void {
     this.bytes += text.length;
@@ -24,9 +28,18 @@ export class Limits {
     if (this.bytes > MOST_TEXT) throw tooMuch(`${MOST_TEXT / 1e6} MB of text`);
   }
 
-  countEvent({ type }: RunEvent): void {
-    if (type !== "figure" && type !== "image") return;
-    if (++this.figures > MOST_FIGURES) throw tooMuch(`${MOST_FIGURES} figures`);
+  countEvent(event: RunEvent): void {
+    if (event.type === "rich") {
+      this.markup += event.source.length;
+      if (++this.displays > MOST_DISPLAYS)
+        throw tooMuch(`${MOST_DISPLAYS.toLocaleString("en")} values`);
+      if (this.markup > MOST_MARKUP)
+        throw tooMuch(`${MOST_MARKUP / 1e6} MB of tables and pictures`);
+    } else if (event.type === "clear") {
+      this.figures = 0;
+    } else if (event.type === "figure" || event.type === "image" || event.type === "animation") {
+      if (++this.figures > MOST_FIGURES) throw tooMuch(`${MOST_FIGURES} figures`);
+    }
   }
 
   /** Offer the files that a run wrote for download. */

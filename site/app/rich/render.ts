@@ -1,0 +1,25 @@
+/** A program's HTML, Markdown or LaTeX as markup that is safe to put in the page. */
+
+import { fromHtmlIsomorphic } from "hast-util-from-html-isomorphic";
+import { select } from "hast-util-select";
+import { toHtml } from "hast-util-to-html";
+import { toString as textOf } from "hast-util-to-string";
+import type { Rich } from "../python/events";
+import { sanitised } from "./sanitise";
+
+const SCRIPTED =
+  '<p class="unshown">This output is drawn by a script, which does not run here.</p>';
+const COLOURED = "[style*=color], [style*=background], [color], [bgcolor]";
+
+export async function renderRich({ format, source }: Rich): Promise<string> {
+  const maths = format === "html" ? undefined : await import("./maths");
+  const html = maths?.[format === "latex" ? "fromLatex" : "fromMarkdown"](source) ?? source;
+  const tree = sanitised(fromHtmlIsomorphic(html, { fragment: true }));
+  if (!textOf(tree).trim() && !select("img, hr, table, audio, video, [style]", tree)) {
+    return /<script/i.test(html) ? SCRIPTED : "";
+  }
+  // Colours of a program's own were chosen for a white page.
+  const ground = select(COLOURED, tree) ? ' class="on-white"' : "";
+  maths?.typeset(tree);
+  return `<div${ground}>${toHtml(tree, { allowDangerousHtml: true })}</div>\n`;
+}
