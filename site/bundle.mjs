@@ -102,9 +102,11 @@ for (const [path, { entryPoint }] of Object.entries(outputs)) {
 }
 writeFileSync(join(output, "contents.json"), JSON.stringify(contents));
 
-// The licence of every package that is published.
+// The licence of every package that is published. A "(disabled)" input is one left out of browsers.
 const inputs = published.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-const packages = inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
+const packages = inputs.flatMap(
+  (path) => path.match(/^(?!\(disabled).*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
+);
 const notices = [...new Set(packages)].sort().map((path) => {
   const folder = join(import.meta.dirname, path);
   const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
