@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from likelab.bundle import Bundle, bundle
 from likelab.cache import cache_root, digest, digest_files
 from likelab.check import prove
+from likelab.course.fallbacks import unrunnable
 from likelab.course.load import load_course
 from likelab.course.model import Course
+from likelab.errors import BuildError, listing
 from likelab.memo import Memo
 from likelab.pages.site import Renderer, Site
+from likelab.report import say
 from likelab.results import run_examples
 from likelab.runtime.assemble import Runtime, assemble
 from likelab.runtime.packages import Package, resolve
@@ -31,15 +34,33 @@ class Builder:
     def bundle(self) -> Bundle:
         return self.python.bundle
 
-    def build(self, folder: Path) -> Site:
-        return self._run(load_course(folder, self.memo)).render()
+    def build(self, folder: Path, *, keep_going: bool = False) -> Site:
+        """Return the site, or raise all the course's faults, unless it is to keep going."""
+        renderer = self.run(load_course(folder, self.memo, keep_going=True))
+        site, course = renderer.render(), renderer.course
+        for note in course.notes:
+            say(note)
+        if told := listing(course.warnings + (course.faults if keep_going else [])):
+            say(told, style="yellow")
+        if course.faults and not keep_going:
+            advice = "To publish the pages that work, and the text of the rest, add --keep-going."
+            raise BuildError(f"{listing(course.faults)}\n\n{advice}")
+        return site
 
-    def check(self, folder: Path, only: str | None = None) -> int:
+    def check(self, folder: Path, *only: str) -> int:
         """Build without writing, and prove the course. Return the number of runs that took."""
-        course = load_course(folder, self.memo)
-        renderer = self._run(course.only(only) if only else course)
+        course = load_course(folder, self.memo, keep_going=True)
+        renderer = self.run(course.only(*only) if only else course)
         renderer.render()
-        return len(renderer.results) + prove(renderer.course.pages, renderer.results, self.python)
+        course = renderer.course
+        told = [listing(course.faults + course.warnings)]
+        try:
+            proofs = prove(course.pages, renderer.results, self.python)
+        except BuildError as error:
+            told.append(str(error))
+        if any(told):
+            raise BuildError("\n\n".join(filter(None, told)))
+        return len(renderer.results) + proofs
 
     def runtime(self, wanted: list[str]) -> Runtime:
         with self.python.node() as node:
@@ -50,12 +71,18 @@ class Builder:
             self._resolved[tuple(wanted)] = resolve(wanted, self.mirror)
         return self._resolved[tuple(wanted)]
 
-    def _run(self, course: Course) -> Renderer:
+    def run(self, course: Course) -> Renderer:
+        """Run a course's examples. A page where one fails is left with its code as listings."""
         runtime = self.runtime(course.config.packages)
         files = digest(list(course.files), digest_files(course.files.values()))
         self.python.use(runtime, course.files, files)
         setting = digest(runtime.key, self.bundle.version, files)
         results = run_examples(course.pages, self.python, self.memo, setting)
+        home, *lessons = (
+            page if all(example in results for example in page.examples) else unrunnable(page)
+            for page in (course.home, *course.lessons)
+        )
+        course = replace(course, home=home, lessons=lessons)
         packages = self._packages(course.config.packages)
         return Renderer(course, results, runtime, packages, self.bundle, self.python, self.memo)
 

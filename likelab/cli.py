@@ -42,8 +42,7 @@ def _parser() -> argparse.ArgumentParser:
         "course",
         nargs="?",
         type=Path,
-        default=Path() if Path("course.toml").is_file() else SITE / "course",
-        help="a folder of lessons (default: this one if it has a course.toml, or Likelab's own)",
+        help="a course or a book (default: this folder if it is one, or Likelab's own course)",
     )
     course.add_argument(
         "--mirror",
@@ -53,6 +52,9 @@ def _parser() -> argparse.ArgumentParser:
 
     build = commands.add_parser("build", parents=[course], help="write the site to a folder")
     build.add_argument("--out", type=Path, default=Path("dist"), help="default: dist")
+    build.add_argument(
+        "--keep-going", action="store_true", help="publish a page that fails, without running it"
+    )
     build.set_defaults(action=_build)
 
     serve = commands.add_parser("serve", parents=[course], help="preview, and rebuild on changes")
@@ -98,12 +100,19 @@ def _open_builder(mirror: str | None) -> AbstractContextManager["Builder"]:
     return open_builder(mirror, python)
 
 
+def _course(options: argparse.Namespace) -> Path:
+    from likelab.course.outline import is_course
+
+    is_likelab = (Path.cwd() / "likelab" / "cli.py").is_file()
+    return options.course or (Path() if not is_likelab and is_course(Path()) else SITE / "course")
+
+
 def _build(options: argparse.Namespace) -> None:
     with _open_builder(options.mirror) as builder:
         from likelab.publish import check_destination, publish
 
         check_destination(options.out)
-        site = builder.build(options.course)
+        site = builder.build(_course(options), keep_going=options.keep_going)
     publish(site, options.out)
     say(
         f"Built {options.out}: first visit {megabytes(site.first_visit)}, "
@@ -116,12 +125,12 @@ def _serve(options: argparse.Namespace) -> None:
     from likelab.serve import Preview, serve
 
     with Preview(options.port) as preview, _open_builder(options.mirror) as builder:
-        serve(preview, builder, options.course)
+        serve(preview, builder, _course(options))
 
 
 def _check(options: argparse.Namespace) -> None:
     with _open_builder(options.mirror) as builder:
-        runs = sum(builder.check(options.course, only) for only in options.only or [None])
+        runs = builder.check(_course(options), *options.only or ())
     say(f"All {runs} runs went as the course says.", style="bold")
 
 

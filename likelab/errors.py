@@ -20,6 +20,16 @@ class CourseError(BuildError):
         return CourseError, (self.path, self.line, self.problem, self.remedy)
 
 
+def listing(faults: Iterable[CourseError]) -> str:
+    """Return faults as text, with those of one file together under its name."""
+    files: dict[Path, dict[str, None]] = {}
+    for fault in faults:
+        files.setdefault(fault.path, {})[str(fault)] = None
+    if len(files) == 1:
+        return "\n\n".join(*files.values())
+    return "\n\n".join(f"== {path} ==\n" + "\n\n".join(told) for path, told in files.items())
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """Return a remedy for an unknown word: the nearest known one, or else all of them."""
     known = sorted(known)

@@ -89,11 +89,15 @@ def in_parallel(title: str, work: Callable[[T], R], items: Sequence[T], threads:
 def run_examples(
     pages: Iterable[Lesson], python: Python, memo: Memo, setting: str
 ) -> dict[Example, Result]:
-    """Return every example's result. *setting* names all that results depend on besides code."""
+    """Return the result of each example that works, and add to each page the faults of the rest.
+
+    *setting* names all that results depend on besides code.
+    """
     pages = list(pages)
     keys = {
         example: digest(
             setting,
+            [repr(example.display), example.published],
             [(e.id, e.code, e.answers, e.raises, e.folder) for e in (*example.uses, example)],
         )
         for page in pages
@@ -102,12 +106,21 @@ def run_examples(
 
     names = {e: ["result", page.name, e.id] for page in pages for e in page.examples}
 
-    def run_and_keep(example: Example) -> Result:
+    faults: dict[Example, CourseError] = {}
+
+    def run_and_keep(example: Example) -> Result | None:
+        if faults.keys() & example.uses:
+            return None
         run = run_example(python, example, survey=bool(python.source))
-        require_success(run, example)
+        try:
+            require_success(run, example)
+        except CourseError as fault:
+            faults[example] = fault
+            return None
+        events = [event for event in run.events if event["type"] != "used"]
         with python.node() as node:
-            shown = node.call("html", [event for event in run.events if event["type"] != "used"])
-        controls = [event["control"] for event in run.of("control")]
+            shown = node.call("html", [event for event in events if example.shows(event)])
+        controls = [event["control"] for event in run.of("control") if example.shows(event)]
         used = versions(name for event in run.of("used") for name in event["names"])
         key = digest(keys[example], used)
         result = Result(key, run.text, shown["html"], shown["figures"], controls, used)
@@ -122,5 +135,11 @@ def run_examples(
         made = in_parallel(f"Running examples ({len(fresh)})", run_and_keep, fresh, python.size)
         results.update(zip(fresh, made, strict=True))
     for page in pages:
-        check_quotes(page, {example: results[example].text for example in page.examples})
-    return results
+        failed = [example for example in page.examples if example in faults]
+        page.faults.extend(faults[e] for e in failed if not faults.keys() & e.uses)
+        try:
+            if not failed:
+                check_quotes(page, {example: results[example].text for example in page.examples})
+        except CourseError as fault:
+            page.faults.append(fault)
+    return {example: result for example, result in results.items() if result}

@@ -5,6 +5,7 @@ import gc
 import json
 import mimetypes
 import os
+import re
 import threading
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -56,7 +57,7 @@ class Preview(ThreadingHTTPServer):
             say(self.error, style="red")
             return
         edition = digest(site.files["service-worker.js"])
-        for name in [name for name in site.files if name.endswith(".html") and "/" not in name]:
+        for name in [name for name in site.files if _is_page(name)]:
             site.files[name] = _followed(site.files[name], edition)
         site.files |= script
         site.seal(builder.bundle)
@@ -73,6 +74,10 @@ class Preview(ThreadingHTTPServer):
 
     def handle_error(self, request: object, client_address: object) -> None:
         """Stay quiet when a browser hangs up."""
+
+
+def _is_page(name: str) -> bool:
+    return name.endswith(".html") and not re.match(r"files/[0-9a-f]{16}/", name)
 
 
 def _followed(page: bytes, edition: str) -> bytes:

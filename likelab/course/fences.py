@@ -7,11 +7,11 @@ from difflib import get_close_matches
 from markdown_it.token import Token
 
 from likelab.cache import digest
-from likelab.course.model import Example, Place
+from likelab.course.model import HIDDEN, Display, Example, Place
 from likelab.errors import suggest
 
 PYTHON = ("python", "py", "python3", "ipython", "ipython3")
-FLAGS = ("raises", "static")
+FLAGS = ("raises", "static", "hidden")
 SETTINGS = ("id", "uses", "quotes", "input")
 
 
@@ -53,6 +53,7 @@ def example_of(fence: Token, earlier: dict[str, Example]) -> Example | None:
         raises="raises" in options,
         quotes=tuple(options.get("quotes", "").split()),
         answers=tuple(options["input"].split(",")) if "input" in options else (),
+        display=HIDDEN if "hidden" in options else Display(),
     )
 
 

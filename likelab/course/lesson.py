@@ -1,10 +1,8 @@
 """Read one lesson."""
 
 import re
-import unicodedata
 from dataclasses import replace
 from difflib import get_close_matches
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,75 +10,85 @@ import yaml
 from markdown_it.token import Token
 
 from likelab.cache import digest
+from likelab.course.chapter import Source, chapter_from, is_chapter
+from likelab.course.fallbacks import unreadable
 from likelab.course.fences import example_of
-from likelab.course.markdown import parse, plain_text, slug
-from likelab.course.model import Example, Lesson, Outcome, Place, Text
-from likelab.course.notebook import notebook_tokens
+from likelab.course.headings import titled_lesson
+from likelab.course.markdown import parse
+from likelab.course.model import HIDDEN, Book, Example, Format, Lesson, Outcome, Place, Text
+from likelab.course.projects.execution import inherited_settings, working_folder
+from likelab.course.settings import items
 from likelab.course.slips import refuse_slips
 from likelab.course.tasks import with_tasks
 from likelab.course.text import read_text
-from likelab.errors import suggest
+from likelab.errors import CourseError, suggest
 from likelab.memo import Memo
 
 SETTINGS = ("title", "summary", "id", "outcomes")
 
 
-def page_name(path: Path) -> str:
-    """Return the name of a lesson's page. macOS and Linux spell accents in file names apart."""
-    name = unicodedata.normalize("NFC", path.stem)
-    return "index" if name.lower() == "index" else name
+def load_lesson(path: Path, name: str, book: Book, course: Path, memo: Memo) -> Lesson:
+    """Read a lesson and its exercises, parsing only the files that have changed.
+
+    A file that cannot be read gives a lesson with no text, and the fault.
+    """
+    folder = "/".join(working_folder(path, book).relative_to(course).parts)
+    try:
+        source = Source(path, read_text(path), name, folder, inherited_settings(path, book))
+        inputs = repr((source, book.folder, book.format, book.variables, course))
+        lesson, markup = memo.get(["lesson", name], inputs) or (None, None)
+        if not lesson or (markup and not markup.is_current()):
+            if is_chapter(source, book):
+                lesson, markup = chapter_from(source, book, course)
+            else:
+                lesson = lesson_from(source.text, path, name, folder)
+            memo.put(["lesson", name], (lesson, markup), inputs)
+        tokens = lesson.text.tokens
+        if book.format is Format.LIKELAB:
+            tokens = list(with_tasks(tokens, path.parent, memo))
+        return replace(lesson, text=Text(tokens))
+    except CourseError as fault:
+        return unreadable(replace(lesson_from("", path, name), faults=[fault]))
 
 
-def load_lesson(path: Path, memo: Memo) -> Lesson:
-    """Read a lesson and its exercises, parsing only the files that have changed."""
-    text = read_text(path)
-    read = _notebook_from if path.suffix.lower() == ".ipynb" else lesson_from
-    lesson = memo.recall(["lesson", path.name], lambda: read(text, path), [str(path), text])
-    return replace(lesson, text=Text(list(with_tasks(lesson.text.tokens, path.parent, memo))))
-
-
-def _notebook_from(source: str, path: Path) -> Lesson:
-    return _lesson(notebook_tokens(source, path), path, digest(path.name, source))
-
-
-def lesson_from(markdown: str, path: Path) -> Lesson:
+def lesson_from(markdown: str, path: Path, name: str = "", folder: str = "") -> Lesson:
+    """Read a lesson in Likelab's own Markdown, whose examples run in *folder*."""
     text = re.sub(r"\A\s*\n", "", markdown)  # Front matter counts only on the first line.
     place = Place(path).down(markdown.count("\n") - text.count("\n"))
     tokens = parse(text, place)
     if re.match(r"---\s*\n\w+:", text) and not (tokens and tokens[0].type == "front_matter"):
         raise place.fault("The front matter is not closed.", "End it with a line of ---.")
-    examples: dict[str, Example] = {}
-    for token in tokens:
-        if token.type == "fence" and (example := example_of(token, examples)):
-            token.meta["example"] = examples[example.id] = example
-    return _lesson(tokens, path, digest(path.name, markdown))
-
-
-def _lesson(tokens: list[Token], path: Path, version: str) -> Lesson:
-    place, name = Place(path), page_name(path)
     front = _front_matter(tokens.pop(0)) if tokens and tokens[0].type == "front_matter" else {}
-    anchors = _name_headings(tokens)
-    title = re.sub(r"[-_]", " ", name)
-    first = next((at for at, token in enumerate(tokens) if token.tag == "h1"), None)
-    if first is not None:
-        title = plain_text(tokens[first + 1]) or title
-        tokens[first : first + 3] = [Token("anchor", "", 0, attrs=tokens[first].attrs)]
-    lesson = Lesson(
+    _add_examples(tokens, folder, is_shared=front.get("state") == "shared")
+    name = name or path.stem
+    lesson = titled_lesson(tokens, path, name, digest(name, folder, markdown))
+    lesson = replace(
+        lesson,
         id=str(front.get("id", name)),
-        name=name,
-        place=place,
-        title=str(front.get("title", title)),
-        text=Text(tokens),
-        version=version,
+        title=str(front.get("title", lesson.title)),
         summary=str(front.get("summary", "")),
-        outcomes=[_outcome(entry, place) for entry in _listed(front.get("outcomes", []))],
+        outcomes=[_outcome(entry, Place(path)) for entry in items(front, "outcomes")],
     )
     refuse_slips(lesson.walk())
+    anchors = {str(token.attrs["id"]) for token in tokens if "id" in token.attrs}
     for outcome in lesson.outcomes:
         if outcome.section and outcome.section not in anchors:
             problem = f"An outcome names the section {outcome.section}, and there is none."
-            raise place.fault(problem, suggest(outcome.section, anchors))
+            raise lesson.place.fault(problem, suggest(outcome.section, anchors))
     return lesson
+
+
+def _add_examples(tokens: list[Token], folder: str, *, is_shared: bool) -> None:
+    """Give each python fence its example, which uses any hidden ones above it."""
+    examples: dict[str, Example] = {}
+    for token in tokens:
+        if token.type == "fence" and (example := example_of(token, examples)):
+            above = [other for other in examples.values() if not other.raises]
+            implied = [other for other in above if is_shared or other.display == HIDDEN]
+            used = {*example.uses, *implied, *(each for other in implied for each in other.uses)}
+            uses = tuple(other for other in examples.values() if other in used)
+            example = replace(example, uses=uses, follows=is_shared, folder=folder)
+            token.meta["example"] = examples[example.id] = example
 
 
 def _front_matter(token: Token) -> dict[str, Any]:
@@ -105,14 +113,12 @@ def _front_matter(token: Token) -> dict[str, Any]:
             raise place.fault(f"Unknown setting {key}.", suggest(key, SETTINGS))
         if key in ("title", "summary", "id") and not isinstance(value, str):
             raise place.fault(f"{key} is {value!r}, not text.", "Put quotation marks round it.")
+        if key == "state" and value != "shared" and get_close_matches(str(value), ["shared"]):
+            raise place.fault(f"Unknown state {value}.", "Did you mean shared?")
         if key == "draft" and str(value).lower() in ("true", "yes"):
             remedy = "To hold a lesson back, start its file's name with _."
             raise place.fault("This draft would be published.", remedy)
     return settings
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def _outcome(entry: object, place: Place) -> Outcome:
@@ -122,18 +128,5 @@ def _outcome(entry: object, place: Place) -> Outcome:
         raise place.fault(f"The outcome {entry!r} has no can.", "Say there what the reader can do.")
     for key in entry.keys() - keys:
         raise place.fault(f"An outcome has the unknown key {key}.", suggest(str(key), keys))
-    exercises = [str(name) for name in _listed(entry.get("exercises", []))]
+    exercises = [str(name) for name in items(entry, "exercises")]
     return Outcome(str(entry["can"]), str(entry.get("section", "")), exercises)
-
-
-def _name_headings(tokens: list[Token]) -> set[str]:
-    anchors: set[str] = set()
-    for heading, inline in pairwise(tokens):
-        if heading.type == "heading_open":
-            anchor = stem = slug(plain_text(inline)) or "section"
-            count = 0
-            while anchor in anchors:
-                anchor = f"{stem}-{(count := count + 1)}"
-            anchors.add(anchor)
-            heading.attrs["id"] = anchor
-    return anchors

@@ -16,9 +16,9 @@ from markdown_it.token import Token
 
 from likelab.cache import digest
 from likelab.course.files import is_publishable, spelt
-from likelab.course.lesson import page_name
 from likelab.course.markdown import slug
 from likelab.course.model import Lesson, Place
+from likelab.course.outline import page_name
 from likelab.errors import suggest
 from likelab.memo import Memo
 
@@ -108,7 +108,7 @@ class Linker:
             )
             if path.suffix.lower() not in _PAGE_SUFFIXES or (is_download and isfile(path)):
                 return self._local_file(href, place) + (f"#{url.fragment}" if anchor else "")
-            name = page_name(path)
+            name = page_name(path, self.folder)
             if path.parent != self.folder or name not in self.anchors:
                 problem = f"The link to {unquote(url.path)} leads to no lesson."
                 raise place.fault(problem, self._remedy(path, place))

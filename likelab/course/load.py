@@ -1,33 +1,34 @@
 """Read a whole course."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from likelab.course.config import Config, fault_in, load_config
+from likelab.course.config import PATTERNS, Config, load_config
 from likelab.course.credits import data_credits
 from likelab.course.files import working_files
-from likelab.course.lesson import lesson_from, load_lesson, page_name
+from likelab.course.lesson import lesson_from, load_lesson
 from likelab.course.links import OWN_PAGES, Linker
-from likelab.course.model import Book, Course, Lesson
-from likelab.errors import BuildError, CourseError, suggest
+from likelab.course.model import Book, Course, Format, Lesson, Visibility
+from likelab.course.outline import find_book, left_out, numbers, page_names, pruned
+from likelab.course.settings import is_on
+from likelab.errors import BuildError, CourseError, listing, suggest
 from likelab.memo import UNSAVED, Memo
+from likelab.report import progress
 
-NOT_LESSONS = {"readme", "license", "licence", "changelog", "contributing", "code_of_conduct"}
 
-
-def load_course(folder: Path, memo: Memo = UNSAVED) -> Course:
+def load_course(folder: Path, memo: Memo = UNSAVED, *, keep_going: bool = False) -> Course:
+    """Read a course. Its pages' faults are raised together or, to keep going, left on them."""
     if folder.is_file():
         raise BuildError(f"{folder} is a file.\n  Give the course's folder: {folder.parent}")
     if not folder.is_dir():
         raise BuildError(f"There is no folder {folder}.\n  Start one with: likelab new {folder}")
     config = load_config(folder)
-    lessons = [load_lesson(path, memo) for path in _lesson_files(folder, config)]
+    book, lessons = _lessons(find_book(folder, config), folder, config, memo)
     home = next((lesson for lesson in lessons if lesson.name == "index"), None)
     lessons = [lesson for lesson in lessons if lesson is not home]
-    title = config.title or (home.title if home else folder.resolve().name)
+    title = config.title or book.title or (home.title if home else folder.resolve().name)
     home = home or replace(lesson_from("", folder / "index.md"), title=title)
     extras = _reference(folder, memo) if config.reference else []
     pages = [home, *lessons, *extras]
@@ -36,11 +37,58 @@ def load_course(folder: Path, memo: Memo = UNSAVED) -> Course:
     credits = list(data_credits(folder, files))
     linker = Linker(folder, pages, memo)
     addresses = {page.name: linker.link(page) for page in (*pages, *credits)}
-    config = replace(config, title=title)
-    attachments, book = linker.attachments, Book(folder)
-    return Course(
-        folder, config, home, lessons, extras, files, credits, attachments, addresses, book
+    config = replace(config, title=title, language=_language(config, book))
+    attachments, notes = linker.attachments, list(_notes(book, pages))
+    course = Course(
+        folder, config, home, lessons, extras, files, credits, attachments, addresses, book, notes
     )
+    if course.faults and not keep_going:
+        raise BuildError(listing(course.faults))
+    return course
+
+
+def _lessons(book: Book, folder: Path, config: Config, memo: Memo) -> tuple[Book, list[Lesson]]:
+    """Return a book less its drafts, and its lessons with their numbers."""
+    names = list(page_names(book, OWN_PAGES).items())
+    lessons = {
+        path: load_lesson(path, name, book, folder, memo)
+        for path, name in progress("Reading lessons", names)
+    }
+    is_quarto = book.format is Format.QUARTO
+    drafts = {path for path, x in lessons.items() if is_quarto and is_on(x.settings.get("draft"))}
+    book = replace(book, contents=list(pruned(book.contents, set(drafts))))
+    numbered = numbers(book, lessons, config.first_number)
+    return book, [
+        replace(lesson, number=numbered.get(path, ""))
+        for path, lesson in lessons.items()
+        if path not in drafts
+    ]
+
+
+def _language(config: Config, book: Book) -> str:
+    is_given = config.language != Config.language
+    is_valid = re.fullmatch(PATTERNS["language"][0], book.language)
+    return book.language if is_valid and not is_given else config.language
+
+
+def _notes(book: Book, pages: list[Lesson]) -> Iterator[str]:
+    if names := left_out(book):
+        more = f" and {len(names) - 3} more" if len(names) > 3 else ""
+        yield (
+            f"Not published as lessons: {', '.join(names[:3])}{more}.\n"
+            "  To publish them, list them or their folders under order in course.toml."
+        )
+    for page in pages:
+        places = [
+            f"cell {example.place.cell}" if example.place.cell else f"line {example.place.line}"
+            for example in page.examples
+            if example.published and example.display.code is Visibility.REMOVED
+        ]
+        if places and page.format is not Format.LIKELAB:
+            yield (
+                f"{page.place.path}: removed code is published unseen, "
+                f"because later cells need it to run: {', '.join(places)}."
+            )
 
 
 def _reference(folder: Path, memo: Memo) -> list[Lesson]:
@@ -59,34 +107,6 @@ def _code_in(pages: list[Lesson]) -> Iterator[str]:
             yield from (exercise.starter, exercise.solution, exercise.checks)
 
 
-def _lesson_files(folder: Path, config: Config) -> list[Path]:
-    """Return the lessons that course.toml puts in order, and then the others by name."""
-    paths = [
-        path
-        for path in folder.iterdir()
-        if path.suffix.lower() in (".md", ".markdown", ".ipynb")
-        and not path.name.startswith((".", "_", "~"))
-        and path.stem.lower() not in NOT_LESSONS
-        and not path.is_dir()
-    ]
-    if not paths:
-        raise BuildError(f"{folder} holds no lesson.\n  Add a Markdown file or a notebook to it.")
-    names = [page_name(path) for path in paths]
-    order = []
-    for entry in config.order:
-        name = unicodedata.normalize("NFC", re.sub(r"(?i)\.(md|markdown|ipynb)$", "", entry))
-        if name not in names:
-            raise fault_in(folder, entry, f"There is no lesson {entry}.", suggest(name, names))
-        order.append(name)
-
-    def position(path: Path) -> tuple[int, str, str]:
-        name = page_name(path)
-        numbered = re.sub(r"\d+", lambda number: number[0].zfill(9), name.casefold())
-        return order.index(name) if name in order else len(order), numbered, path.name
-
-    return sorted(paths, key=position)
-
-
 def _check_names(pages: list[Lesson]) -> None:
     """Refuse two pages under one name, two lessons under one id and an exercise in two places."""
     owners = {f"the page {name}.html": "the builder" for name in OWN_PAGES}
@@ -97,9 +117,13 @@ def _check_names(pages: list[Lesson]) -> None:
                 problem = f"{owners[claim]} already has {claim}."
                 raise page.place.fault(problem, "Rename one, or link to it within a sentence.")
             owners[claim] = page.place.path.name
+    if any(page.faults for page in pages):
+        return  # A page that could not be read may hold the exercise.
     exercises = [task.exercise.id for page in pages for task in page.tasks]
     for page in pages:
         for name in (name for outcome in page.outcomes for name in outcome.exercises):
             if name not in exercises:
                 problem = f"An outcome names the exercise {name}, which no lesson holds."
-                raise CourseError(page.place.path, 1, problem, suggest(name, exercises))
+                page.faults.append(
+                    CourseError(page.place.path, 1, problem, suggest(name, exercises))
+                )

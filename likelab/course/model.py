@@ -41,6 +41,11 @@ class Display:
     """The code and the output fold away together."""
     summary: str = ""
     """What the fold is labelled, if the author chose."""
+    removed_streams: tuple[str, ...] = ()
+    """Those of "out" and "err" whose text is left out."""
+
+
+HIDDEN = Display(Visibility.REMOVED, Visibility.REMOVED)
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,14 @@ class Example:
     display: Display = Display()
     published: bool = True
     """Its code is in the site. If not, only the build runs it, and no published cell uses it."""
+
+    def shows(self, event: dict[str, Any]) -> bool:
+        """Return whether the page is to hold one of the events of its run."""
+        if self.display.output is Visibility.REMOVED:
+            return bool(event["type"] == "glue")
+        if event["type"] == "control":
+            return self.published
+        return event.get("stream") not in self.display.removed_streams
 
 
 @dataclass(frozen=True)
@@ -135,6 +148,7 @@ class Lesson:
     format: Format = Format.LIKELAB
     settings: dict[str, Any] = field(default_factory=dict)
     """Its front matter, or a notebook's metadata."""
+    faults: list[CourseError] = field(default_factory=list)
     warnings: list[CourseError] = field(default_factory=list)
     """The faults that fail `check`, but not `build`."""
 
@@ -144,10 +158,8 @@ class Lesson:
         return "../" * self.name.count("/")
 
     def report(self, fault: CourseError) -> None:
-        """Raise a fault in Likelab's own Markdown. In another format, keep it as a warning."""
-        if self.format is Format.LIKELAB:
-            raise fault
-        self.warnings.append(fault)
+        """Keep a fault that other tools let pass. It stops only a build of Likelab's Markdown."""
+        (self.faults if self.format is Format.LIKELAB else self.warnings).append(fault)
 
     @cached_property
     def examples(self) -> list[Example]:
@@ -169,12 +181,33 @@ class Lesson:
 
 
 @dataclass(frozen=True)
+class Entry:
+    """A line in the table of contents: a page, a link to another site, or a part."""
+
+    title: str = ""
+    source: Path | None = None
+    url: str = ""
+    children: list["Entry"] = field(default_factory=list)
+    numbering: str = ""
+    """The first number of its series, 1 or A, if it is to have a number."""
+    is_listed: bool = True
+
+    def walk(self) -> Iterator["Entry"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+@dataclass(frozen=True)
 class Book:
     """The settings of a Jupyter Book, MyST or Quarto project. Any other course has the defaults."""
 
     folder: Path
     """Where its pages are named from, and what an address that starts with / is relative to."""
     format: Format = Format.LIKELAB
+    title: str = ""
+    language: str = ""
+    contents: list[Entry] = field(default_factory=list)
     macros: dict[str, str] = field(default_factory=dict)
     """TeX macros by name, with the backslash, as KaTeX takes them."""
     bibliography: list[Path] = field(default_factory=list)
@@ -182,6 +215,7 @@ class Book:
     """All of _config.yml or _quarto.yml, or the project in myst.yml."""
     variables: dict[str, Any] = field(default_factory=dict)
     """MyST's substitutions, or Quarto's _variables.yml."""
+    warnings: list[CourseError] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -205,16 +239,31 @@ class Course:
     """What the build says of the course that is no fault."""
 
     @property
+    def faults(self) -> list[CourseError]:
+        return [fault for page in (*self.pages, *self.credits) for fault in page.faults]
+
+    @property
     def warnings(self) -> list[CourseError]:
-        return [warning for page in self.pages for warning in page.warnings]
+        return self.book.warnings + [warning for page in self.pages for warning in page.warnings]
+
+    @cached_property
+    def by_source(self) -> dict[Path | None, Lesson]:
+        return {page.place.path: page for page in (self.home, *self.lessons)}
 
     @property
     def pages(self) -> list[Lesson]:
         return [self.home, *self.lessons, *self.extras]
 
-    def only(self, file: str) -> "Course":
-        """Return this course with just one of its lessons."""
-        known = {lesson.place.path.name: lesson for lesson in self.lessons}
-        if (name := Path(file).name) not in known:
-            raise BuildError(f"{self.folder} has no lesson {name}.\n  {suggest(name, known)}")
-        return replace(self, lessons=[known[name]], extras=[])
+    def only(self, *files: str) -> "Course":
+        """Return this course with just some of its lessons. A path may lack its first folders."""
+        paths = {lesson.place.path.resolve(): lesson for lesson in self.lessons}
+        chosen: set[str] = set()
+        for file in files:
+            parts = Path(file).parts
+            found = [p for p in paths if p == Path(file).resolve()]
+            found = found or [p for p in paths if p.parts[-len(parts) :] == parts]
+            if not found:
+                remedy = suggest(Path(file).name, {path.name for path in paths})
+                raise BuildError(f"{self.folder} has no lesson {file}.\n  {remedy}")
+            chosen |= {paths[path].name for path in found}
+        return replace(self, lessons=[x for x in self.lessons if x.name in chosen], extras=[])

@@ -1,4 +1,4 @@
-"""Read a Jupyter notebook as a lesson."""
+"""Read a Jupyter notebook into its cells."""
 
 import re
 from base64 import b64decode
@@ -8,45 +8,36 @@ from urllib.parse import quote
 
 from markdown_it.token import Token
 
-from likelab.cache import digest
-from likelab.course.fences import normalised, unused_id
-from likelab.course.markdown import parse
-from likelab.course.model import Example, Place
+from likelab.course.cells import tags_of
+from likelab.course.markup import Passage
+from likelab.course.model import Place
 
-MAGICS = {
-    r"%matplotlib(\s+inline)?": "",
-    r"%pylab(\s+inline)?": (
-        "from matplotlib.pyplot import *; import matplotlib.pyplot as plt; "
-        "from numpy.fft import *; from numpy.linalg import *; from numpy.random import *; "
-        "from numpy import *; from builtins import abs, bool, bytes, max, min, pow, round"
-    ),
-}
+FOLDED = "<details><summary>Show more</summary>\n\n{}\n\n</details>"
 
 
-def notebook_tokens(text: str, path: Path) -> list[Token]:
-    """Return the tokens of a notebook. Each code cell uses all those above it."""
-    tokens: list[Token] = []
-    examples: dict[str, Example] = {}
-    for number, cell in enumerate(_cells(text, path), 1):
+def notebook_parts(text: str, path: Path) -> tuple[list[Passage | Token], dict[str, Any]]:
+    """Return a notebook's code cells and its prose, less what is removed, and its metadata."""
+    notebook = _read(text, path)
+    parts: list[Passage | Token] = []
+    for number, cell in enumerate(notebook.cells, 1):
         place, source = Place(path, 1, number), cell.get("source", "").replace("\r\n", "\n")
-        if cell.cell_type == "markdown":
+        tags = tags_of(cell.metadata)
+        is_front_matter = number == 1 and re.match(r"---\n[\w-]+:", source)
+        if cell.cell_type == "code":
+            meta = {"place": place, "cell": dict(cell.metadata), "id": cell.get("id")}
+            parts.append(Token("fence", "code", 0, info="python", content=source, meta=meta))
+        elif is_front_matter and cell.cell_type == "raw":
+            parts.append(Passage(source, place))
+        elif cell.cell_type == "markdown" and not tags & {"remove-cell", "remove-input"}:
             for name in cell.get("attachments", {}):  # Jupyter writes these with their spaces.
                 source = source.replace(f"(attachment:{name})", f"(attachment:{quote(name)})")
-            parsed = parse("\n" + source, place.down(-1))  # A rule on line 1 is no front matter.
-            for token in parsed:
-                token.meta["attachments"] = _attachments(cell)
-            tokens += parsed
-        elif cell.cell_type == "code" and (code := normalised(_without_magics(source, place))):
-            name = unused_id(cell.get("id") or digest(code)[:8], examples)
-            uses = tuple(example for example in examples.values() if not example.raises)
-            raises = "raises-exception" in cell.metadata.get("tags", [])
-            examples[name] = Example(name, code, place, uses, raises, follows=True)
-            meta = {"place": place, "example": examples[name]}
-            tokens.append(Token("fence", "code", 0, info="python", content=code, meta=meta))
-    return tokens
+            if tags & {"hide-cell", "hide-input"}:
+                source, place = FOLDED.format(source), place.down(-2)
+            parts.append(Passage(source, place, _attachments(cell)))
+    return parts, dict(notebook.metadata)
 
 
-def _cells(text: str, path: Path) -> list[Any]:
+def _read(text: str, path: Path) -> Any:
     import nbformat
 
     try:
@@ -60,7 +51,7 @@ def _cells(text: str, path: Path) -> list[Any]:
     if not language.lower().startswith("python"):
         remedy = "Lessons run Python. Translate it, or start the file's name with _."
         raise Place(path).fault(f"This notebook is in {language}.", remedy)
-    return list(notebook.cells)
+    return notebook
 
 
 def _attachments(cell: Any) -> dict[str, bytes]:
@@ -69,21 +60,3 @@ def _attachments(cell: Any) -> dict[str, bytes]:
         for name, forms in cell.get("attachments", {}).items()
         for data in list(forms.values())[:1]
     }
-
-
-def _without_magics(source: str, place: Place) -> str:
-    lines = source.split("\n")
-    for at, line in enumerate(lines):
-        for magic, meaning in MAGICS.items():
-            if re.fullmatch(rf"{magic}\s*(#.*)?", line):
-                lines[at] = meaning
-    code = "\n".join(lines)
-    try:
-        compile(code, "cell", "exec")
-    except SyntaxError as error:  # Only a line that is not Python can be a magic.
-        if magic_line := re.match(r"\s*(?:\w+\s*=\s*)?([%!]+\w*)", error.text or ""):
-            raise place.down((error.lineno or 1) - 1).fault(
-                f"{magic_line[1]} works only in Jupyter.",
-                "Remove it. List packages in course.toml instead of installing them.",
-            ) from None
-    return code

@@ -39,7 +39,9 @@ def with_tasks(tokens: list[Token], folder: Path, memo: Memo) -> Iterator[Token]
 
 def _load_task(path: Path, memo: Memo) -> Task:
     text = read_text(path)
-    return memo.recall(["task", path.name], lambda: _task_from(text, path), [str(path), text])
+    return memo.recall(
+        ["task", *path.parts[-3:]], lambda: _task_from(text, path), [str(path), text]
+    )
 
 
 def _task_from(markdown: str, path: Path) -> Task:

@@ -52,6 +52,7 @@ def render_article(
     for number, example in enumerate(lesson.examples, 1):
         result = results[example]
         specs = result.figures and attach(files, "figures.json", result.figures.encode())
+        specs = specs and lesson.root + specs
         packs = {pack for e in (*example.uses, example) for pack in runtime.packs_for(e.code)}
         saved_as = cell_id(lesson, example.id)
         markup = macros.example(example, saved_as, number, result.html, specs, sorted(packs))

@@ -2,25 +2,30 @@
 
 import gzip
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from markupsafe import Markup
 
 from likelab.bundle import Bundle
+from likelab.course.fallbacks import unreadable
 from likelab.course.links import OWN_PAGES, attach
 from likelab.course.model import Course, Example, Lesson
-from likelab.errors import BuildError
+from likelab.course.outline import page_name
+from likelab.errors import BuildError, CourseError
 from likelab.memo import Memo
 from likelab.pages import offline
 from likelab.pages.article import Article, render_article
 from likelab.pages.desktop import pycore_wheel
+from likelab.pages.navigation import Navigation
 from likelab.pages.notebooks import cell_id, task_id
 from likelab.pages.notices import notices
 from likelab.pages.prose import Prose, highlight, typeset
 from likelab.pages.search import search_index
 from likelab.pages.templates import templates
+from likelab.report import progress
 from likelab.results import Result
 from likelab.runtime.assemble import Runtime, program
 from likelab.runtime.packages import Package
@@ -87,15 +92,18 @@ class Renderer:
             f"app/{path.name}": path.read_bytes() for path in self.bundle.public.iterdir()
         }
         shared = self._shared()
-        positions = {lesson.name: at for at, lesson in enumerate(course.lessons)}
         searchable = {}
-        for page in course.pages:
-            name, at = f"{page.name}.html", positions.get(page.name)
-            article = self._article(page, has_notebook=page.runs and at is not None)
-            told = {"lesson": page, "at": at, "runs": page.runs, "maths": article.has_maths}
-            site.files |= article.files | {name: _page("lesson", shared | told, article=article)}
-            if not page.is_source:
-                searchable[name] = article.searchable
+        with ThreadPoolExecutor(self.python.size) as pool:  # Typesetting waits for Node.
+            pending = [(page, pool.submit(self._readable, page)) for page in course.pages]
+            for page, rendering in progress("Writing pages", pending):
+                name, article = f"{page.name}.html", rendering.result()
+                told = {"lesson": page, "runs": page.runs, "maths": article.has_maths}
+                html = self._page("lesson", page.name, shared | told, article=article)
+                site.files |= article.files | {name: html}
+                if not page.is_source:
+                    searchable[name] = article.searchable
+        own_name = page_name(course.home.place.path, course.book.folder)
+        site.files.setdefault(f"{own_name}.html", site.files["index.html"])
         index = partial(search_index, searchable)
         site.files |= self.memo.recall(["search", course.config.title], index, searchable)
         site.files |= self._own_pages(shared)
@@ -146,8 +154,18 @@ class Renderer:
             "maths": False,
         }
 
-    def _article(self, lesson: Lesson, *, has_notebook: bool) -> Article:
+    def _readable(self, lesson: Lesson) -> Article:
+        """Return a lesson's article. If it has a fault, keep that, and return one that says so."""
+        try:
+            return self._article(lesson)
+        except CourseError as fault:
+            lesson.faults.append(fault)
+            return self._article(unreadable(lesson))
+
+    def _article(self, lesson: Lesson) -> Article:
         """Render a lesson, unless all that it shows is as it was in an earlier build."""
+        is_extra = any(lesson is extra for extra in self.course.extras)
+        has_notebook = lesson.runs and lesson.name != "index" and not is_extra
         options: Any = {"language": self.course.config.language, "has_notebook": has_notebook}
         inputs = [
             [lesson.version, lesson.title, *(task.version for task in lesson.tasks)],
@@ -169,7 +187,12 @@ class Renderer:
             "names": self.site.add("names.json", names.encode()),
             "cells": [
                 "playground",
-                *(cell_id(page, example.id) for page in pages for example in page.examples),
+                *(
+                    cell_id(page, example.id)
+                    for page in pages
+                    for example in page.examples
+                    if example.published
+                ),
                 *map(task_id, tasks),
             ],
             "exercises": [
@@ -180,8 +203,8 @@ class Renderer:
         }
         particular = {"playground": {"runs": True}, "credits": {"maths": any(has_maths)}}
         return {
-            f"{name}.html": _page(
-                name, told | {"runs": False} | particular.get(name, {}), page=name
+            f"{name}.html": self._page(
+                name, name, told | {"runs": False} | particular.get(name, {}), page=name
             )
             for name in OWN_PAGES
         }
@@ -192,6 +215,11 @@ class Renderer:
             raise BuildError(f"Listing names for the playground failed:\n{run.error['text']}")
         return run.text
 
+    @cached_property
+    def _navigation(self) -> Navigation:
+        return Navigation(self.course)
 
-def _page(template: str, told: dict[str, Any], **more: object) -> bytes:
-    return templates().get_template(f"{template}.html").render(told, **more).encode()
+    def _page(self, template: str, name: str, told: dict[str, Any], **more: object) -> bytes:
+        root, navigation = "../" * name.count("/"), self._navigation
+        more |= {"root": root, "navigation": navigation, "sidebar": navigation.sidebar(name, root)}
+        return templates().get_template(f"{template}.html").render(told, **more).encode()

@@ -31,6 +31,18 @@ function setUpTheme(): void {
   };
 }
 
+/** Scroll a long table of contents to the page on show. */
+function setUpContents(): void {
+  const contents = find("#contents");
+  const current = contents.querySelector("[aria-current]");
+  const reveal = () => {
+    const { bottom = 0 } = current?.getBoundingClientRect() ?? {};
+    if (bottom > innerHeight * 0.85) contents.scrollTop += bottom - innerHeight / 2;
+  };
+  requestAnimationFrame(reveal);
+  contents.addEventListener("toggle", reveal);
+}
+
 /** Lay out, a little at a time, what the hurry to start Python left for later. */
 async function layOutTheRest(): Promise<void> {
   if (!("hurry" in root.dataset)) return;
@@ -55,6 +67,7 @@ const pages: Record<string, () => unknown> = {
 
 parsed().then(async () => {
   setUpTheme();
+  setUpContents();
   showStatus();
   onLoadingChange(showStatus);
   await (pages[find("main").dataset.page ?? ""] ?? setUpLesson)();

@@ -104,7 +104,7 @@ def test_new_copes_with_a_finder_file_a_space_and_a_narrow_console(tmp_path):
 
 def test_every_only_is_checked(monkeypatch):
     checked = []
-    builder = SimpleNamespace(check=lambda course, only: checked.append(only) or 1)
+    builder = SimpleNamespace(check=lambda course, *only: checked.extend(only) or 1)
     monkeypatch.setattr("likelab.cli._open_builder", lambda mirror: nullcontext(builder))
     assert main(["check", "--only", "a.md", "--only", "b.md"]) == 0
     assert checked == ["a.md", "b.md"]

@@ -1,5 +1,6 @@
 """Make and build small courses."""
 
+import json
 import re
 import subprocess
 from contextlib import contextmanager
@@ -18,6 +19,18 @@ def write_course(folder, files):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(contents if isinstance(contents, bytes) else dedent(contents).encode())
     return folder
+
+
+def notebook(*cells):
+    """Return a notebook's text. A cell is its source, or that and tags. Prose begins with "# "."""
+
+    def cell(source, *tags):
+        code = {"cell_type": "code", "outputs": [], "execution_count": None}
+        kind = {"cell_type": "markdown"} if source.startswith("# ") else code
+        return kind | {"source": source, "metadata": {"tags": tags}}
+
+    cells = [cell(each) if isinstance(each, str) else cell(*each) for each in cells]
+    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells})
 
 
 def build_into(builder, course, out):

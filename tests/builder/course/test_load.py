@@ -1,7 +1,5 @@
 """Reading a course: what is accepted, and how faults are told."""
 
-import json
-
 import pytest
 from support.courses import write_course
 
@@ -97,12 +95,3 @@ def test_uses_brings_what_those_use_in_order(tmp_path):
     fences = ["id=a", "id=b uses=a", "id=c", "id=d uses=c,b"]
     write_course(tmp_path, {"a.md": "".join(f"```python {f}\n1\n```\n" for f in fences)})
     assert [e.id for e in load_course(tmp_path).lessons[0].examples[3].uses] == ["a", "b", "c"]
-
-
-@pytest.mark.parametrize("magic", ["%timeit f()", "!pip install x", "%%time", "x = !ls"])
-def test_another_magic_names_its_cell(tmp_path, magic):
-    cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
-    cells = [cell | {"source": "x = (1\n% 2)"}, cell | {"source": f"%matplotlib inline\n{magic}"}]
-    notebook = {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells}
-    with pytest.raises(BuildError, match=r"n.ipynb:cell 2, line 2: .* works only in Jupyter"):
-        load_course(write_course(tmp_path, {"n.ipynb": json.dumps(notebook)}))

@@ -30,16 +30,6 @@ def downloaded(lesson):
     return source
 
 
-def test_pylab_gives_numpys_names_and_keeps_pythons(tmp_path, monkeypatch):
-    monkeypatch.setenv("MPLBACKEND", "agg")
-    names = {}
-    exec(read(tmp_path, new_code_cell("%pylab inline")).examples[0].code, names)
-    assert {"randn", "inv", "ifft", "linspace", "plot", "plt"} <= names.keys()
-    assert eval("max(1, 2), min(3, 0), round(2.5), pow(2, 3, 5)", names) == (2, 0, 2, 3)
-    assert (names["abs"], names["bool"], names["bytes"]) == (abs, bool, bytes)
-    assert eval("random.randn(3).shape", names) == (3,)
-
-
 def test_a_notebook_in_another_language_is_refused(tmp_path):
     kernel = {"name": "ir", "display_name": "R", "language": "R"}
     with pytest.raises(BuildError, match="This notebook is in R"):

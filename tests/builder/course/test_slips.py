@@ -22,7 +22,6 @@ def lesson(folder, text, files=None):
         ("```python\nx = 1\n\n## Next", "``` is not closed"),
         ("```python\nx = 1\n\nText\n\n```python\ny = 2\n```", "``` is not closed"),
         ("```pyhton\n1\n```", "marked pyhton would not run"),
-        ("```{code-cell} ipython3\n1\n```", "would not run"),
         ("``` id=a\n1\n```", "would not run"),
         ("```python quotes=“1 2”\n1\n```", "curly quotation marks"),
         ("$$\nx\n\nText", "$$ is not closed"),

@@ -1,0 +1,31 @@
+"""What --keep-going publishes in place of a lesson that has a fault."""
+
+from dataclasses import replace
+
+from markdown_it.token import Token
+
+from likelab.course.cells import listing_of
+from likelab.course.model import Lesson, Text
+
+CANNOT_RUN = "The code on this page cannot run here, so it is shown without its results."
+CANNOT_READ = "This page could not be built, because of a fault in its file."
+
+
+def unrunnable(lesson: Lesson) -> Lesson:
+    """Return a lesson with a notice, and with its examples as listings."""
+    tokens = [
+        each
+        for token in lesson.text.tokens
+        for each in (listing_of(token.meta["example"]) if "example" in token.meta else [token])
+    ]
+    return _with_notice(lesson, CANNOT_RUN, tokens)
+
+
+def unreadable(lesson: Lesson) -> Lesson:
+    return _with_notice(lesson, CANNOT_READ, [])
+
+
+def _with_notice(lesson: Lesson, notice: str, tokens: list[Token]) -> Lesson:
+    html = f'<p class="cannot-run" role="note" lang="en">{notice}</p>\n'
+    first = Token("html_block", "", 0, content=html, meta={"place": lesson.place})
+    return replace(lesson, text=Text([first, *tokens]), version=lesson.version + notice)
