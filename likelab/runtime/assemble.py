@@ -77,7 +77,8 @@ def assemble(packages: dict[str, Package], node: Node) -> Runtime:
         (folder / "json").write_text(json.dumps(saved), encoding="utf-8")
 
     wheels = [(p.name, p.version, p.depends) for _, p in sorted(packages.items())]
-    sources = digest_files([*PYCORE.rglob("*.py"), *HERE.rglob("*.py"), *HERE.glob("*.txt")])
+    own = [path for path in HERE.rglob("*") if path.suffix != ".pyc"]
+    sources = digest_files([*PYCORE.rglob("*.py"), *own])
     key = digest(node_modules().parent.name, sources, wheels)
     saved = json.loads((cached_folder("runtime", key, make) / "json").read_bytes())
     packs = {

@@ -16,6 +16,7 @@ from likelab.report import say
 from likelab.runtime.bytecode import compiled, unzip
 from likelab.runtime.packages import Package
 from likelab.runtime.packs import Blob, Files, pack
+from likelab.runtime.patches import patch_files, patched
 from likelab.tools import node_modules
 
 LIB = "/lib/python3.14/"
@@ -50,7 +51,8 @@ def install(packages: Sequence[Package], bundle: Bundle) -> dict[str, Installed]
             saved = [str(pack(package.name, files).folder), modules]
             (folder / "json").write_text(json.dumps(saved), encoding="utf-8")
 
-        folder = cached_folder("installed", digest(recipe, package.version), make)
+        key = digest(recipe, package.version, digest_files(patch_files(package)))
+        folder = cached_folder("installed", key, make)
         place, modules = json.loads((folder / "json").read_bytes())
         return Installed(Blob(package.name, Path(place)), modules)
 
@@ -90,7 +92,7 @@ def needed_files(wheel: Files) -> dict[str, bytes]:
 
 
 def _installed_files(package: Package, node: Node) -> dict[str, bytes]:
-    files = needed_files(unzip(package.wheel))
+    files = patched(package, needed_files(unzip(package.wheel)))
     if package.is_shared_library:
         return under("/usr/lib/", files)
     return under(SITE_PACKAGES, compiled(files, node))

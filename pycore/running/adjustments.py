@@ -38,13 +38,6 @@ def _asyncio() -> None:
         setattr(BaseSelectorEventLoop, name, lambda loop: None)
 
 
-def _integers() -> None:
-    """Make the reader's integer arrays 64 bits wide."""
-    from pycore.running.integers import widen
-
-    widen()
-
-
 def _pandas() -> None:
     """Show as many columns as in Jupyter. pandas would fit them to a terminal."""
     sys.modules["pandas"].set_option("display.max_columns", 20)
@@ -68,7 +61,5 @@ ADJUSTMENTS = {
     "matplotlib.animation": _animation,
     "matplotlib.pyplot": _pyplot,
     "pandas": _pandas,
-    "numpy": _integers,
-    "scipy.stats": _integers,
     "threadpoolctl": _threadpoolctl,
 }

@@ -5,7 +5,7 @@ import builtins
 import linecache
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
@@ -16,10 +16,6 @@ CELL = "your code"
 """The file name under which the reader's code runs."""
 
 Namespace = dict[str, Any]
-Rewrite = Callable[[ast.Module], None]
-
-adapters: list[Callable[[str, Namespace], Rewrite | None]] = []
-"""Each sees a program's text before it runs, may alter its namespace, and may ask for a rewrite."""
 
 
 class Program(NamedTuple):
@@ -27,7 +23,7 @@ class Program(NamedTuple):
     last_expression: CodeType | None
 
 
-_precompiled: dict[tuple[str, str, tuple[Rewrite, ...]], Program] = {}
+_precompiled: dict[tuple[str, str], Program] = {}
 
 
 def furnish(namespace: Namespace) -> Namespace:
@@ -65,31 +61,22 @@ def evaluate(source: str, filename: str, namespace: Namespace) -> object:
     lines = [line + "\n" for line in source.split("\n")]
     linecache.cache[filename] = (len(source), None, lines, filename)
     source = magics.as_python(source)
-    recipe = source, filename, _rewrites(source, namespace)
-    program = _precompiled.get(recipe) or _compile(*recipe)
+    program = _precompiled.get((source, filename)) or _compile(source, filename)
     exec(program.statements, namespace)
     return eval(program.last_expression, namespace) if program.last_expression else None
 
 
 def precompile(sources: Iterable[tuple[str, str]]) -> None:
-    """Compile ahead the (source, filename) pairs that will next be evaluated in one namespace."""
+    """Compile ahead the (source, filename) pairs that will next be evaluated."""
     _precompiled.clear()
-    namespace = furnish({})
     for source, filename in sources:
-        recipe = source, filename, _rewrites(source, namespace)
         # Code that draws a warning is left out, so that every run of it gives the warning.
         with suppress(Exception), warnings.catch_warnings(action="error"):
-            _precompiled[recipe] = _compile(*recipe)
+            _precompiled[source, filename] = _compile(source, filename)
 
 
-def _rewrites(source: str, namespace: Namespace) -> tuple[Rewrite, ...]:
-    return tuple(rewrite for adapt in adapters if (rewrite := adapt(source, namespace)))
-
-
-def _compile(source: str, filename: str, rewrites: Iterable[Rewrite]) -> Program:
+def _compile(source: str, filename: str) -> Program:
     module = ast.parse(source, filename)
-    for rewrite in rewrites:
-        rewrite(module)
     last = module.body[-1] if module.body else None
     if not isinstance(last, ast.Expr) or _is_silenced(last, source.split("\n")):
         return Program(compile(module, filename, "exec"), None)

@@ -6,9 +6,6 @@ from contextlib import redirect_stdout
 import numpy as np
 import pytest
 
-from pycore.running import source
-from pycore.running.integers import widen
-
 MAKING = """
 np.arange(1, 100001).sum()
 np.array([135000, 172000]) ** 2
@@ -58,7 +55,7 @@ x = np.zeros(2); np.add([1, 2], 1, out=x), x
 
 TYPES = """
 np.array([1]).dtype == int, np.array([1.0]).dtype != int, np.array([1], np.int32).dtype == int
-np.dtype(int), np.iinfo(int).max, np.int_(10**10), np.intp, np.issubdtype(np.arange(1).dtype, int)
+np.dtype(int), np.iinfo(int).max, np.int_(10**10), np.issubdtype(np.arange(1).dtype, int)
 isinstance(np.arange(1)[0], np.int_), isinstance(np.arange(1), np.ndarray), type(np.arange(1)[0])
 np.array([10**5], np.int32) ** 2, np.array([10**5], "int32") ** 2, np.ones(1).astype("i4")
 x = np.array([10**5], np.int32); np.square(x), np.add(x, 1), np.sort(x), x * np.arange(1, 2)
@@ -78,6 +75,13 @@ r = np.random.RandomState(1); r.randint(10**12), r.binomial(np.arange(3), 0.5), 
 r = np.random.default_rng(1); r.integers(10**5, size=2) ** 2, r.integers(10**12, size=1, dtype=int)
 r = np.random.default_rng(1); r.choice([10**5, 2], 2) ** 2, r.permutation(3), r.choice(5)
 r = np.random.default_rng(1); r.binomial(np.arange(3), 0.5), r.permuted([1, 2]), r.poisson(3, 2)
+r = np.random.default_rng(1); r.choice(3 * 10**9, 5, replace=False), r.choice(10**12, 2)
+r = np.random.RandomState(1); r.poisson(10**10, 2), r.choice(10**12, 2), r.zipf(1.1, 9), r.zipf(2)
+r = np.random.RandomState(1); r.binomial(2 * 10**9, 0.5, 999).sum(), r.poisson(2e9, 999).sum()
+r = np.random.RandomState(1); r.multinomial(2 * 10**9, [0.3, 0.3, 0.4], 999).sum(axis=0)
+r = np.random.RandomState(1); r.hypergeometric(10**9, 10**9, 10**8, 99).sum(), r.logseries(0.9, 2)
+r = np.random.RandomState(1); r.negative_binomial(9, 0.1, 2).dtype, r.multinomial(9, [1]).dtype
+import copy; r = copy.deepcopy(np.random.RandomState(1)); type(r), r.randint(9, size=1).dtype
 """
 
 POSITIONS = """
@@ -98,6 +102,21 @@ import numpy.random as r; r.seed(0); r.poisson(10**5, 2) ** 2
 from numpy import random; random.seed(0); random.choice([10**5], 1) ** 2
 from pycore.prelude import np; np.array([10**5]) ** 2
 list(map(np.prod, [[10**5] * 2])), np.sum.__name__, np.add.nin, "array" in dir(np)
+"""
+
+COUNTS = """
+i = np.argsort([2.0, 1.0]); i * 10**10, (i + 10**5) ** 2, i << 40, -i, divmod(i, 10**10)
+n = np.bincount([0] * 10**5); n**2, n * n, np.square(n), n @ n, n.dot(n), n[0] ** 2, list(n)
+n = np.bincount([0] * 10**5); np.inner(n, n), np.vdot(n, n), np.convolve(n, n), np.correlate(n, n)
+n = np.bincount([0] * 10**5); np.outer(n, n), np.multiply.outer(n, n), np.einsum("i,i", n, n)
+n = np.bincount([0] * 10**5); np.cumprod(n.repeat(2)), n.repeat(2).prod(), n * np.int32(10**5)
+n = np.bincount([0] * 10**5); n += 1; n *= 2; n, np.minimum(n, 10**10), n < 10**10, n / 2
+_, n = np.unique([0] * 2000, return_counts=True); n**3 - n, (np.ma.array(n) ** 3).tolist()
+x = np.ones(10**5); np.count_nonzero(x) ** 2, np.nonzero(x)[0][-2:] ** 2, x.cumsum().argmax() ** 2
+n = np.strings.str_len(["ab"]); n * 10**10, np.strings.multiply(["ab"], np.arange(2, 3))
+np.pi; [np.square(10**5) for _ in range(3)], np.ldexp(1.0, np.arange(2)), np.bitwise_count(2**40)
+np.pi; np.ones(3, np.uint32).sum(), np.full(2, 2**32 - 1, np.uint32).cumsum(), np.uint(2**63)
+import pickle; pickle.loads(pickle.dumps((np.int32, np.int32(1), np.ones(1, np.int32), np.int_)))
 """
 
 NOT_NUMPY = """
@@ -141,6 +160,31 @@ import matplotlib.pyplot as plt; z = np.arange(4).reshape(2, 2); plt.imshow(z); 
 import matplotlib.pyplot as plt; i = np.arange(3); len(plt.triplot(i, i**2, np.array([[0, 1, 2]])))
 """
 
+TOO_LARGE = """
+np.random.binomial(np.array([2**32 + 5]), 0.5)
+np.random.geometric(1e-12, 9)
+np.random.negative_binomial(9, 1e-12, 9)
+np.ones((3, 3))[np.array([2**32 + 1]), [0]]
+np.arange(3).take(np.array([2**32 + 1]))
+np.repeat(1, np.array([2**32 + 1]))
+np.bincount(np.array([2**32 + 1]))
+n = np.bincount([0] * 10**5); n *= n
+n = np.bincount([0]); n[:] = np.array([10**10])
+"""
+
+WARNINGS = """
+x = np.array([1.0, 0.0]); 1 / x; x / x; x[:1] / 0; np.arange(2) / 0; x // 0; x % 0; x**-1
+x = np.array([1.0, 0.0]); np.log(x); np.log(-x); np.sqrt(-x); np.log1p(-x); np.arctanh(x)
+x = np.array([1e300] * 9); x * x; np.exp(x); x**2; x[::2] * 1e9; 1 / (1e-20 / x); np.cosh(x)
+x = np.array([np.inf]); x - x; 0 * x; np.sin(x); np.log(0); np.log(0.0); np.arccos(2)
+x = np.float64(1e300); x * x; x / 0; 0 / (x - x); x**2; np.int64(1) / 0; x * np.inf - np.inf
+np.array([np.nan]).astype(int); np.array([1e30]).astype(int); np.array([1e10]).astype(np.int32)
+x = np.array([np.nan, np.inf, 1e308, 1e308]); x + 1; np.log(x); x / 2; x[:2].sum(); x[0] * 2
+x = np.array([np.nan, 0.0, 1e10]); np.maximum(x, 1); np.abs(x); x *= 2; x[1:].astype(int)
+old = np.seterr(divide="ignore"); np.log(np.zeros(1)); np.float64(1) / 0; np.seterr(**old)
+np.mean([]); np.std([1.0], ddof=1); np.arange(2) // 0; np.int64(2**62) * 2
+"""
+
 
 def programs(*groups):
     """Each line is a program, whose last statement is an expression to print."""
@@ -159,7 +203,7 @@ def assert_same_as_on_desktop(pyodide, line):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "line", programs(MAKING, ARITHMETIC, TYPES, RANDOM, POSITIONS, IMPORTS, NOT_NUMPY)
+    "line", programs(MAKING, ARITHMETIC, TYPES, RANDOM, POSITIONS, COUNTS, IMPORTS, NOT_NUMPY)
 )
 def test_numpy_answers_as_on_a_desktop(python, line):
     assert_same_as_on_desktop(python, line)
@@ -172,24 +216,24 @@ def test_libraries_take_wide_arrays(full_python, line):
 
 
 @pytest.mark.slow
-def test_libraries_keep_the_plain_numpy(python):
-    code = "import sys\nprint(np.arange(1).dtype, sys.modules['numpy'].arange(1).dtype)"
-    assert python.run(code).text == "int64 int32\n"
+@pytest.mark.parametrize("line", programs(TOO_LARGE))
+def test_a_count_too_large_for_32_bits_is_refused(python, line):
+    assert "counts up to 2,147,483,647" in str(python.run(line).error)
 
 
 @pytest.mark.slow
-def test_a_count_too_large_to_narrow_is_refused(python):
-    result = python.run("np.random.binomial(np.array([2**32 + 5]), 0.5)")
-    assert "takes counts up to 2,147,483,647" in str(result.error)
+def test_a_position_past_32_bits_is_out_of_bounds(python):
+    assert "IndexError" in str(python.run("np.arange(3)[np.array([2**32 + 1])]").error)
 
 
 @pytest.mark.slow
-def test_an_error_in_a_rerouted_call_shows_the_line_as_written(python):
-    error = str(python.run("x = np.array(['a'])\nx.astype(int)").error)
-    assert "x.astype(int)" in error
-    assert "__method__" not in error
+def test_an_error_shows_the_line_as_written(python):
+    assert "x.astype(int)" in str(python.run("x = np.array(['a'])\nx.astype(int)").error)
 
 
-def test_a_desktop_is_left_alone():
-    widen()
-    assert source.execute("import numpy", "desktop")["numpy"] is np
+@pytest.mark.slow
+@pytest.mark.parametrize("line", programs(WARNINGS))
+def test_floats_warn_as_on_a_desktop(python, line):
+    watch = "import warnings; w = warnings.catch_warnings(record=True, action='always')"
+    report = "w.__exit__(); [str(warning.message) for warning in seen]"
+    assert_same_as_on_desktop(python, f"{watch}; seen = w.__enter__(); {line}; {report}")
