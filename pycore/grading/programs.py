@@ -26,9 +26,9 @@ class _Sink(io.TextIOBase):
 @contextmanager
 def unseen() -> Iterator[None]:
     """Hide whatever is printed or drawn."""
-    from pycore.plotting import recording
+    from pycore.running.figures import discarded
 
-    with redirect_stdout(_Sink()), redirect_stderr(_Sink()), recording(lambda figure: None):
+    with redirect_stdout(_Sink()), redirect_stderr(_Sink()), discarded():
         yield
 
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import sys
 from array import array
 from collections.abc import Collection, Sequence
+from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
-from pycore.plotting.columns import Column, pack
-from pycore.plotting.labels import plain
+from pycore.plotting.columns import Column, pack, to_ndarray
+from pycore.plotting.labels import to_label
 from pycore.plotting.styles import to_color
 
 Spec = dict[str, Any]
@@ -15,20 +18,38 @@ Spec = dict[str, Any]
 
 def missing(owner: str, name: str) -> AttributeError:
     """The error for a part of matplotlib that has no counterpart here."""
+    absent = "" if has_matplotlib() else ", which is not in this site"
     return AttributeError(
         f"{owner}.{name} is not one of the built-in plotting calls: "
-        "it needs the matplotlib package, which is not in this site"
+        f"it needs the matplotlib package{absent}"
     )
+
+
+def has_matplotlib() -> bool:
+    """Whether the real matplotlib.pyplot has been imported."""
+    return "matplotlib._pylab_helpers" in sys.modules and "matplotlib.pyplot" in sys.modules
 
 
 class Artist:
     """A part of a figure."""
 
     def __getattr__(self, name: str) -> Any:
+        if not name.startswith("_"):
+            # In a site that has matplotlib, this starts the run again with a handover in place.
+            with suppress(ImportError):
+                import_module("matplotlib.pyplot")
         raise missing(type(self).__name__, name)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
+
+
+class Text(Artist):
+    """A title or the label of an axis."""
+
+
+class Legend(Artist):
+    """The key to the marks of a panel."""
 
 
 class Quiet(tuple[Any, ...]):
@@ -40,7 +61,10 @@ class Mark(Artist):
 
     `covers` holds (xs, ys) pairs that the limits must take in; None stands for no claim on
     that axis. `sticky` holds the xs and the ys past which no margin is added, such as a bar's foot.
+    `is_container` is true where matplotlib makes a container, which its legend lists last.
     """
+
+    is_container = False
 
     def __init__(
         self,
@@ -51,21 +75,23 @@ class Mark(Artist):
         self.fields = fields
         self.covers = covers
         self.sticky = sticky
+        self._label = ""
 
     @property
-    def levels(self) -> list[float]:
+    def levels(self) -> Any:
         """The heights of contours."""
-        return list(self.fields.get("levels", ()))
+        return to_ndarray(self.fields.get("levels", ()))
 
     def set_label(self, label: object) -> None:
         """Name this in the legend, unless the name starts with an underscore."""
-        hidden = label is None or str(label).startswith("_")
-        self.fields["label"] = "" if hidden else plain(label)
+        self._label = "" if label is None else str(label)
+        self.fields["label"] = "" if self._label.startswith("_") else to_label(label)
 
     def get_label(self) -> str:
-        return str(self.fields["label"])
+        return self._label
 
     def set_color(self, color: object) -> None:
+        self.fields.pop("colors", None)
         self.fields["color"] = to_color(color)
 
     def get_color(self) -> str:
@@ -73,6 +99,11 @@ class Mark(Artist):
 
     def spec(self) -> Spec:
         return {k: pack(v) if isinstance(v, array) else v for k, v in self.fields.items()}
+
+
+def unwrapped(artist: Any) -> Any:
+    """What a handover's proxy stands for, or else the artist itself."""
+    return vars(artist).get("_target", artist)
 
 
 def is_artist(value: object) -> bool:

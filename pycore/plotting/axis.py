@@ -8,9 +8,18 @@ from itertools import compress
 from math import ceil, floor, inf, isfinite, log10, nan
 from typing import Any
 
-from pycore.plotting.artists import Artist, Mark, Spec
-from pycore.plotting.columns import Column, all_finite, column, extent, listed, number, same_length
-from pycore.plotting.labels import plain
+from pycore.plotting.artists import Artist, Mark, Spec, Text, missing
+from pycore.plotting.columns import (
+    Column,
+    all_finite,
+    column,
+    extent,
+    listed,
+    number,
+    same_length,
+    to_ndarray,
+)
+from pycore.plotting.labels import to_label
 from pycore.plotting.styles import Options, one_of
 
 MARGIN = 0.05
@@ -28,6 +37,7 @@ class Scale:
         self.log = False
         self.inverted = False
         self.fixed: list[float | None] = [None, None]
+        self.held: tuple[float, float] | None = None  # Automatic limits that stay, for now.
         self.margin = MARGIN
         self.ticks: list[float] | None = None
         self.names: list[str] | None = None
@@ -36,7 +46,7 @@ class Scale:
         """The limits that were set, and elsewhere those that matplotlib would choose."""
         first, last = (None if v is None or (self.log and v <= 0) else v for v in self.fixed)
         if first is None or last is None:
-            low, high = self._automatic()
+            low, high = self.held or self._automatic()
             automatic = (high, low) if self.inverted else (low, high)
             start = automatic[0] if first is None else first
             end = automatic[1] if last is None else last
@@ -46,6 +56,24 @@ class Scale:
         if first == last:
             first, last = self._widened(first, last)
         return max(-_HUGE, min(first, _HUGE)), max(-_HUGE, min(last, _HUGE))
+
+    def add(self, mark: Mark) -> None:
+        """Take in a mark. As in matplotlib, an axhline or axvline that is in view moves nothing."""
+        places = [pair[self.index] for pair in mark.covers if pair[self.index] is not None]
+        if places and mark.fields["kind"] == "segments" and mark.fields["across"]:
+            low, high = self.held or self._automatic()
+            self.held = (low, high) if self.marks and low <= places[0][0] <= high else None  # type: ignore[index]
+        elif places:
+            self.held = None
+        self.marks.append(mark)
+
+    def widen(self, low: float, high: float) -> None:
+        """Bring these places into view, until the limits are next set or chosen."""
+        first, last = self.limits()
+        ends = min(first, last, low), max(first, last, high)
+        self.held = ends
+        wider = ends if first < last else ends[::-1]
+        self.fixed = [v if v is None else end for v, end in zip(self.fixed, wider, strict=True)]
 
     def is_whole(self) -> bool:
         """Whether the data look like counts, so that a tick at 2.5 would mean nothing."""
@@ -117,7 +145,7 @@ class Axis(Artist):
         for i, value in enumerate(values):
             if not isinstance(value, str) and value is not None:
                 raise TypeError(f"{name} mixes strings with other values: {name}[{i}] is {value!r}")
-        places = (nan if v is None else known.setdefault(plain(v), len(known)) for v in values)
+        places = (nan if v is None else known.setdefault(to_label(v), len(known)) for v in values)
         return array("d", places)
 
     def place_each(self, **named: Any) -> dict[str, Column]:
@@ -126,18 +154,23 @@ class Axis(Artist):
     def place_one(self, value: Any, name: str) -> float:
         return self.place(value, name)[0] if isinstance(value, str) else number(value, name)
 
-    def set_label_text(self, label: object, **options: Any) -> None:
+    def set_label_text(self, label: object, **options: Any) -> Text:
         Options(f"{self.name}label", options).finish("fontsize", "fontweight", "labelpad")
-        self.label = plain(label)
+        self.label = to_label(label)
+        return Text()
 
     def set_scale(self, value: str) -> None:
         self.scale.log = one_of(value, f"{self.name}scale", ("linear", "log")) == "log"
+        self.scale.held = None
 
-    def set_limits(self, first: Any, last: Any) -> None:
+    def set_limits(self, first: Any, last: Any, *, fix_both: bool) -> None:
+        """Fix the ends that are given, and with fix_both the other too, where it now is."""
         if last is None and hasattr(first, "__len__") and not isinstance(first, str):
             if len(first) != 2:
                 raise ValueError(f"{self.name}lim takes two limits, not {len(first)}")
             first, last = first
+        if fix_both and (first is None) != (last is None):
+            self.scale.fixed = list(self.scale.limits())
         for end, value in enumerate((first, last)):
             if value is not None:
                 self.scale.fixed[end] = self.place_one(value, f"a limit of {self.name}")
@@ -157,11 +190,10 @@ class Axis(Artist):
             if len(places) > MAX_TICKS:
                 raise ValueError(f"an axis may have {MAX_TICKS:,} ticks, not {len(places):,}")
             self.scale.ticks, self.scale.names = [number(v, "a tick") for v in places], None
-            self.scale.marks.append(
-                Mark({}, [(places, None) if self.name == "x" else (None, places)])
-            )
+            if ends := extent(places, above=0 if self.scale.log else -inf):
+                self.scale.widen(*ends)
         if labels is not None:
-            names = [plain(label) for label in labels]
+            names = [to_label(label) for label in labels]
             places_now = self._ticks()[0]
             if places_now is None and names:
                 raise ValueError(f"say where the labels go, as in {self.name}ticks(places, labels)")
@@ -169,6 +201,12 @@ class Axis(Artist):
             if names:
                 same_length({"ticks": self.scale.ticks, "labels": names})
             self.scale.names = names or [""] * len(self.scale.ticks)
+
+    def get_ticklocs(self) -> Any:
+        """The places of ticks that were set. The page chooses any others, to fit its width."""
+        if (ticks := self._ticks()[0]) is None:
+            raise missing("Axes", f"get_{self.name}ticks, for automatic ticks,")
+        return to_ndarray(ticks)
 
     def set_ticklabels(self, labels: Any, **options: Any) -> None:
         self.set_ticks(None, labels, **options)

@@ -6,18 +6,71 @@ from array import array
 from operator import add
 from typing import Any
 
-from pycore.plotting.artists import Mark
+from pycore.plotting.artists import Artist, Mark
 from pycore.plotting.axis import Axis
 from pycore.plotting.columns import (
     Column,
     broadcast,
     column,
+    is_scalar,
     listed,
 )
 from pycore.plotting.panel import Panel
 from pycore.plotting.series import error_bars
 from pycore.plotting.shapes import bar_style, between
-from pycore.plotting.styles import Options
+from pycore.plotting.styles import Options, to_color
+
+
+class Bars(Mark):
+    """A row of bars, which is also a sequence of them."""
+
+    is_container = True
+
+    def __len__(self) -> int:
+        return len(self.fields["x"])
+
+    def __getitem__(self, index: int | slice) -> Any:
+        at = range(len(self))[index]
+        return tuple(self[i] for i in at) if isinstance(at, range) else Rectangle(self, at)
+
+    @property
+    def patches(self) -> list[Rectangle]:
+        return list(self[:])
+
+
+class Rectangle(Artist):
+    """One bar of a row."""
+
+    def __init__(self, bars: Bars, index: int) -> None:
+        self._fields, self._index = bars.fields, index
+
+    def _value(self, name: str) -> float:
+        return float(self._fields[name][self._index])
+
+    def _extent(self, name: str) -> float:
+        is_length = "lengths" in self._fields and self._fields["horizontal"] == (name == "x")
+        return self._value("lengths") if is_length else self._value(name + "2") - self._value(name)
+
+    def get_x(self) -> float:
+        return self._value("x")
+
+    def get_y(self) -> float:
+        return self._value("y")
+
+    def get_width(self) -> float:
+        return self._extent("x")
+
+    def get_height(self) -> float:
+        return self._extent("y")
+
+    def set_facecolor(self, color: object) -> None:
+        count = len(self._fields["x"])
+        colors = self._fields.setdefault("colors", [self._fields["color"]])
+        if len(colors) != count:
+            colors[:] = (colors * count)[:count]
+        colors[self._index] = to_color(color)
+
+    set_color = set_facecolor
 
 
 def bar(
@@ -47,6 +100,8 @@ def prepare_axes(ax: Panel, options: Options, horizontal: bool) -> Axis:
 def _chart(
     ax: Panel, where: dict[str, Column], sizes: dict[str, Any], options: Options, horizontal: bool
 ) -> Mark:
+    if not is_scalar(options.take("label")):
+        raise TypeError("label= names the whole row of bars: name each bar with tick_label=")
     columns = {name: column(values, name) for name, values in sizes.items()}
     places, lengths, widths, feet = broadcast(**where, **columns)
     shift = 0.5 if options.choice("align", "center", "edge") == "center" else 0
@@ -79,5 +134,5 @@ def add_bars(
     starts, ends, feet, tips = sides
     corners = (feet, starts, tips, ends) if horizontal else (starts, feet, ends, tips)
     mark = between("bars", *corners, horizontal=horizontal, **bar_style(options, color))
-    mark.sticky = (set(feet), ()) if horizontal else ((), set(feet))
-    return ax.add(mark, options, zorder=1)
+    sticky = (set(feet), ()) if horizontal else ((), set(feet))
+    return ax.add(Bars(mark.fields, mark.covers, sticky), options, zorder=1)

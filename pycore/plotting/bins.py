@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from itertools import pairwise
 from math import ceil, fsum, isfinite, log2, pi, sqrt
 from typing import Any
@@ -14,8 +15,11 @@ from pycore.plotting.styles import one_of
 MAX_BINS = 100_000
 
 
-def bin_edges(data: Column, bins: Any, limits: Any) -> Column:
-    """The edges for ordered data. bins is their number, a rule's name or the edges themselves."""
+def bin_edges(data: Column, bins: Any, limits: Any, integers: bool) -> Column:
+    """The edges for ordered data. bins is their number, a rule's name or the edges themselves.
+
+    No rule gives a width below 1 for data that came as integers.
+    """
     if not is_scalar(bins):
         edges = column(bins, "bins")
         increasing = all(a < b for a, b in pairwise(edges))
@@ -30,8 +34,10 @@ def bin_edges(data: Column, bins: Any, limits: Any) -> Column:
     if low == high:
         low, high = low - 0.5, high + 0.5
     if isinstance(bins, str):
-        width = _width(data[bisect_left(data, low) : bisect_right(data, high)], bins)
-        bins = ceil((high - low) / width) if width else 1
+        rule = _RULES[one_of(bins, "bins", _RULES)]
+        within = data[bisect_left(data, low) : bisect_right(data, high)]
+        width = rule(within) if within and within[0] < within[-1] else 0
+        bins = ceil((high - low) / (max(width, 1) if integers else width)) if width else 1
     if not hasattr(bins, "__index__") or not 1 <= bins <= MAX_BINS:
         raise ValueError(f"bins must be a whole number from 1 to {MAX_BINS:,}, not {bins!r}")
     step = (high - low) / int(bins)
@@ -41,22 +47,37 @@ def bin_edges(data: Column, bins: Any, limits: Any) -> Column:
     return edges
 
 
-def _width(data: Column, rule: str) -> float:
-    one_of(rule, "bins", ("auto", "sturges", "fd", "sqrt", "rice", "scott"))
-    if not data:
+def _spread(data: Column) -> float:
+    return data[-1] - data[0]
+
+
+def _moment(data: Column, power: int) -> float:
+    mean = fsum(data) / len(data)
+    return fsum((value - mean) ** power for value in data) / len(data)
+
+
+def _doane(data: Column) -> float:
+    if (n := len(data)) <= 2:
         return 0
-    n, spread = len(data), data[-1] - data[0]
-    if rule == "scott":
-        mean = fsum(data) / n
-        return float((24 * sqrt(pi) / n) ** (1 / 3) * sqrt(fsum((v - mean) ** 2 for v in data) / n))
-    widths = {
-        "sturges": spread / (log2(n) + 1),
-        "fd": 2 * (_quantile(data, 0.75) - _quantile(data, 0.25)) * n ** (-1 / 3),
-        "sqrt": spread / sqrt(n),
-        "rice": spread / (2 * n ** (1 / 3)),
-    }
-    widths["auto"] = min(max(widths["fd"], widths["sqrt"] / 2), widths["sturges"])
-    return float(widths[rule])
+    skewness = _moment(data, 3) / _moment(data, 2) ** 1.5
+    standard_error = sqrt(6 * (n - 2) / ((n + 1) * (n + 3)))
+    return _spread(data) / (1 + log2(n) + log2(1 + abs(skewness) / standard_error))
+
+
+def _auto(data: Column) -> float:
+    return min(max(_RULES["fd"](data), _RULES["sqrt"](data) / 2), _RULES["sturges"](data))
+
+
+# The width of a bin by each of NumPy's rules, for ordered values that are not all alike.
+_RULES: dict[str, Callable[[Column], float]] = {
+    "auto": _auto,
+    "doane": _doane,
+    "fd": lambda x: 2 * (_quantile(x, 0.75) - _quantile(x, 0.25)) * len(x) ** (-1 / 3),
+    "rice": lambda x: _spread(x) / (2 * len(x) ** (1 / 3)),
+    "scott": lambda x: (24 * sqrt(pi) / len(x)) ** (1 / 3) * sqrt(_moment(x, 2)),
+    "sqrt": lambda x: _spread(x) / sqrt(len(x)),
+    "sturges": lambda x: _spread(x) / (log2(len(x)) + 1),
+}
 
 
 def _quantile(data: Column, p: float) -> float:

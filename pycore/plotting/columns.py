@@ -6,6 +6,7 @@ import sys
 from array import array
 from binascii import b2a_base64
 from collections.abc import Iterable, Mapping
+from importlib import import_module
 from itertools import islice
 from math import inf, isfinite, nan
 from typing import Any, TypeAlias
@@ -122,6 +123,11 @@ def _as_ndarray(values: Column) -> Any:
     """A view of a long column if the program has loaded NumPy anyway, and otherwise None."""
     numpy = sys.modules.get("numpy")
     return numpy.frombuffer(values) if numpy and len(values) >= _LONG else None
+
+
+def to_ndarray(values: Any) -> Any:
+    """Floats as the array that matplotlib would return. This is what first loads NumPy."""
+    return import_module("numpy").array(values, dtype=float)
 
 
 def indices(length: int) -> Column:

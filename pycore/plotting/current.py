@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from importlib import import_module
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pycore.plotting.artists import Spec
 from pycore.plotting.figure import Figure
+
+if TYPE_CHECKING:
+    from pycore.plotting.handover import Handover
 
 MAX_FIGURES = 100
 
@@ -20,7 +24,15 @@ class Desk:
         self.emit = emit
         self.figures: dict[Hashable, Figure] = {}
         self.current: Figure | None = None
+        self.handover: Handover | None = None
+        self.strict = False  # Whether the figures that are opened now are strict ones.
         self._shown = 0
+
+    def share(self, plt: Any, show: Callable[[], object]) -> None:
+        """Share figures with the real matplotlib.pyplot. Those that it holds are shown by show."""
+        from pycore.plotting.handover import Handover
+
+        self.handover = Handover(self, plt, show)
 
     def open(self, name: Hashable = None, figsize: Any = None) -> Figure:
         """Make current the figure of this name or number, or a new one."""
@@ -32,7 +44,7 @@ class Desk:
                     f"a run shows at most {MAX_FIGURES} figures: "
                     "move figure() or show() out of the loop"
                 )
-            self.figures[name] = Figure(figsize)
+            self.figures[name] = Figure(figsize, strict=self.strict)
         self.current = self.figures[name]
         return self.current
 
@@ -46,6 +58,8 @@ class Desk:
         figures = [f for f in self.figures.values() if any(ax.marks or not failed for ax in f.axes)]
         self.close(*self.figures.values())
         self._shown += len(figures)
+        if self.handover:
+            self.handover.forget()
         if self.emit:
             for figure in figures:
                 self.emit(figure.spec())
@@ -53,6 +67,10 @@ class Desk:
             from pycore.plotting import desktop
 
             desktop.show([figure.spec() for figure in figures])
+            return
+        if self.handover and self.handover.has_figures():
+            self.handover.add_legends()
+            self.handover.show()
 
 
 _desks = [Desk(None)]
@@ -62,13 +80,23 @@ def desk() -> Desk:
     return _desks[-1]
 
 
+def handover() -> Handover | None:
+    """What a call must go through, if anything. On a desktop, matplotlib can always join in."""
+    current = desk()
+    if current.emit is None and current.handover is None:
+        with suppress(ImportError):
+            plt = import_module("matplotlib.pyplot")
+            current.share(plt, lambda: plt.show())
+    return current.handover if current.handover and not current.handover.busy else None
+
+
 @contextmanager
-def recording(emit: Callable[[Spec], object]) -> Iterator[None]:
+def recording(emit: Callable[[Spec], object]) -> Iterator[Desk]:
     """Start with no figures, and pass each one's spec to emit at show() or on the way out."""
     _desks.append(Desk(emit))
     failed = True
     try:
-        yield
+        yield desk()
         failed = False
     finally:
         _desks.pop().show(failed=failed)

@@ -6,11 +6,12 @@ from base64 import b64decode
 from typing import Any
 
 import numpy as np
-from matplotlib import pyplot, rc_context
+from matplotlib import pyplot
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from pycore.plotting.artists import Spec
+from pycore.plotting.labels import to_mathtext
 
 _PACKED = ("x", "y", "x2", "y2", "values", "areas")
 
@@ -23,45 +24,45 @@ def show(specs: list[Spec]) -> None:
 
 def draw(spec: Spec) -> Figure:
     """The matplotlib figure for a spec. It is open in pyplot until it is shown or closed."""
-    # The labels are plain text by now, and may hold dollar signs.
-    with rc_context({"text.parse_math": False}):
-        figure = pyplot.figure(figsize=spec["size"], layout="constrained")
-        rows, columns = spec["rows"], spec["columns"]
-        grid = figure.add_gridspec(
-            len(rows), len(columns), height_ratios=rows, width_ratios=columns
-        )
-        if spec["title"]:
-            figure.suptitle(spec["title"])
-        for panel in spec["panels"]:
-            top, left, bottom, right = panel["cell"]
-            _panel(figure.add_subplot(grid[top:bottom, left:right]), panel)
+    figure = pyplot.figure(figsize=spec["size"], layout="constrained")
+    rows, columns = spec["rows"], spec["columns"]
+    grid = figure.add_gridspec(len(rows), len(columns), height_ratios=rows, width_ratios=columns)
+    if spec["title"]:
+        figure.suptitle(to_mathtext(spec["title"]))
+    for panel in spec["panels"]:
+        top, left, bottom, right = panel["cell"]
+        _panel(figure.add_subplot(grid[top:bottom, left:right]), panel)
     return figure
 
 
 def _panel(ax: Any, panel: Spec) -> None:
-    named = []
+    artists = []
     for packed in panel["marks"]:
         mark = {k: np.frombuffer(b64decode(v)) if k in _PACKED else v for k, v in packed.items()}
         alpha = None if mark["alpha"] == 1 else mark["alpha"]
         artist = _DRAWERS[packed["kind"]](ax, mark, alpha=alpha, zorder=mark["zorder"])
-        if mark["label"] and mark["kind"] not in ("image", "text"):
-            handle = artist.legend_elements()[0][0] if mark["kind"] == "contour" else artist
-            named.append((handle, mark["label"]))
+        artists.append(artist.legend_elements()[0][0] if mark["kind"] == "contour" else artist)
     for name in "xy":
         axis = panel[name]
         ax.set(
-            **{f"{name}scale": "log" if axis["log"] else "linear", f"{name}label": axis["label"]}
+            **{
+                f"{name}scale": "log" if axis["log"] else "linear",
+                f"{name}label": to_mathtext(axis["label"]),
+            }
         )
         if axis["ticks"] is not None:
-            getattr(ax, f"set_{name}ticks")(axis["ticks"], axis["names"])
+            names = axis["names"] and list(map(to_mathtext, axis["names"]))
+            getattr(ax, f"set_{name}ticks")(axis["ticks"], names)
         ax.set(**{f"{name}lim": axis["limits"]})
         ax.tick_params(name, labelrotation=axis["rotation"])
         ax.grid(axis["grid"], axis=name)
-    ax.set(title=panel["title"], aspect=panel["aspect"] or "auto", axisbelow=True)
+    ax.set(title=to_mathtext(panel["title"]), aspect=panel["aspect"] or "auto", axisbelow=True)
     if not panel["framed"]:
         ax.set_axis_off()
-    if named:
-        ax.legend(*zip(*named, strict=True), title=panel["legendTitle"] or None)
+    if listed := [i for i in panel["legend"] if panel["marks"][i]["kind"] != "image"]:
+        labels = [to_mathtext(panel["marks"][i]["label"]) for i in listed]
+        title = to_mathtext(panel["legendTitle"]) or None
+        ax.legend([artists[i] for i in listed], labels, title=title)
     if key := panel["colorbar"]:
         _colorbar(ax, key)
 
@@ -73,7 +74,7 @@ def _colorbar(ax: Any, key: Spec) -> None:
     for artist in ax.collections:
         if key["levels"] and list(getattr(artist, "levels", ())) == key["levels"]:
             mappable = artist
-    ax.figure.colorbar(mappable, ax=ax, label=key["label"])
+    ax.figure.colorbar(mappable, ax=ax, label=to_mathtext(key["label"]))
 
 
 def _scale(mark: Spec) -> Spec:
@@ -176,7 +177,9 @@ def _text(ax: Any, mark: Spec, **common: Any) -> Any:
         common["arrowprops"] = {"arrowstyle": style, "color": arrow["color"], "lw": arrow["width"]}
     common.update({k: mark[k] for k in ("color", "size", "ha", "va", "rotation")})
     weight = "bold" if mark["bold"] else "normal"
-    return ax.annotate(mark["text"], xy, xytext, xycoords, textcoords, weight=weight, **common)
+    return ax.annotate(
+        to_mathtext(mark["text"]), xy, xytext, xycoords, textcoords, weight=weight, **common
+    )
 
 
 _DRAWERS = {

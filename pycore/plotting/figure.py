@@ -7,10 +7,10 @@ from math import lcm
 from typing import Any
 
 from pycore.plotting import bars, fields, guides, histogram, notes, series
-from pycore.plotting.artists import Artist, Mark, Spec
+from pycore.plotting.artists import Artist, Mark, Spec, Text
 from pycore.plotting.cells import Cell, read_cell
 from pycore.plotting.columns import column, number, same_length
-from pycore.plotting.labels import plain
+from pycore.plotting.labels import to_label
 from pycore.plotting.panel import Panel
 from pycore.plotting.styles import Options, one_of
 
@@ -76,13 +76,18 @@ class Colorbar(Artist):
         self._spec = spec
 
     def set_label(self, label: object) -> None:
-        self._spec["label"] = plain(label)
+        self._spec["label"] = to_label(label)
 
 
 class Figure(Artist):
-    """Panels, each in a cell of some grid, under one title."""
+    """Panels, each in a cell of some grid, under one title.
 
-    def __init__(self, figsize: Any = None) -> None:
+    A strict figure keeps to matplotlib where the built-in calls are more helpful: it has a legend
+    only after legend(), and fixing one end of an axis fixes the other too.
+    """
+
+    def __init__(self, figsize: Any = None, *, strict: bool = False) -> None:
+        self.strict = strict
         self._size: list[float] | None = None
         if figsize is not None:
             self.set_size_inches(figsize)
@@ -177,9 +182,10 @@ class Figure(Artist):
             return grid
         return grid.flatten() if len(made) > 1 else made[0, 0]
 
-    def suptitle(self, title: object, **options: Any) -> None:
+    def suptitle(self, title: object, **options: Any) -> Text:
         Options("suptitle", options).finish("fontsize", "fontweight", "y")
-        self._title = plain(title)
+        self._title = to_label(title)
+        return Text()
 
     def tight_layout(self, **options: Any) -> None:
         """Accepted for matplotlib's sake: panels never overlap here."""
@@ -193,7 +199,7 @@ class Figure(Artist):
     def colorbar(self, mappable: Mark | None = None, ax: Any = None, **options: Any) -> Colorbar:
         """Put a key to the colours of an image, contours or points beside their panel."""
         given = Options("colorbar", options)
-        label = plain(given.take("label"))
+        label = to_label(given.take("label"))
         given.finish("shrink", "pad", "fraction", "aspect")
         ax = AxesArray(ax).flatten()[-1] if isinstance(ax, list | tuple) else ax
         for panel, mark in self._coloured(ax):

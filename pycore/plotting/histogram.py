@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 from array import array
 from itertools import accumulate, pairwise
 from math import nan
 from operator import add
 from typing import Any
 
-from pycore.plotting.artists import Mark, Quiet
+from pycore.plotting.artists import Artist, Mark
 from pycore.plotting.bars import add_bars, prepare_axes
 from pycore.plotting.bins import bin_counts, bin_edges
 from pycore.plotting.columns import (
@@ -20,29 +19,59 @@ from pycore.plotting.columns import (
     listed,
     ordered,
     same_length,
+    to_ndarray,
 )
 from pycore.plotting.panel import Panel
 from pycore.plotting.series import add_line
 from pycore.plotting.styles import Options, to_colors
 
 
+class Histogram(Artist):
+    """(heights, edges, bars). The first two are NumPy's arrays, made only when they are read."""
+
+    def __init__(self, heights: Any, edges: Column, bars: Any) -> None:
+        self._parts = heights, edges, bars
+
+    def __len__(self) -> int:
+        return 3
+
+    def __getitem__(self, index: int | slice) -> Any:
+        at = range(3)[index]
+        if isinstance(at, range):
+            return tuple(self[i] for i in at)
+        return self._parts[at] if at == 2 else to_ndarray(self._parts[at])
+
+    def __repr__(self) -> str:
+        return repr(self[:])
+
+
 def hist(
     ax: Panel, /, x: Any, bins: Any = None, range: Any = None, density: bool = False, **options: Any
-) -> Quiet:
+) -> Histogram:
     """Draw a histogram, and return (heights, edges, bars). With density=True its area is 1."""
     given = Options("hist", options)
     horizontal = given.choice("orientation", "vertical", "horizontal") == "horizontal"
     base = prepare_axes(ax, given, horizontal)
-    samples = [base.place(s, "x") for s in _samples(x, "x")]
+    given_samples = [listed(sample, "x") for sample in _samples(x, "x")]
+    samples = [base.place(sample, "x") for sample in given_samples]
     pooled = ordered(sum(samples, array("d")))
-    edges = bin_edges(pooled, 10 if bins is None else bins, range)
+    by_rule = isinstance(bins, str)
+    if by_rule and given.take("weights") is not None:
+        raise TypeError(f"bins={bins!r} cannot allow for weights: give the number of bins")
+    integers = by_rule and all(map(_are_integers, given_samples))
+    edges = bin_edges(pooled, 10 if bins is None else bins, range, integers)
     stacked = bool(given.take("stacked"))
     heights = _heights(samples, edges, density, stacked, given)
     marks = _draw(ax, edges, heights, given, stacked, horizontal)
-    result = sys.modules["numpy"].array if hasattr(x, "dtype") else list
     if len(samples) == 1:
-        return Quiet((result(heights[0]), result(edges), marks[0]))
-    return Quiet((result([list(each) for each in heights]), result(edges), marks))
+        return Histogram(heights[0], edges, marks[0])
+    return Histogram(heights, edges, marks)
+
+
+def _are_integers(values: Any) -> bool:
+    if hasattr(values, "dtype"):
+        return values.dtype.kind in "biu"
+    return all(hasattr(value, "__index__") for value in values)
 
 
 def _draw(
@@ -72,7 +101,10 @@ def _draw(
             marks.append(add_bars(ax, (starts, ends, feet, tips), colors[i], given, horizontal))
             marks[-1].fields["parted"] = histtype == "bar"
         marks[-1].set_label(labels[i])
+        marks[-1].is_container = histtype == "bar" and labels[i] is None
         feet = tips if stacked else zeros
+    if histtype != "bar":  # matplotlib draws these from the last to the first.
+        ax.marks[-len(marks) :] = marks[::-1]
     return marks
 
 

@@ -1,4 +1,4 @@
-"""Labels as plain text: the TeX that people put in them becomes Unicode."""
+"""Find the formulas in a label, and mark them for the page to typeset."""
 
 from __future__ import annotations
 
@@ -6,90 +6,55 @@ import re
 
 MAX_LENGTH = 1_000
 
-_GREEK = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
-    "varsigma sigma tau upsilon phi chi psi omega"
-)
-_SYMBOLS = {
-    **{name: chr(ord("α") + i) for i, name in enumerate(_GREEK.split())},
-    **{name.title(): chr(ord("α") + i).upper() for i, name in enumerate(_GREEK.split())},
-    **{name: name for name in ("log", "ln", "exp", "sin", "cos", "tan", "max", "min", "Pr")},
-    **dict(varepsilon="ε", varphi="φ", ell="ℓ", infty="∞", partial="∂", nabla="∇", sum="Σ"),  # noqa: C408
-    **dict(times="×", cdot="·", pm="±", mid="|", sim="∼", approx="≈", propto="∝", to="→"),  # noqa: C408
-    **dict(le="≤", leq="≤", ge="≥", geq="≥", ne="≠", neq="≠", circ="°", ldots="…", dots="…"),  # noqa: C408
-    **dict.fromkeys(("left", "right", "!"), ""),
-    **dict.fromkeys((",", ";", " ", "quad"), " "),
-    **{mark: mark for mark in "%{}_$&#|"},
-}
-_ACCENTS = {"hat": "\u0302", "widehat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
-_FONTS = ("mathrm", "mathbf", "mathit", "mathcal", "mathbb", "text", "operatorname")
-_SCRIPTS = {
-    "^": dict(zip("0123456789+-=()niT°*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵀ°*", strict=True)),
-    "_": dict(zip("0123456789+-=()aeijkmnoptx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑᵢⱼₖₘₙₒₚₜₓ", strict=True)),
-}
-# Pandoc's rule, which leaves prices alone: no space inside either dollar, no digit after.
-_MATHS = r"(?<!\\)\$(?=\S)([^$]*[^$\s\\])\$(?!\d)"
+# What stands around a formula's TeX in a spec. No label can hold these characters itself.
+START, END = "\x02", "\x03"
+
+_DOLLAR = r"(?<!\\)\$"
 _NOT_XML = "[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
-def plain(label: object) -> str:
-    r"""The text to show for a label.
+def to_label(label: object) -> str:
+    r"""The text of a label, with START and END in place of the dollars around each formula.
 
-    >>> plain(r"$\sigma^2$ for $x_1$")
-    'σ² for x₁'
+    >>> to_label(r"$\sigma^2$ in \$")
+    '\x02\\sigma^2\x03 in $'
     """
     text = "" if label is None else str(label)
     if len(text) > MAX_LENGTH:
         raise ValueError(f"a label may have {MAX_LENGTH:,} characters, not {len(text):,}")
-    if "$" in text:
-        text = re.sub(_MATHS, lambda match: _maths(match[1]), text).replace("\\$", "$")
+    return "\n".join(map(_line, text.split("\n"))) if "$" in text else _printable(text)
+
+
+def to_mathtext(label: str) -> str:
+    """A marked label in matplotlib's spelling."""
+    parts = re.split(f"[{START}{END}]", label)
+    parts[::2] = [words.replace("$", r"\$") for words in parts[::2]]
+    return "$".join(parts)
+
+
+def _line(line: str) -> str:
+    """As in matplotlib, a line with an odd number of dollars has no formulas."""
+    parts = re.split(_DOLLAR, line)
+    if len(parts) % 2 == 0 or _is_money(parts):
+        parts = [line]
+    for formula in parts[1::2]:
+        if re.search("[\x00-\x1f]", formula):
+            raise ValueError(
+                f"Python has read a backslash in the label {line!r} as an escape: "
+                'put r before the quotes, as in r"$\\theta$"'
+            )
+    parts = list(map(_printable, parts))
+    parts[::2] = [words.replace(r"\$", "$") for words in parts[::2]]
+    parts[1::2] = [START + formula + END for formula in parts[1::2]]
+    return "".join(parts)
+
+
+def _is_money(parts: list[str]) -> bool:
+    """Whether the dollars are those of "from $5 to $6" or of "cost ($) and price ($)"."""
+    after_dollars = parts[1:]
+    has_tex = any(re.search(r"[\\^_=]", part) for part in parts[1::2])
+    return not has_tex and all(re.match(r"[\d)]", part) for part in after_dollars)
+
+
+def _printable(text: str) -> str:
     return text if text.isprintable() else re.sub(_NOT_XML, "\ufffd", text)
-
-
-def _maths(tex: str) -> str:
-    tokens = re.findall(r"\\[A-Za-z]+|\\.|.", tex)[::-1]
-    return _group(tokens)
-
-
-def _group(tokens: list[str]) -> str:
-    """Read up to a closing brace, from a stack of tokens."""
-    text = ""
-    while tokens and tokens[-1] != "}":
-        text += _atom(tokens)
-    del tokens[-1:]
-    return text
-
-
-def _argument(tokens: list[str]) -> str:
-    while tokens and tokens[-1] == " ":
-        tokens.pop()
-    return _atom(tokens) if tokens else ""
-
-
-def _bracketed(text: str) -> str:
-    return text if text.isalnum() else f"({text})"
-
-
-def _atom(tokens: list[str]) -> str:
-    token = tokens.pop()
-    if token == "{":
-        return _group(tokens)
-    if token in _SCRIPTS:
-        script, small = _argument(tokens), _SCRIPTS[token]
-        if all(letter in small for letter in script):
-            return "".join(small[letter] for letter in script)
-        return token + _bracketed(script)
-    name = token[1:]
-    if not name:
-        return token
-    if name in _SYMBOLS:
-        return _SYMBOLS[name]
-    if name in _ACCENTS:
-        return _argument(tokens) + _ACCENTS[name]
-    if name in _FONTS:
-        return _argument(tokens)
-    if name == "sqrt":
-        return "√" + _bracketed(_argument(tokens))
-    if name == "frac":
-        return _bracketed(_argument(tokens)) + "/" + _bracketed(_argument(tokens))
-    raise ValueError(f"{token} is not understood in a label: type the symbol itself, such as θ")

@@ -7,7 +7,7 @@ from typing import Any
 from pycore.plotting.artists import Mark, Spec
 from pycore.plotting.axis import to_angle
 from pycore.plotting.columns import number
-from pycore.plotting.labels import plain
+from pycore.plotting.labels import to_label
 from pycore.plotting.panel import Panel
 from pycore.plotting.styles import Options, one_of
 
@@ -27,7 +27,7 @@ def _write(ax: Panel, words: object, options: Options, **fields: Any) -> Mark:
         size = _FONT_SIZES[one_of(size, "fontsize", _FONT_SIZES)]
     style = {
         "kind": "text",
-        "text": plain(words),
+        "text": to_label(words),
         "color": options.color("color", "black"),
         "size": max(1, number(size, "fontsize")),
         "bold": options.choice("fontweight", "normal", "bold") == "bold",
@@ -44,8 +44,10 @@ def _write(ax: Panel, words: object, options: Options, **fields: Any) -> Mark:
 def text(ax: Panel, /, x: Any, y: Any, s: object, **options: Any) -> Mark:
     """Write s at (x, y). With transform=ax.transAxes, those are fractions of the panel."""
     given = Options("text", options)
-    in_axes = given.choice("transform", ax.transData, ax.transAxes) == ax.transAxes
-    return _write(ax, s, given, at=_place(ax, (x, y), in_axes))
+    transform = given.take("transform", ax.transData)
+    if transform not in (ax.transData, ax.transAxes):
+        raise ValueError("transform must be the transAxes or the transData of the same panel")
+    return _write(ax, s, given, at=_place(ax, (x, y), transform is ax.transAxes))
 
 
 def annotate(ax: Panel, /, text: object, xy: Any, xytext: Any = None, **options: Any) -> Mark:

@@ -6,10 +6,10 @@ from array import array
 from math import log10
 from typing import TYPE_CHECKING, Any
 
-from pycore.plotting.artists import Artist, Mark, Quiet, Spec
+from pycore.plotting.artists import Artist, Legend, Mark, Quiet, Spec, Text
 from pycore.plotting.axis import Axis
 from pycore.plotting.columns import number
-from pycore.plotting.labels import plain
+from pycore.plotting.labels import to_label
 from pycore.plotting.styles import Options, one_of
 from pycore.plotting.summary import describe
 
@@ -36,19 +36,32 @@ class Spines(Artist):
         return Spine()
 
 
+class Transform(Artist):
+    """A system of coordinates: that of the data, or fractions of the panel."""
+
+
+class Ticks(Artist):
+    """What xticks() returns: (places, labels), of which the places can be read."""
+
+    def __init__(self, axis: Axis) -> None:
+        self._axis = axis
+
+    def __getitem__(self, index: int) -> Any:
+        return Text() if range(2)[index] else self._axis.get_ticklocs()
+
+
 class Panel(Artist):
     """Two axes, a title, a legend and the marks drawn so far."""
-
-    transData = "data"
-    transAxes = "axes"
-    spines = Spines()
 
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
         self.xaxis, self.yaxis = Axis(0), Axis(1)
+        self.transData, self.transAxes, self.spines = Transform(), Transform(), Spines()
         self.marks: list[Mark] = []
         self.colorbar_spec: Spec | None = None
         self._title = self._legend_title = ""
+        self._legend: list[tuple[Mark, str]] = []  # What legend() has listed.
+        self._listed = 0  # How many of the marks it has seen.
         self._aspect: float | None = None
         self._framed = True
         self._turns = {"lines": 0, "areas": 0}
@@ -69,8 +82,9 @@ class Panel(Artist):
         options.finish()
         self.figure.make_room(sum(len(v) for v in mark.fields.values() if isinstance(v, array)))
         self.set(**{name: text for name, text in texts.items() if text is not None})
-        for marks in (self.marks, self.xaxis.scale.marks, self.yaxis.scale.marks):
-            marks.append(mark)
+        self.marks.append(mark)
+        self.xaxis.scale.add(mark)
+        self.yaxis.scale.add(mark)
         return mark
 
     def set(self, **settings: Any) -> None:
@@ -78,26 +92,32 @@ class Panel(Artist):
         for name, value in settings.items():
             getattr(self, "set_" + one_of(name, "a setting", _SETTINGS.split()))(value)
 
-    def set_title(self, /, label: object, **options: Any) -> None:
+    def set_title(self, /, label: object, **options: Any) -> Text:
         """Put a title above the panel."""
         Options("title", options).finish("fontsize", "fontweight", "loc", "pad")
-        self._title = plain(label)
+        self._title = to_label(label)
+        return Text()
 
-    def set_xlabel(self, /, xlabel: object, **options: Any) -> None:
+    def set_xlabel(self, /, xlabel: object, **options: Any) -> Text:
         """Name the x axis."""
-        self.xaxis.set_label_text(xlabel, **options)
+        return self.xaxis.set_label_text(xlabel, **options)
 
-    def set_ylabel(self, /, ylabel: object, **options: Any) -> None:
+    def set_ylabel(self, /, ylabel: object, **options: Any) -> Text:
         """Name the y axis."""
-        self.yaxis.set_label_text(ylabel, **options)
+        return self.yaxis.set_label_text(ylabel, **options)
 
     def set_xlim(self, left: Any = None, right: Any = None) -> tuple[float, float]:
         """Fix the ends of the x axis, and return them."""
-        return _limits(self.xaxis, left, right)
+        return self._set_limits(self.xaxis, left, right)
 
     def set_ylim(self, bottom: Any = None, top: Any = None) -> tuple[float, float]:
         """Fix the ends of the y axis, and return them."""
-        return _limits(self.yaxis, bottom, top)
+        return self._set_limits(self.yaxis, bottom, top)
+
+    def _set_limits(self, axis: Axis, first: Any, last: Any) -> tuple[float, float]:
+        axis.set_limits(first, last, fix_both=self.figure.strict)
+        limits = axis.scale.limits()
+        return limits if first is None and last is None else Quiet(limits)
 
     def get_xlim(self) -> tuple[float, float]:
         return self.xaxis.scale.limits()
@@ -113,13 +133,15 @@ class Panel(Artist):
         """Make the y axis "linear" or "log"."""
         self.yaxis.set_scale(value)
 
-    def set_xticks(self, /, ticks: Any = None, labels: Any = None, **options: Any) -> None:
+    def set_xticks(self, /, ticks: Any = None, labels: Any = None, **options: Any) -> Ticks:
         """Put the ticks of the x axis at these places, with these labels."""
         self.xaxis.set_ticks(ticks, labels, **options)
+        return Ticks(self.xaxis)
 
-    def set_yticks(self, /, ticks: Any = None, labels: Any = None, **options: Any) -> None:
+    def set_yticks(self, /, ticks: Any = None, labels: Any = None, **options: Any) -> Ticks:
         """Put the ticks of the y axis at these places, with these labels."""
         self.yaxis.set_ticks(ticks, labels, **options)
+        return Ticks(self.yaxis)
 
     def set_xticklabels(self, labels: Any, **options: Any) -> None:
         self.xaxis.set_ticklabels(labels, **options)
@@ -163,7 +185,7 @@ class Panel(Artist):
             if margin is not None:
                 if not 0 <= number(margin, "a margin") <= 0.5:
                     raise ValueError(f"a margin must be between 0 and 0.5, not {margin}")
-                axis.scale.margin = float(margin)
+                axis.scale.margin, axis.scale.held = float(margin), None
 
     def set_aspect(self, aspect: str | float, adjustable: str = "box") -> None:
         """Make a unit of y this many times as long as a unit of x."""
@@ -197,29 +219,39 @@ class Panel(Artist):
 
     def legend(
         self, /, *args: Any, handles: Any = None, labels: Any = None, **options: Any
-    ) -> None:
+    ) -> Legend:
         """Name the marks, in order. Marks drawn with label= are in the legend already."""
         given = Options("legend", options)
-        self._legend_title = plain(given.take("title"))
+        self._legend_title = to_label(given.take("title"))
         given.finish("loc", "fontsize", "frameon", "framealpha", "ncol", "ncols", "bbox_to_anchor")
         if args:
             handles, labels = (handles, *args)[-2:]
         if isinstance(labels, str):
             raise TypeError(f"legend() takes a list of labels, as in legend([{labels!r}])")
-        if handles is None:
-            handles = [mark for mark in self.marks if mark.fields.get("nameable", True)]
-        else:
+        if handles is not None:
             handles = list(handles)
-            if not all(isinstance(handle, Mark) for handle in handles):
+            if not all(handle in self.marks for handle in handles):
                 raise TypeError("legend() needs marks as handles, as in: line, = plot(xs, ys)")
-            for mark in self.marks:
-                if mark not in handles:
-                    mark.set_label(None)
-        for mark, label in zip(handles, () if labels is None else labels, strict=False):
-            mark.set_label(label)
+        elif labels is None:
+            handles = _in_legend_order(self.marks)
+        else:
+            nameable = [m for m in self.marks if m.fields.get("nameable", True)]
+            handles = _in_legend_order([m for m in nameable if m.get_label() != "_nolegend_"])
+        if labels is None:
+            self._legend = [(mark, mark.fields["label"]) for mark in handles]
+        else:
+            self._legend = list(zip(handles, map(to_label, labels), strict=False))
+        self._listed = len(self.marks)
+        return Legend()
 
     def spec(self) -> Spec:
         x, y = self.xaxis.spec(), self.yaxis.spec()
+        later = [] if self.figure.strict else _in_legend_order(self.marks[self._listed :])
+        names = dict(self._legend) | {mark: mark.fields["label"] for mark in later}
+        for mark, name in names.items():
+            mark.fields["label"] = name or mark.fields["label"]
+        place = {mark: i for i, mark in enumerate(self.marks)}
+        listed = [m for m in names if m.fields["label"] and m.fields["kind"] != "text"]
         shape = self._aspect and _length(x) / _length(y) / self._aspect
         return {
             "title": self._title,
@@ -228,6 +260,7 @@ class Panel(Artist):
             "aspect": self._aspect,
             "shape": shape and min(max(shape, 1e-6), 1e6),
             "framed": self._framed,
+            "legend": [place[mark] for mark in listed],
             "legendTitle": self._legend_title,
             "colorbar": self.colorbar_spec,
             "marks": [mark.spec() for mark in self.marks],
@@ -235,10 +268,8 @@ class Panel(Artist):
         }
 
 
-def _limits(axis: Axis, first: Any, last: Any) -> tuple[float, float]:
-    axis.set_limits(first, last)
-    limits = axis.scale.limits()
-    return limits if first is None and last is None else Quiet(limits)
+def _in_legend_order(marks: list[Mark]) -> list[Mark]:
+    return sorted(marks, key=lambda mark: mark.is_container)
 
 
 def _length(axis: Spec) -> float:

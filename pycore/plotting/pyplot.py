@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from pycore.plotting.artists import Mark, Quiet, missing
-from pycore.plotting.current import desk
+from pycore.plotting.artists import Mark, Quiet, Text, missing
+from pycore.plotting.current import desk, handover
 from pycore.plotting.figure import LAYOUT_OPTIONS, Axes, Colorbar, Figure
 from pycore.plotting.styles import Options
 
@@ -68,6 +69,19 @@ _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
 
+def _shared(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """Let a function act on the real matplotlib's figures too, where that is in use."""
+
+    @wraps(function)
+    def shared(*args: _P.args, **options: _P.kwargs) -> _R:
+        if route := handover():
+            return route.call(None, function.__name__, *args, **options)  # type: ignore[no-any-return]
+        return function(*args, **options)
+
+    return shared
+
+
+@_shared
 def figure(num: int | str | Figure | None = None, figsize: Any = None, **options: Any) -> Figure:
     """Start a figure of (width, height) inches, or go back to the one numbered num."""
     Options("figure", options).finish(*LAYOUT_OPTIONS)
@@ -79,26 +93,31 @@ def figure(num: int | str | Figure | None = None, figsize: Any = None, **options
     return desk().open(num, figsize)
 
 
+@_shared
 def gcf() -> Figure:
     """The current figure."""
     return desk().current or desk().open()
 
 
+@_shared
 def gca() -> Axes:
     """The current panel."""
     return gcf().gca()
 
 
+@_shared
 def sca(ax: Axes) -> None:
     """Make ax the current panel."""
     figure(ax.figure).current = ax
 
 
+@_shared
 def subplot(*args: Any, **options: Any) -> Axes:
     """Draw from now on in the panel (rows, columns, index), counted from 1 along the rows."""
     return gcf().add_subplot(*args, **options)
 
 
+@_shared
 def subplots(nrows: int = 1, ncols: int = 1, *, figsize: Any = None, **options: Any) -> Any:
     """Start a figure with a grid of panels, and return (figure, panels)."""
     made = figure(figsize=figsize)
@@ -106,28 +125,35 @@ def subplots(nrows: int = 1, ncols: int = 1, *, figsize: Any = None, **options: 
     return Quiet((made, made.subplots(nrows, ncols, **grid)))
 
 
-def suptitle(title: object, **options: Any) -> None:
+@_shared
+def suptitle(title: object, **options: Any) -> Text:
     """Put a title above all the panels."""
-    gcf().suptitle(title, **options)
+    return gcf().suptitle(title, **options)
 
 
+@_shared
 def colorbar(mappable: Mark | None = None, ax: Any = None, **options: Any) -> Colorbar:
     """Add a key to the colours of the last image, contours or points."""
     return gcf().colorbar(mappable, ax, **options)
 
 
+@_shared
 def tight_layout(**options: Any) -> None:
     """Accepted for matplotlib's sake: panels never overlap here."""
 
 
-subplots_adjust = tight_layout
+@_shared
+def subplots_adjust(**options: Any) -> None:
+    """Accepted for matplotlib's sake: the page spaces the panels."""
 
 
+@_shared
 def clf() -> None:
     """Empty the current figure."""
     gcf().clear()
 
 
+@_shared
 def close(fig: int | str | Figure | None = None) -> None:
     """Drop the current figure, the one given, or "all", without showing it."""
     figures = desk().figures
@@ -152,7 +178,7 @@ def _on_current(method: Callable[Concatenate[Axes, _P], _R]) -> Callable[_P, _R]
     function.__doc__ = method.__doc__
     # Bound to a stand-in, so that help() and inspect.signature() leave out the panel.
     function.__wrapped__ = method.__get__(Axes)  # type: ignore[attr-defined]
-    return function
+    return _shared(function)
 
 
 plot = _on_current(Axes.plot)

@@ -8,7 +8,7 @@ from math import nan
 from operator import add, sub
 from typing import Any
 
-from pycore.plotting.artists import Mark, Quiet, Spec
+from pycore.plotting.artists import Artist, Mark, Quiet, Spec
 from pycore.plotting.axis import Axis
 from pycore.plotting.columns import (
     Column,
@@ -194,6 +194,7 @@ def errorbar(
     style = {"width": given.size("elinewidth", 1.25), "cap": given.size("capsize", 0)}
     bars = error_bars(xs, ys, xerr, yerr)
     line = add_line(ax, xs, ys, fmt, given)
+    line.is_container = True
     shared = {"alpha": line.fields["alpha"], "zorder": line.fields["zorder"] - 0.1}
     for bar in bars:
         bar.fields.update(style, color=color or line.get_color())
@@ -232,6 +233,10 @@ def _either_side(centres: Column, errors: Any, name: str) -> tuple[Column, Colum
     return lows, array("d", map(add, centres, distances(above)))
 
 
+class Baseline(Artist):
+    """The line that matplotlib draws under stems, and which is left out here."""
+
+
 def stem(ax: Panel, /, x: Any, y: Any = None, **options: Any) -> Quiet:
     """Draw each value as a point on a stalk, as for the probabilities of counts."""
     if y is None:
@@ -242,7 +247,9 @@ def stem(ax: Panel, /, x: Any, y: Any = None, **options: Any) -> Quiet:
     stalks = segments(
         xs, array("d", [0]) * len(xs), xs, ys, nameable=False, color=heads.get_color()
     )
-    return Quiet((heads, ax.add(stalks, Options("stem", {"alpha": heads.fields["alpha"]}), 1.9)))
+    ax.add(stalks, Options("stem", {"alpha": heads.fields["alpha"]}), 1.9)
+    heads.is_container = True
+    return Quiet((heads, stalks, Baseline()))
 
 
 def fill_between(

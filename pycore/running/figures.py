@@ -4,11 +4,12 @@ import io
 import sys
 from binascii import b2a_base64
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from pycore import plotting
 from pycore.plotting import pyplot
+from pycore.plotting.artists import unwrapped
 from pycore.plotting.current import desk
 from pycore.plotting.figure import Figure
 from pycore.running.replay import replaced
@@ -19,24 +20,28 @@ Emit = Callable[[dict[str, Any]], None]
 @contextmanager
 def shown(emit: Emit) -> Iterator[None]:
     """Show the figures that a block draws, at each show() and at its end."""
-    with (
-        _matplotlib_shown(emit),
-        plotting.recording(lambda spec: emit({"type": "figure", "spec": spec})),
+    with _recording(
+        lambda spec: emit({"type": "figure", "spec": spec}), lambda plt: _show_figures(plt, emit)
     ):
         yield
 
 
-def show_open() -> None:
-    """Show the figures that have been drawn so far."""
+@contextmanager
+def discarded() -> Iterator[None]:
+    """Drop the figures that a block draws."""
+    with _recording(lambda spec: None, lambda plt: plt.close("all")):
+        yield
+
+
+def show_open(*_: object, **__: object) -> None:
+    """Show the figures that have been drawn so far. This is also the real matplotlib's show()."""
     pyplot.show()
-    if "matplotlib.pyplot" in sys.modules:
-        sys.modules["matplotlib.pyplot"].show()
 
 
 def show_figure(value: Any, emit: Emit) -> bool:
     """Show *value* as it now is, if it is a figure, and return whether it is one."""
     if isinstance(value, Figure):
-        emit({"type": "figure", "spec": value.spec()})
+        emit({"type": "figure", "spec": unwrapped(value).spec()})
     elif _is_matplotlib_figure(value):
         emit(_image_of(value))
     else:
@@ -49,7 +54,7 @@ def is_open(value: Any) -> bool:
     if _is_matplotlib_figure(value):
         manager = value.canvas.manager
         return manager in sys.modules["matplotlib._pylab_helpers"].Gcf.figs.values()
-    return any(value is figure for figure in desk().figures.values())
+    return any(value == figure for figure in desk().figures.values())
 
 
 def is_drawing(value: Any) -> bool:
@@ -58,17 +63,15 @@ def is_drawing(value: Any) -> bool:
 
 
 @contextmanager
-def _matplotlib_shown(emit: Emit) -> Iterator[None]:
-    """Where the real matplotlib is in use, show its figures at show() and at the end."""
-    if "matplotlib._pylab_helpers" not in sys.modules or "matplotlib.pyplot" not in sys.modules:
+def _recording(on_spec: Callable[[Any], None], on_pyplot: Callable[[Any], None]) -> Iterator[None]:
+    """At each show(), pass on each of pycore's figures, or the real pyplot if it has any."""
+    with ExitStack() as stack:
+        opened = stack.enter_context(plotting.recording(on_spec))
+        if plotting.has_matplotlib():
+            plt = sys.modules["matplotlib.pyplot"]
+            opened.share(plt, lambda: on_pyplot(plt))
+            stack.enter_context(replaced(plt, "show", show_open))
         yield
-        return
-    pyplot = sys.modules["matplotlib.pyplot"]
-    try:
-        with replaced(pyplot, "show", lambda *_, **__: _show_figures(pyplot, emit)):
-            yield
-    finally:
-        _show_figures(pyplot, emit)
 
 
 def _show_figures(pyplot: Any, emit: Emit) -> None:

@@ -1,9 +1,14 @@
 """Stand in for the parts of matplotlib and SciPy that pycore has, in a site built without them."""
 
 from collections.abc import Callable, Sequence
+from functools import wraps
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
+
+from pycore.plotting import pyplot
+from pycore.plotting.current import desk
+from pycore.running.replay import replaced
 
 NOTES = {
     "matplotlib": "This site has no matplotlib, so pycore's own plotting drew this.",
@@ -38,14 +43,23 @@ class StandIns:
         if name not in NOTES:
             self.used.append(name.partition(".")[0])
         if name == "matplotlib.pyplot":
-            from pycore.plotting import pyplot
-
-            members = {member: getattr(pyplot, member) for member in pyplot.__all__}
+            members = {member: _strict(getattr(pyplot, member)) for member in pyplot.__all__}
         elif name == "scipy.stats":
             from pycore.stats import like_scipy
 
             members = {member: getattr(like_scipy, member) for member in like_scipy.__all__}
         vars(module).update(members, __all__=list(members), __getattr__=_others(name))
+
+
+def _strict(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The same plotting call, but any figure that it opens keeps to matplotlib's rules."""
+
+    @wraps(function)
+    def strict(*args: Any, **options: Any) -> Any:
+        with replaced(desk(), "strict", True):
+            return function(*args, **options)
+
+    return strict
 
 
 def _others(module: str) -> Callable[[str], Any]:

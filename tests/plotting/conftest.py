@@ -78,7 +78,8 @@ class Stage:
 
     def _bundle(self, *args, **options):
         modules = node_modules()
-        command = [NODE, modules / "esbuild/bin/esbuild", "--bundle", "--log-level=error", *args]
+        command = [NODE, modules / "esbuild/bin/esbuild", "--bundle", "--target=es2022", *args]
+        command.append("--log-level=error")
         env = os.environ | {"NODE_PATH": str(modules)}
         subprocess.run(command, cwd=SITE, env=env, check=True, encoding="utf-8", **options)
 
@@ -94,8 +95,8 @@ class Stage:
     def show(self, page, specs):
         """Draw each spec into the page's figure element of the same rank."""
         page.evaluate(
-            """text => JSON.parse(text).forEach(
-                (spec, i) => figures.show(document.querySelectorAll("figure")[i], spec))""",
+            """text => Promise.all(JSON.parse(text).map(
+                (spec, i) => figures.show(document.querySelectorAll("figure")[i], spec)))""",
             json.dumps(specs),
         )
 

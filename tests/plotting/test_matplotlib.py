@@ -10,6 +10,7 @@ from matplotlib import pyplot as plt
 from matplotlib.colors import to_rgba
 
 from pycore.plotting import desktop, pyplot, recording
+from pycore.plotting.labels import to_mathtext
 
 
 @pytest.fixture(autouse=True)
@@ -119,7 +120,7 @@ def test_the_desktop_draws_every_kind_of_mark(gallery):
             assert ax.has_data()
             assert ax.get_ylim() == pytest.approx(panel["y"]["limits"])
             names = [t.get_text() for t in ax.get_legend().texts] if ax.get_legend() else []
-            assert names == [mark["label"] for mark in panel["marks"] if mark["label"]]
+            assert names == [to_mathtext(panel["marks"][i]["label"]) for i in panel["legend"]]
 
 
 def test_show_outside_a_recording_uses_matplotlib(monkeypatch):

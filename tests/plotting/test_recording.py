@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from base64 import b64decode
@@ -6,7 +7,7 @@ import numpy as np
 import pytest
 
 from pycore.plotting import is_artist, pyplot, recording
-from pycore.plotting.labels import plain
+from pycore.plotting.labels import to_label, to_mathtext
 
 
 @pytest.mark.parametrize(
@@ -98,10 +99,28 @@ def test_the_summary_gives_the_peak(record):
     assert summary[2] == "fit: a line of 3 points from (0, 1) to (2, 2), highest at (1, 7)."
 
 
-def test_labels():
-    assert plain(r"$\sigma^2/\sqrt{n}$ at $x_{10}$") == "σ²/√n at x₁₀"
-    assert plain("from $5 to $6") == "from $5 to $6"
-    assert plain("a\x00b") == "a\ufffdb"
+@pytest.mark.parametrize(
+    ("label", "formulas"),
+    [
+        (r"$\sigma^2$ at $ x $", [r"\sigma^2", " x "]),
+        (r"$\mu=$3 for \$2", [r"\mu="]),
+        ("$1$ or $2$", ["1", "2"]),
+        ("$x$\n$5", ["x"]),
+        ("from $5 to $6", []),
+        ("cost ($) and price ($)", []),
+        ("\x02x\x03", []),
+    ],
+)
+def test_the_formulas_in_a_label(label, formulas):
+    marked = to_label(label)
+    assert re.findall("\x02(.*?)\x03", marked) == formulas
+    assert to_label(to_mathtext(marked)) == marked
+
+
+def test_a_label_has_no_control_characters():
+    assert to_label("a\x00b") == "a\ufffdb"
+    with pytest.raises(ValueError, match="put r before the quotes"):
+        to_label("$\theta$")
 
 
 def test_plotting_lists_loads_no_heavy_package():

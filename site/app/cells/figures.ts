@@ -55,7 +55,7 @@ export class Figures {
       else this.box.append(made);
       figure = made;
     }
-    if (picture.type === "figure") draw?.(figure, picture.spec);
+    if (picture.type === "figure") await draw?.(figure, picture.spec);
     if (picture.type === "animation") this.players.set(figure, new Player(figure, picture));
   }
 
@@ -78,11 +78,12 @@ export class Figures {
       const loading: Promise<Stored[]> = fetch(this.storedURL).then((reply) => reply.json());
       const [stored, { show }] = await Promise.all([loading, loadDrawing()]);
       if (!this.storedURL) return;
-      findAll("figure:not(.picture)", this.box).forEach((figure, at) => {
+      const revived = findAll("figure:not(.picture)", this.box).map(async (figure, at) => {
         const picture = stored[at] as Stored;
         if ("frames" in picture) this.players.set(figure, new Player(figure, picture));
-        else show(figure, picture);
+        else await show(figure, picture);
       });
+      await Promise.all(revived);
     })();
     return this.reviving;
   }

@@ -3,6 +3,7 @@
 import { download } from "../dom";
 import { INK, MUTED, PAPER, standalone } from "./colors";
 import { toCsv } from "./csv";
+import { mapLabels, plain } from "./labels";
 import { element } from "./skeleton";
 import type { Figure } from "./spec";
 import { round, svgElement } from "./view";
@@ -12,10 +13,8 @@ type Source = { figure: Figure; body: HTMLElement };
 const BORDER = 12;
 const PNG_SCALE = 3;
 
-/** The lines into which the browser has broken an element's text, and where each lies. */
-function linesOf(words: Element): { text: string; box: DOMRect }[] {
-  const node = words.firstChild;
-  if (!node) return [];
+/** The lines into which the browser has broken a text node, and where each lies. */
+function linesOf(node: Node): { text: string; box: DOMRect }[] {
   const range = document.createRange();
   const lines: { text: string; box: DOMRect }[] = [];
   let offset = 0;
@@ -26,7 +25,7 @@ function linesOf(words: Element): { text: string; box: DOMRect }[] {
     const box = range.getBoundingClientRect();
     const line = lines.at(-1);
     if (line && box.top < line.box.top + line.box.height / 2) line.text += letter;
-    else lines.push({ text: letter, box });
+    else if (letter.trim()) lines.push({ text: letter, box });
   }
   return lines;
 }
@@ -78,7 +77,16 @@ function toSvg({ figure, body }: Source): { blob: Blob; width: number; height: n
   for (const words of body.querySelectorAll(".figure-words")) {
     const { fontSize, fontWeight } = getComputedStyle(words);
     const fill = words.matches(".figure-x, .figure-y") ? MUTED : INK;
-    for (const { text, box } of linesOf(words)) {
+    const texts = [...words.childNodes].filter((node) => node instanceof Text);
+    for (const formula of words.children) {
+      const box = formula.getBoundingClientRect();
+      const place = { ...corner(box), width: round(box.width), height: round(box.height) };
+      const viewBox = formula.getAttribute("viewBox") ?? "";
+      const copy = svgElement(document, "svg", { ...place, viewBox, fill, overflow: "visible" });
+      copy.append(...formula.cloneNode(true).childNodes);
+      svg.append(copy);
+    }
+    for (const { text, box } of texts.flatMap(linesOf)) {
       const style = { "font-size": fontSize, "font-weight": fontWeight, fill };
       const line = svgElement(document, "text", { ...corner(box, 0.8 * box.height), ...style });
       line.append(text);
@@ -108,11 +116,11 @@ async function toPng(source: Source): Promise<Blob> {
 const FORMATS: Record<string, (source: Source) => Blob | Promise<Blob>> = {
   SVG: (source) => toSvg(source).blob,
   PNG: toPng,
-  CSV: ({ figure }) => toCsv(figure),
+  CSV: ({ figure }) => toCsv(mapLabels(figure, plain)),
 };
 
 function fileName({ title, panels: [first] }: Figure): string {
-  const words = (title || first?.title || first?.y.label || "").match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words = plain(title || first?.title || first?.y.label || "").match(/[\p{L}\p{N}]+/gu) ?? [];
   return [...words.join("-").toLowerCase()].slice(0, 50).join("") || "figure";
 }
 

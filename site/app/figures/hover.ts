@@ -1,5 +1,6 @@
 /** Values under a pointer, a finger or the arrow keys. */
 
+import { plain } from "./labels";
 import { probe } from "./probe";
 import { element, type Frame, keyColor } from "./skeleton";
 import { ruler } from "./view";
@@ -42,9 +43,9 @@ export function followPointer(shown: Frame, body: HTMLElement): void {
     if (!reading) return hide();
     const { mark, rows } = reading;
     tip.replaceChildren(
-      ...(mark.label ? [element(document, "b", "", mark.label)] : []),
+      ...(mark.label ? [element(document, "b", "", plain(mark.label))] : []),
       ...rows.map(([name = "", value = ""]) =>
-        element(document, "div", "", element(document, "span", "", name), " ", value),
+        element(document, "div", "", element(document, "span", "", plain(name)), " ", plain(value)),
       ),
     );
     holder.replaceChildren(ring, tip);

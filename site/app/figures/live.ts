@@ -3,6 +3,7 @@
 import { downloadButtons } from "./downloads";
 import { drawPanel, guidesOf, redrawMarks } from "./draw";
 import { followPointer } from "./hover";
+import { hasFormulas } from "./labels";
 import { layOut, type Width } from "./layout";
 import { caption, type Frame, skeleton, summary } from "./skeleton";
 import { type Figure, type FigureSpec, unpack } from "./spec";
@@ -10,6 +11,7 @@ import { type Surface, svgElement } from "./view";
 
 type Shown = {
   figure: Figure;
+  hasFormulas: boolean;
   body: HTMLElement;
   /** The markup of the body before anything was drawn in it. */
   outline: string;
@@ -19,6 +21,10 @@ type Shown = {
 type Room = { sizes: [number, number][]; width: Width };
 
 const shown = new WeakMap<Element, Shown>();
+
+/** The spec that each element was last asked to show, while the code for formulas loads. */
+const awaited = new WeakMap<Element, FigureSpec>();
+let formulas: typeof import("./formulas") | undefined;
 
 const resizing = new ResizeObserver((entries) => {
   for (const { target } of entries) {
@@ -57,6 +63,7 @@ function draw(state: Shown, room: Room): void {
     if (guides === part.guides) redrawMarks(frame, layout, size, surface);
     else frame.replaceChildren(...drawPanel(layout, size, [room.width], surface));
     part.guides = guides;
+    if (state.hasFormulas) formulas?.typeset(frame);
   });
 }
 
@@ -65,11 +72,25 @@ function fit(state: Shown): void {
   if (JSON.stringify(room) !== JSON.stringify(state.room)) draw(state, room);
 }
 
-/** Draw into an attached figure element, in place of whatever figure it held. */
-export function show(target: HTMLElement, spec: FigureSpec): void {
+/**
+ * Draw into an attached figure element, in place of whatever figure it held. That is done at once,
+ * unless these are the first formulas that the page has met.
+ */
+export async function show(target: HTMLElement, spec: FigureSpec): Promise<void> {
   const figure = unpack(spec);
+  awaited.delete(target);
+  if (!hasFormulas(figure)) return render(target, figure, false);
+  if (!formulas) {
+    awaited.set(target, spec);
+    formulas = await import("./formulas");
+    if (awaited.get(target) !== spec) return;
+  }
+  render(target, formulas.withWords(figure, document), true);
+}
+
+function render(target: HTMLElement, figure: Figure, hasFormulas: boolean): void {
   const { body, frames } = skeleton(document, figure, layOut(figure));
-  const next: Shown = { figure, body, frames, outline: outlineOf(body) };
+  const next: Shown = { figure, hasFormulas, body, frames, outline: outlineOf(body) };
   const before = shown.get(target);
   // The foot stays, so that an open description stays open and a focused button keeps the focus.
   target.querySelector(".figure-summary")?.replaceWith(summary(document, figure));
@@ -80,6 +101,7 @@ export function show(target: HTMLElement, spec: FigureSpec): void {
 /** Under a slider it is mostly the marks that change, and the page need not be laid out again. */
 function update(state: Shown, room: Room, next: Shown): void {
   state.figure = next.figure;
+  state.hasFormulas = next.hasFormulas;
   state.frames.forEach((part, at) => {
     const { frame, layout } = next.frames[at] as Frame;
     part.layout = layout;
@@ -92,6 +114,7 @@ function update(state: Shown, room: Room, next: Shown): void {
 function replace(target: HTMLElement, state: Shown): void {
   const { figure, body, frames } = state;
   shown.set(target, state);
+  if (state.hasFormulas) formulas?.typeset(body);
   target.classList.add("figure");
   const old = target.querySelector(".figure-body");
   if (old) old.replaceWith(body);

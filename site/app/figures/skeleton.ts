@@ -70,9 +70,9 @@ function swatch(document: Document, mark: Mark): SVGElement {
   return svg;
 }
 
-function legend(document: Document, { marks, legendTitle }: Panel): HTMLElement[] {
+function legendOf(document: Document, { marks, legend, legendTitle }: Panel): HTMLElement[] {
   // A label given in a loop, to marks that look alike, is listed once.
-  const named = marks.filter((mark) => mark.label && mark.kind !== "text");
+  const named = legend.flatMap((index) => marks[index] ?? []);
   const looks = (m: Mark) => [
     m.label,
     m.kind,
@@ -105,7 +105,7 @@ function panelParts(document: Document, layout: PanelLayout) {
     frame,
     ...words(document, "figure-x", panel.x.label),
   );
-  const keys = [...words(document, "figure-y", panel.y.label), ...legend(document, panel)];
+  const keys = [...words(document, "figure-y", panel.y.label), ...legendOf(document, panel)];
   const head = element(
     document,
     "div",

@@ -111,6 +111,8 @@ export type Panel<C extends Column = Float64Array> = {
   /** The frame's width over its height, where the axes have a fixed aspect. */
   shape: number | null;
   framed: boolean;
+  /** The marks that the legend lists, by their places in `marks`. */
+  legend: number[];
   legendTitle: string;
   colorbar: (Shading & { label: string }) | null;
   marks: Mark<C>[];

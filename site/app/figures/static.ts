@@ -2,6 +2,7 @@
 
 import { crc32, deflateSync } from "node:zlib";
 import { drawPanel } from "./draw";
+import { typeset, withWords } from "./formulas";
 import { layOut, type Width } from "./layout";
 import type { Raster } from "./raster";
 import { caption, element, skeleton } from "./skeleton";
@@ -107,7 +108,7 @@ function makeFluid(svg: SVGSVGElement, document: Document): void {
 }
 
 export function renderStatic(spec: FigureSpec, document: Document): string {
-  const figure = unpack(spec);
+  const figure = withWords(unpack(spec), document);
   const surface: Surface = {
     document,
     density: 1,
@@ -125,6 +126,7 @@ export function renderStatic(spec: FigureSpec, document: Document): string {
       frame.append(svg);
     }
   }
+  typeset(body);
   const root = element(document, "figure", "figure", body, caption(document, figure));
   // linkedom leaves ampersands in attributes as they are, where a browser would read entities.
   for (const name of ["aria-label", "data-label"]) {

@@ -1,12 +1,13 @@
 /** A mark in SVG: the attributes that name it, and the path of a trace. */
 
 import { line } from "d3";
+import { plain } from "./labels";
 import { at, type Mark } from "./spec";
 import type { Trace } from "./trace";
 import { type Attributes, svgElement, tagged, type View } from "./view";
 
 function tagsOf(mark: Mark, kind: string) {
-  return { "data-mark": kind, "data-label": mark.label || undefined };
+  return { "data-mark": kind, "data-label": plain(mark.label) || undefined };
 }
 
 export function hooks(mark: Mark, kind: string = mark.kind, more: Record<string, string> = {}) {

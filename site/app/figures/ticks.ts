@@ -1,6 +1,7 @@
 /** Which of d3's ticks to label so that they fit, and how to write them. */
 
 import { format, max, precisionFixed, ticks as roundValues, scaleLog } from "d3";
+import { plain } from "./labels";
 import { type Axis, at } from "./spec";
 import { ruler, textWidth } from "./view";
 
@@ -76,9 +77,11 @@ function givenTicks(axis: Axis, places: number[]): Pick<Ticks, "values" | "label
     .map((value, i) => ({ value, label: axis.names?.[i] ?? formatOn(axis, value) }))
     .filter(({ value }) => Math.abs(place(value) - 0.5) <= 0.5 + 1e-9)
     .sort((a, b) => a.value - b.value);
-  const short = (letters: string[]) =>
-    (letters.length > MAX_NAME ? [...letters.slice(0, MAX_NAME - 1), "…"] : letters).join("");
-  return { values: shown.map((t) => t.value), labels: shown.map((t) => short([...t.label])) };
+  const short = (label: string) => {
+    const letters = [...plain(label)];
+    return letters.length > MAX_NAME ? `${letters.slice(0, MAX_NAME - 1).join("")}…` : label;
+  };
+  return { values: shown.map((t) => t.value), labels: shown.map((t) => short(t.label)) };
 }
 
 /** Under a slider most axes stay as they were. */

@@ -1,6 +1,7 @@
 /** The frame that a panel is drawn in, and the way from data to its pixels. */
 
 import type * as Plot from "@observablehq/plot";
+import { plain } from "./labels";
 import type { Raster } from "./raster";
 import type { Axis, Dash, Panel } from "./spec";
 
@@ -122,7 +123,7 @@ export function svgElement(
 /** A generous guess at the width of text, which cannot be measured at build time. */
 export function textWidth(text: string, size = 12): number {
   let widest = 0;
-  for (const line of text.split("\n")) {
+  for (const line of plain(text).split("\n")) {
     let ems = 0;
     for (const letter of line) {
       ems += " .,:;'|iljtfr()".includes(letter)

@@ -1,0 +1,235 @@
+"""Let a program mix these calls with the real matplotlib's, on one figure.
+
+While matplotlib is loaded, each call is noted in a journal, and what it returns is wrapped in a
+proxy. When matplotlib looks for its open figures, the calls are made again on matplotlib and the
+proxies turn to its objects. Later calls go straight to it, for as long as it has a figure open.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
+from functools import cache, partial, wraps
+from math import nan
+from numbers import Number
+from types import MethodType
+from typing import Any, NamedTuple
+
+from pycore.plotting import pyplot
+from pycore.plotting.artists import Artist
+from pycore.plotting.columns import is_scalar, listed
+from pycore.plotting.current import Desk, desk
+from pycore.plotting.figure import Axes
+
+_DRAWING_CALLS = {name for name in vars(Axes) if not name.startswith("_")}
+_STEM_OPTIONS = {"label", "linefmt", "markerfmt", "basefmt", "bottom", "orientation"}
+
+
+class Call(NamedTuple):
+    """A use of `owner.name`. The owner None is pyplot, and args None reads an attribute."""
+
+    owner: Proxy | None
+    name: str
+    args: tuple[Any, ...] | None
+    options: dict[str, Any]
+
+
+class Handover:
+    """Sends each call on a desk to pycore or to matplotlib, whichever holds the open figures."""
+
+    def __init__(self, desk: Desk, plt: Any, show: Callable[[], object]) -> None:
+        self.desk, self.plt, self.show = desk, plt, show
+        self.busy = False  # While it is set, a call is part of another and is not noted.
+        self._labelled: set[Any] = set()  # matplotlib's panels that were given a label=.
+        self.forget()
+        _watch(plt)
+
+    def forget(self) -> None:
+        """Start an empty journal."""
+        self._journal: list[tuple[Call, Any]] = []
+        self._proxies: dict[int, Proxy] = {}
+
+    def has_figures(self) -> bool:
+        """Whether matplotlib has a figure open."""
+        return bool(self.plt._pylab_helpers.Gcf.figs)
+
+    def call(self, owner: Proxy | None, name: str, /, *args: Any, **options: Any) -> Any:
+        options = {key: _copied(value) for key, value in options.items()}
+        return self._route(Call(owner, name, tuple(map(_copied, args)), options))
+
+    def attribute(self, owner: Proxy, name: str) -> Any:
+        if self._is_noted(owner) and not name.startswith("__") and name not in dir(owner._target):
+            self.hand_over()
+        member = getattr(owner._target, name)
+        if not self._is_noted(owner) and name not in _DRAWING_CALLS:
+            return member
+        if isinstance(member, MethodType):
+            return partial(self.call, owner, name)
+        return self._route(Call(owner, name, None, {}))
+
+    def hand_over(self) -> None:
+        """Have matplotlib draw the open figures in pycore's place."""
+        if journal := self._journal:
+            self.forget()
+            self.desk.close(*self.desk.figures.values())
+            for call, result in journal:
+                _turn(result, self._on_matplotlib(call))
+
+    def add_legends(self) -> None:
+        """Let labels make a legend on matplotlib's panels, as they do on pycore's."""
+        while self._labelled:
+            ax = self._labelled.pop()
+            if ax.get_legend() is None and ax.get_legend_handles_labels()[0]:
+                ax.legend()
+
+    def _is_noted(self, proxy: Proxy) -> bool:
+        return id(proxy._target) in self._proxies
+
+    def _route(self, call: Call) -> Any:
+        owner = call.owner
+        if self.has_figures() if owner is None else not isinstance(owner._target, Artist):
+            return self._on_matplotlib(call)
+        self.busy = True
+        try:
+            result = _make(call, pyplot, _targets)
+        finally:
+            self.busy = False
+        if owner is None or self._is_noted(owner):
+            result = self._wrapped(result)
+            self._journal.append((call, result))
+        return result
+
+    def _wrapped(self, value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return type(value)(map(self._wrapped, value))
+        if not isinstance(value, Artist):
+            return value
+        kind = IndexedProxy if hasattr(type(value), "__getitem__") else Proxy
+        return self._proxies.setdefault(id(value), kind(self, value))
+
+    def _on_matplotlib(self, call: Call) -> Any:
+        """Make a call on matplotlib, and do by hand what pycore adds to its drawing calls."""
+        if call.name not in _DRAWING_CALLS:
+            return _make(call, self.plt, _targets)
+        options = dict(call.options)
+        texts = {key: options.pop(key) for key in ("xlabel", "ylabel", "title") if key in options}
+        style = {}
+        if call.name == "stem":
+            style = {key: options.pop(key) for key in options.keys() - _STEM_OPTIONS}
+        result = _make(call._replace(options=options), self.plt, _for_matplotlib)
+        if style:
+            result.markerline.set(**style)
+            result.stemlines.set_color(result.markerline.get_color())
+        ax = self.plt.gca() if call.owner is None else call.owner._target
+        if texts:
+            ax.set(**texts)
+        if "label" in options:
+            self._labelled.add(ax)
+        return result
+
+
+class Proxy(Artist):
+    """Stands for a part of a figure: pycore's at first, and matplotlib's after the handover."""
+
+    _handover: Handover
+    _target: Any
+
+    def __init__(self, handover: Handover, target: Artist) -> None:
+        vars(self).update(_handover=handover, _target=target)
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """What isinstance goes by, when a library checks an argument."""
+        return type(self._target)
+
+    def __getattr__(self, name: str) -> Any:
+        return self._handover.attribute(self, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._handover.hand_over()
+        setattr(self._target, name, value)
+
+    def __eq__(self, other: object) -> bool:
+        return self._target is _targets(other)
+
+    def __hash__(self) -> int:
+        return hash(self._target)
+
+    def __repr__(self) -> str:
+        return repr(self._target)
+
+
+class IndexedProxy(Proxy):
+    def __getitem__(self, index: Any) -> Any:
+        return self._handover.call(self, "__getitem__", index)
+
+    def __len__(self) -> int:
+        return len(self._target)
+
+
+@cache
+def _watch(plt: Any) -> None:
+    """Hand over whenever matplotlib looks at which figures are open."""
+
+    def after_handover(function: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(function)
+        def watched(*args: Any) -> Any:
+            if handover := desk().handover:
+                handover.hand_over()
+                if function.__name__ == "get_all_fig_managers":  # As matplotlib's show() does.
+                    handover.add_legends()
+            return function(*args)
+
+        return watched
+
+    plt.get_fignums = after_handover(plt.get_fignums)
+    figures = plt._pylab_helpers.Gcf
+    for name in ("get_active", "get_all_fig_managers", "destroy", "destroy_all"):
+        setattr(figures, name, staticmethod(after_handover(getattr(figures, name))))
+
+
+def _make(call: Call, module: Any, convert: Callable[[Any], Any]) -> Any:
+    member = getattr(module if call.owner is None else call.owner._target, call.name)
+    if call.args is None:
+        return member
+    return member(*map(convert, call.args), **{k: convert(v) for k, v in call.options.items()})
+
+
+def _copied(value: Any) -> Any:
+    """An argument as it is now, which can be read twice and which the program cannot change."""
+    if isinstance(value, Artist | tuple) or is_scalar(value):
+        return value
+    if isinstance(value, Mapping) or hasattr(value, "ndim"):
+        return copy(value)
+    if type(value).__module__.startswith("matplotlib"):
+        return value
+    items = list(listed(value, "a sequence"))
+    return list(map(_copied, items)) if items and not is_scalar(items[0]) else items
+
+
+def _targets(value: Any) -> Any:
+    """An argument with what its proxies stand for in their place."""
+    if isinstance(value, Proxy):
+        return value._target
+    if isinstance(value, list | tuple) and value and isinstance(value[0], Proxy | list):
+        return list(map(_targets, value))
+    return value
+
+
+def _for_matplotlib(value: Any) -> Any:
+    """An argument with floats for the Fractions, Decimals and gaps that matplotlib may refuse."""
+    value = _targets(value)
+    if type(value) is list:
+        return [nan if item is None else _for_matplotlib(item) for item in value]
+    if isinstance(value, Number) and hasattr(value, "as_integer_ratio"):
+        return value if isinstance(value, int | float) or hasattr(value, "dtype") else float(value)  # type: ignore[arg-type]
+    return value
+
+
+def _turn(ours: Any, theirs: Any) -> None:
+    """Point the proxies in one of pycore's results at the parts of matplotlib's."""
+    if isinstance(ours, Proxy):
+        vars(ours)["_target"] = theirs
+    elif isinstance(ours, list | tuple) and isinstance(theirs, Iterable):
+        for pair in zip(ours, theirs, strict=False):
+            _turn(*pair)
