@@ -17,6 +17,7 @@ def search_index(pages: Mapping[str, str]) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for name, html in pages.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             # A formula is not indexed, and leaves dots in an excerpt.
             (folder / name).write_bytes(html.replace(FORMULA, f"…{FORMULA}").encode())
         skipped = ".katex, .cell, [hidden]"

@@ -20,7 +20,7 @@ def test_after_one_visit_everything_works_offline(visitor, sample_site):
     host.close()
 
     page.goto(host.url)
-    page.get_by_role("link", name="A lesson").click()
+    page.get_by_role("main").get_by_role("link", name="A lesson").click()
     wait_until_offline_ready(page)
     assert Cell(page, "/heights").run() == "350\n"
     code = "print(np.eye(2).sum(), __import__('xml.dom.minidom').__name__, 'é'.encode('cp1252'))"

@@ -58,7 +58,7 @@ def test_a_new_course_runs_offline_under_a_sub_path(visitor, repository, tmp_pat
     page = visitor.open(host.url)
     wait_until_offline_ready(page)
     host.close()
-    page.get_by_role("link", name="Waiting for the bus").click()
+    page.get_by_role("main").get_by_role("link", name="Waiting for the bus").click()
     assert Cell(page).run("len(read_table('data/gaps.csv')['minutes'])") == "12\n"
     with serving([scripts / "likelab"], tmp_path / "my-course") as url:
         visitor.origins.append(url)
