@@ -1,4 +1,4 @@
-"""The shell commands that notebooks use to look at files. A browser has no shell to run them.
+"""The shell commands that notebooks use to fetch and look at files. A browser has no shell.
 
 Each takes its arguments and the text piped to it, and returns what it prints.
 """
@@ -7,57 +7,77 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from getopt import GetoptError, gnu_getopt
 from glob import glob
-from itertools import pairwise
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from pycore.notebook import UsageError
-from pycore.running.imports import OnDemand
+from pycore.notebook.installing import install
 
-PROVIDED = {"pip", "jupyter", "notebook", "ipykernel", "ipywidgets", "myst-nb"}
-"""Packages that have no pack of their own, and that a site does not lack."""
+Command = Callable[[list[str], str], str]
 
-_PIP_OPTION_WITH_VALUE = (
-    r"-[rcefit]|--(requirement|constraint|find-links|(extra-)?index-url|target)"
-)
+
+class Failed(Exception):
+    """A command ends with a status other than 0, and has nothing to say."""
 
 
 def run(line: str) -> str:
-    """Run commands joined by |, perhaps with > and a file at the end, and return their output."""
-    line = re.sub(r"^\s*\S*python[\d.]* +-m +(?=pip)", "", line)
+    """Run a line of commands, joined by |, &&, || or ;, and return their output."""
+    line = re.sub(r"^\S* *-m +(?=pip)| 2>(&1| */dev/null)", " ", line)
     lexer = shlex.shlex(line, posix=True, punctuation_chars="|>&;")
     lexer.whitespace_split = True
+    output, succeeded = "", True
     try:
-        words = list(lexer)
-    except ValueError as error:
-        raise UsageError(f"!{line}: {error}.") from None
-    if words[:1] in (["pip"], ["pip3"], ["conda"], ["mamba"]):
-        return install(words)
-    if words[-2:-1] == [">"]:
-        Path(words[-1]).write_text(_pipeline(words[:-2]), encoding="utf-8")
-        return ""
-    return _pipeline(words)
-
-
-def _pipeline(words: list[str], piped: str = "") -> str:
-    if "|" in words:
-        at = words.index("|")
-        return _pipeline(words[at + 1 :], _pipeline(words[:at], piped))
-    name, *arguments = words or [""]
-    if name not in COMMANDS or any(word and not word.strip("|>&;") for word in arguments):
-        raise UsageError(
-            f"!{' '.join(words)} needs a shell, and a browser has none. Do it in Python. "
-            f"These commands work, joined by | if need be: {', '.join(COMMANDS)}."
-        )
-    try:
-        return COMMANDS[name](arguments, piped)
-    except OSError as error:  # As in a shell, this is no reason to stop.
-        print(f"{name}: {error.filename}: {error.strerror}", file=sys.stderr)
-        return ""
+        for joint, words in _split(lexer, {"&&", "||", ";"}):
+            if words and joint != ("||" if succeeded else "&&"):
+                text, succeeded = _pipeline(words)
+                output += text
     except (GetoptError, ValueError) as error:
-        raise UsageError(f"!{' '.join(words)}: {error}.") from None
+        raise UsageError(f"!{line.strip()}: {error}.") from None
+    return output
+
+
+def _split(words: Iterable[str], joints: set[str]) -> list[tuple[str, list[str]]]:
+    """Return each part of a line, with the joint that comes before it."""
+    parts: list[tuple[str, list[str]]] = [("", [])]
+    for word in words:
+        if word in joints:
+            parts.append((word, []))
+        else:
+            parts[-1][1].append(word)
+    return parts
+
+
+def _pipeline(words: list[str]) -> tuple[str, bool]:
+    """Return what a pipeline prints, and whether it succeeded."""
+    text = ""
+    for joint, (name, *arguments) in _split(words, {"|", ">", ">>"}):
+        try:
+            text = _redirect(text, name, joint) if ">" in joint else _find(name)(arguments, text)
+        except Failed:
+            return "", False
+        except OSError as error:  # As in a shell, this is no reason for the cell to stop.
+            about = f"{error.filename}: {error.strerror}" if error.filename else error
+            print(f"{name}: {about}", file=sys.stderr)
+            return "", False
+    return text, True
+
+
+def _find(name: str) -> Command:
+    if name not in COMMANDS:
+        raise UsageError(
+            f"!{name} needs a shell, and a browser has none. Do it in Python.\n"
+            f"These commands work here: {', '.join(COMMANDS)}."
+        )
+    return COMMANDS[name]
+
+
+def _redirect(text: str, name: str, joint: str) -> str:
+    with open(name, "a" if joint == ">>" else "w", encoding="utf-8", newline="") as file:
+        file.write(text)
+    return ""
 
 
 def ls(arguments: list[str], piped: str) -> str:
@@ -112,28 +132,39 @@ def mkdir(arguments: list[str], piped: str) -> str:
     return ""
 
 
-def install(words: list[str]) -> str:
-    """Install nothing, but say which of the packages the site lacks."""
-    if "install" not in words:
-        raise UsageError(f"{' '.join(words)} does not run here. A package loads when imported.")
-    packs = [finder.packs.values() for finder in sys.meta_path if isinstance(finder, OnDemand)]
-    present = PROVIDED.union(*packs)
-    missing: list[str] = []
-    words = words[words.index("install") :]
-    for before, word in pairwise(words):
-        if word in ("|", "&&", ";", ">&") or (word == ">" and before.isdecimal()):
-            break
-        name = re.match(r"[a-zA-Z][\w.-]*(?=$|[\[=<~!])", word)
-        if name and not re.fullmatch(rf"{_PIP_OPTION_WITH_VALUE}|>", before):
-            missing += {re.sub(r"[-_.]+", "-", name[0]).lower()} - present
-    if missing:
-        listed = ", ".join(f'"{name}"' for name in missing)
-        print(
-            f"Not in this site: {', '.join(missing)}. Nothing can be installed from here; "
-            f"the course's author can add {listed} to packages in course.toml.",
-            file=sys.stderr,
-        )
+def test(arguments: list[str], piped: str) -> str:
+    checks = {"-e": os.path.exists, "-f": os.path.isfile, "-d": os.path.isdir}
+    match [word for word in arguments if word not in ("!", "]")]:
+        case [check, name] if check in checks:
+            if checks[check](name) == ("!" in arguments):
+                raise Failed
+            return ""
+    raise ValueError("a test here is -e, -f or -d and a name")
+
+
+def wget(arguments: list[str], piped: str) -> str:
+    arguments = [word for word in arguments if word not in ("-nc", "-nv", "--quiet")]
+    options, urls = _parse(arguments, "cqNO:P:")
+    for url in urls:
+        path = Path(options.get("-P", ""), options.get("-O") or Path(urlsplit(url).path).name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(_fetch(url))
     return ""
+
+
+def curl(arguments: list[str], piped: str) -> str:
+    options, urls = _parse(arguments, "fsSLOo:")
+    if options.keys() & {"-o", "-O"}:
+        return wget(["-O", options.get("-o", ""), *urls], piped)
+    return "".join(_fetch(url).decode(errors="replace") for url in urls)
+
+
+def _fetch(url: str) -> bytes:
+    """Return what the build fetched from *url*."""
+    from urllib.request import urlopen
+
+    with urlopen(url) as response:
+        return bytes(response.read())
 
 
 def _parse(arguments: list[str], letters: str) -> tuple[dict[str, str], list[str]]:
@@ -162,7 +193,7 @@ def _part(arguments: list[str], piped: str, choose: Callable[[str], slice]) -> s
     return "\n".join(parts)
 
 
-COMMANDS: dict[str, Callable[[list[str], str], str]] = {
+COMMANDS: dict[str, Command] = {
     "ls": ls,
     "cat": cat,
     "head": head,
@@ -171,4 +202,9 @@ COMMANDS: dict[str, Callable[[list[str], str], str]] = {
     "pwd": lambda arguments, piped: f"{os.getcwd()}\n",
     "echo": lambda arguments, piped: f"{' '.join(arguments)}\n",
     "mkdir": mkdir,
+    "test": test,
+    "[": test,
+    "wget": wget,
+    "curl": curl,
+    **dict.fromkeys(["pip", "pip3", "conda"], install),
 }

@@ -64,9 +64,9 @@ def whos(scope: Scope, types: str) -> None:
         return who(scope, types)
     rows = [("Variable", "Type", "Data/Info")]
     rows += [(name, type(value).__name__, _summary(value)) for name, value in values.items()]
-    widths = [max(len(row[at]) for row in rows) + 3 for at in (0, 1)]
+    widths = [max(least, *(len(row[at]) for row in rows)) + 3 for at, least in enumerate([8, 5])]
     lines = [name.ljust(widths[0]) + kind.ljust(widths[1]) + about for name, kind, about in rows]
-    return print(lines[0], "-" * (sum(widths) + 10), *lines[1:], sep="\n")
+    return print(lines[0], "-" * len(lines[0]), *lines[1:], sep="\n")
 
 
 def _summary(value: Any) -> str:

@@ -1,10 +1,10 @@
 """Translate a cell into Python with IPython's transformer, keeping each line where it was."""
 
 import ast
-import re
 import warnings
+from tokenize import TokenInfo
 
-from IPython.core.inputtransformer2 import TransformerManager
+from IPython.core.inputtransformer2 import TokenTransformBase, TransformerManager
 
 from pycore.running.magics import has_magics
 
@@ -12,7 +12,6 @@ from pycore.running.magics import has_magics
 def translate(source: str, interactivity: str) -> str:
     """Return *source* as Python that shows the values which *interactivity* asks for."""
     if has_magics(source):
-        source = re.sub(r"(?m)^([ \t]*)(?=(pip3?|conda) +install\b)", r"\1!", source)
         code = source.lstrip("\n")
         source = source.removesuffix(code) + _Transformer().transform_cell(code)
     if interactivity == "last_expr":
@@ -29,10 +28,28 @@ def translate(source: str, interactivity: str) -> str:
     return source
 
 
+class _BareInstall(TokenTransformBase):  # type: ignore[misc]
+    """Take `pip install` without its !, as Jupyter does."""
+
+    @classmethod
+    def find(cls, tokens_by_line: list[list[TokenInfo]]) -> "_BareInstall | None":
+        for tokens in tokens_by_line:
+            match [token for token in tokens if token.string.strip()]:
+                case [TokenInfo(string="pip" | "pip3" | "conda") as first, second, *_]:
+                    if second.string == "install":
+                        return cls(first.start)
+        return None
+
+    def transform(self, lines: list[str]) -> list[str]:
+        at, column = self.start_line, self.start_col
+        return [*lines[:at], f"{lines[at][:column]}!{lines[at][column:]}", *lines[at + 1 :]]
+
+
 class _Transformer(TransformerManager):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.cleanup_transforms: list[object] = []  # They would move lines, or hide a wrong indent.
+        self.token_transformers.append(_BareInstall)
 
     def do_one_token_transform(self, lines: list[str]) -> tuple[bool, list[str]]:
         """Put blank lines where a magic that ended in a backslash went on."""

@@ -1,5 +1,6 @@
 """Show values as Jupyter does: in the richest form that they offer, or else as text."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -78,7 +79,8 @@ def bundle_of(value: object) -> tuple[Bundle, Bundle]:
     """Return the best form of *value*, and its metadata. A value that shows itself has none."""
     if screens and figures.show_figure(value, emit):
         return {}, {}
-    if screens and any(hasattr(type(value), hook) for hook in HOOKS):
+    is_hooked = sys.displayhook is not sys.__displayhook__
+    if screens and (is_hooked or any(hasattr(type(value), hook) for hook in HOOKS)):
         from pycore.running import rich
 
         if found := rich.bundle_of(value):

@@ -7,10 +7,10 @@ import warnings
 from typing import Any
 
 # These find candidates only. Python's parser and then IPython's decide.
-_MAGIC_LINE = re.compile(
-    r"(?m)^([ \t]*)((?:[\w.,\[\] ]+=[ \t]*)?(?:[%!]+[a-zA-Z./]|[!?]|(?:pip3?|conda) +install\b).*"
-    r"|[\w.*\[\]%]+\?\??[ \t]*)$"
-)
+_ESCAPED = r"(?:[\w.,\[\] ]+=[ \t]*)?(?:%%?[a-zA-Z]|!(?!=)|\?)"
+_INSTALL = r"(?:pip3?|conda) +install\b"
+_HELP = r"[\w.*\[\]%]+\?\??[ \t]*"
+_MAGIC_LINE = re.compile(rf"(?m)^([ \t]*)((?:{_ESCAPED}|{_INSTALL})(?:.*\\\n)*.*|{_HELP})$")
 _WORD = re.compile(r"""(["'])(.*?)\1|([^\s"'=(),<>|]+)""")
 
 
@@ -35,7 +35,8 @@ def for_scanning(source: str) -> str:
     def stand_in(line: re.Match[str]) -> str:
         words = [quoted or bare for _, quoted, bare in _WORD.findall(line[2])]
         modules = ", numpy, matplotlib.pyplot" if line[2].startswith("%pylab") else ""
-        return f"{line[1]}import IPython, pycore.notebook.shell{modules}; {words!r}"
+        continued = "\n" * line[2].count("\n")
+        return f"{line[1]}import IPython, pycore.notebook.shell{modules}; {words!r}{continued}"
 
     if not has_magics(source):
         return source

@@ -18,6 +18,8 @@ def bundle_of(value: Any) -> tuple[Bundle, Bundle] | None:
     if hasattr(type(value), "_ipython_display_"):
         value._ipython_display_()
         return {}, {}
+    if _is_for_sympy(value):
+        return {"text/latex": rf"$\displaystyle {sys.modules['sympy'].latex(value)}$"}, {}
     data, metadata = _ask(value, "_repr_mimebundle_", include=None, exclude=None)
     data = dict(data or {})
     for kind, method in METHODS.items():
@@ -65,6 +67,22 @@ def _ask(value: object, method: str, **options: None) -> tuple[Any, Bundle]:
 def _is_better_as_text(value: object, html: object) -> bool:
     """Return whether *html* folds out by check boxes, as scikit-learn's does. We show none."""
     return "<input" in str(html) and not re.fullmatch(r"<[\w.<>]+ object\b.*>", repr(value))
+
+
+def _is_for_sympy(value: object) -> bool:
+    """Return whether *value* holds SymPy's expressions, and init_printing() has been called."""
+
+    def leaves(value: object, depth: int = 4) -> list[object]:
+        if depth and isinstance(value, list | tuple | set | dict):
+            items = value.items() if isinstance(value, dict) else value
+            return [leaf for item in items for leaf in leaves(item, depth - 1)]
+        return [value]
+
+    if not getattr(sys.displayhook, "__module__", "").startswith("sympy."):
+        return False
+    others = [leaf for leaf in leaves(value) if not isinstance(leaf, int | float)]
+    typesets = all(type(leaf).__module__.startswith("sympy.") for leaf in others)
+    return bool(others) and others[0] is not value and typesets
 
 
 def _picture(kind: str, data: bytes | str, about: Bundle) -> str:

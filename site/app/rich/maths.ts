@@ -9,7 +9,7 @@ import { renderToString } from "katex";
 import { Marked, type TokenizerAndRendererExtension } from "marked";
 
 const DISPLAY = /\$\$(.+?)\$\$|\\\[(.+?)\\\]|(\\begin\{(\w+\*?)\}.+?\\end\{\4\})/s.source;
-const FORMULA = `${DISPLAY}|${/\\\((.+?)\\\)|(?<!\\)\$((?:\\.|[^$\\])+)\$(?!\d)/s.source}`;
+const FORMULA = `${DISPLAY}|${/\\\((.+?)\\\)|(?<!\\)\$((?:\\.|[^$\\`])+)\$(?!\d)/s.source}`;
 
 function asCode([, dollars, brackets, environment, , parentheses, dollar]: string[]): string {
   const display = dollars ?? brackets ?? environment;
