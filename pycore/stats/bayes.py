@@ -4,11 +4,11 @@ from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
-from math import fsum, isclose, sqrt
+from math import exp, fsum, inf, isclose, sqrt
 from types import MappingProxyType
 from typing import Any
 
-from . import checks
+from . import checks, edges
 from .checks import Data, StatsError
 from .distributions import beta, gamma, norm
 from .family import Continuous
@@ -25,6 +25,9 @@ __all__ = [
     "normal_normal",
     "smooth",
 ]
+
+FEW_POINTS = 5  # So few cannot stand for a density.
+MOST_CUT_OFF = 0.005  # The share of a posterior that may lie beyond an end of its grid.
 
 
 class Belief(Result):
@@ -160,11 +163,13 @@ def grid_posterior(
     grid: Data,
     *,
     log_prior: Callable[[float], float] | None = None,
+    discrete: bool | None = None,
 ) -> GridPosterior:
     """The posterior for any prior and likelihood, worked out at each point of a rising grid.
 
-    The points are the only candidates, and with no `log_prior` they start equally probable. To
-    stand for a density, space them evenly.
+    With no `log_prior` the points start equally probable, so space them evenly. It is an error
+    if the grid cuts the posterior off, or is too coarse to show it. With discrete=True, which is
+    the default for five points or fewer, the points are the only possible values.
 
     >>> from math import log
     >>> grid_posterior(lambda p: 7 * log(p) + 3 * log(1 - p), [i / 200 for i in range(201)])
@@ -178,7 +183,8 @@ def grid_posterior(
             raise StatsError(f"grid has {after} after {before}. Pass sorted(set(grid)).")
 
     def log_posterior(x: float) -> float:
-        return loglik(x) + (log_prior(x) if log_prior else 0)
+        prior = log_prior(x) if log_prior else 0
+        return -inf if prior == -inf else prior + loglik(x)
 
     logs = [checks.log_value(log_posterior, x) for x in points]
     best = points[logs.index(max(logs))]
@@ -187,11 +193,62 @@ def grid_posterior(
     probabilities = tuple(normalise(logs))
     mean = dot(points, probabilities)
     sd = sqrt(dot([(x - mean) ** 2 for x in points], probabilities))
+    if not (len(points) <= FEW_POINTS if discrete is None else discrete):
+        edges.check_grid(log_posterior, points, logs)
+        check_coverage(loglik, log_posterior, points, logs)
+        check_spacing(points, probabilities)
     # Two neighbours may tie by straddling one peak. Any other tie is a plateau or a second peak.
     tied = [i for i, value in enumerate(logs) if isclose(value, top, rel_tol=1e-14, abs_tol=1e-14)]
     tie = f"{points[tied[0]]:g} and {points[tied[-1]]:g} are equally probable"
     peak = best if tied[-1] - tied[0] <= 1 else tie
     return GridPosterior(tuple(points), probabilities, mean, sd, peak)
+
+
+def check_coverage(
+    loglik: edges.Curve, log_posterior: edges.Curve, points: list[float], logs: list[float]
+) -> None:
+    """Insist that little of the posterior lies beyond either end of the grid."""
+    top, ends = max(logs), [(points[0], points[1]), (points[-1], points[-2])] if points[1:] else []
+    inside = fsum(exp(value - top) for value in logs)
+    loglik, log_posterior = edges.off_grid(loglik), edges.off_grid(log_posterior)
+    for end, neighbour in ends:
+        step = end - neighbour
+        if checks.log_value(log_posterior, end + 1.5 * step) == -inf:
+            continue  # The grid reaches to within a step of the edge of what is possible.
+        # 10·log(p) can be computed past p = 1, but a certainty cannot become any likelier.
+        if any(
+            abs(limit - end) < 1.5 * abs(step)
+            and checks.log_value(loglik, limit) == 0 <= checks.log_value(loglik, limit + step)
+            for limit in (0.0, 1.0)
+        ):
+            continue
+        # Carry the grid on, in strides that grow so as to take in a long tail.
+        x, stride, beyond = end + step / 2, 1.0, 0.0
+        for _ in range(60):
+            height = checks.log_value(log_posterior, x + stride * step / 2) - top
+            beyond += stride * exp(min(height, 100))
+            if beyond > MOST_CUT_OFF * inside:
+                raise StatsError(
+                    f"The grid cuts the posterior off at {end:g}, and much of it lies beyond. "
+                    "Extend the grid. If values beyond are impossible, pass discrete=True, or a "
+                    "log_prior that is -inf there."
+                )
+            if height < -30:
+                break
+            x, stride = x + stride * step, 1.25 * stride
+
+
+def check_spacing(points: list[float], probabilities: tuple[float, ...]) -> None:
+    """Insist that the posterior is wider than a step, unless the points are the whole numbers."""
+    if points[0].is_integer() and all(b - a == 1 for a, b in pairwise(points)):
+        return
+    # The share of the best two points is highest when a narrow peak falls between them.
+    if (share := fsum(sorted(probabilities)[-2:])) > 0.9:
+        best = points[probabilities.index(max(probabilities))]
+        raise StatsError(
+            f"The grid is too coarse: two points hold {share:.0%} of the posterior. Use a finer "
+            f"one around {best:g}. If the points are the only possible values, pass discrete=True."
+        )
 
 
 def smooth(counts: Any, *, add: float = 1) -> Any:

@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Iterable, Mapping, Sized
+from itertools import pairwise
 from math import inf, isfinite, isnan
 from random import Random
 from typing import Any
@@ -30,7 +31,10 @@ def show(value: object) -> str:
 
 def plain(value: Any) -> Any:
     """An array or a data frame as lists of Python's own values; anything else as it is."""
-    return value.__array__().tolist() if hasattr(value, "__array__") else value
+    if not hasattr(value, "__array__"):
+        return value
+    # A masked array gives None for what it masks. Converting it first would expose those values.
+    return (value if hasattr(value, "filled") else value.__array__()).tolist()
 
 
 def is_many(value: object) -> bool:
@@ -73,6 +77,13 @@ def probability(value: Any, name: str) -> float:
     """The value as a float from 0 to 1."""
     if not 0 <= (x := number(value, name)) <= 1:
         raise StatsError(f"{name} is {show(value)}, but must be from 0 to 1 (95% is 0.95).")
+    return x
+
+
+def confidence(value: Any) -> float:
+    """The value as a float strictly between 0 and 1."""
+    if not 0 < (x := number(value, "confidence")) < 1:
+        raise StatsError(f"confidence is {show(value)}, but must be between 0 and 1 (95% is 0.95).")
     return x
 
 
@@ -140,6 +151,22 @@ def same_length(first: Sized, second: Sized, first_name: str, second_name: str) 
         )
 
 
+def same_order(named: Mapping[str, Any]) -> None:
+    """Insist that collections which will be paired by position have their cases in one order."""
+    indexes = {}
+    for name, data in named.items():
+        if isinstance(data, set | frozenset):
+            raise StatsError(f"{name} is a set, which has no order. Give a list.")
+        if hasattr(data, "sort_index"):
+            indexes[name] = list(data.index)
+    for (first, before), (second, after) in pairwise(indexes.items()):
+        if before != after and set(before) == set(after):
+            raise StatsError(
+                f"{first} and {second} have their index in different orders. To pair them by "
+                "label, sort both with .sort_index(). To pair them by position, use .to_numpy()."
+            )
+
+
 def sums_to_one(probabilities: Iterable[Any], name: str) -> None:
     """Insist that probabilities add up to 1, apart from rounding in the last digits."""
     if abs((total := float(sum(probabilities))) - 1) > 1e-9:
@@ -155,6 +182,10 @@ def log_value(function: Any, *point: Any) -> float:
         value = function(*point)
     except (ValueError, ArithmeticError):
         return -inf
+    except TypeError as error:
+        if "complex" in str(error):  # A fractional power of a negative number.
+            return -inf
+        raise
     if type(value) is float and value == value:
         return value
     if value is None or is_many(value):
@@ -191,10 +222,20 @@ def generator(seed: Seed) -> Random:
 def labels(entries: list[Any], name: str) -> None:
     """Insist that each entry can name a state or a class."""
     try:
-        if all(entry == entry for entry in set(entries)):
+        if not any(map(is_missing, set(entries))):
             return
     except TypeError:
         pass
     for i, entry in enumerate(entries):
-        if entry != entry or isinstance(entry, list | set | dict):
+        if isinstance(entry, list | set | dict):
             raise StatsError(f"{name}[{i}] is {show(entry)}. Use text, a number or a tuple.")
+        if is_missing(entry):
+            raise StatsError(f"{name}[{i}] is missing ({show(entry)}). Remove it, or fill it in.")
+
+
+def is_missing(value: Any) -> bool:
+    """Whether a value is None, NaN, or pandas' NA, which is neither equal nor unequal to itself."""
+    try:
+        return value is None or bool(value != value)
+    except TypeError:
+        return True

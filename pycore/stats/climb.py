@@ -12,7 +12,7 @@ from math import inf
 from operator import sub, truediv
 from typing import NamedTuple
 
-from .linalg import Vector, dot
+from .linalg import Vector, along, dot
 from .rounds import Component, Sample, State
 
 PLAIN_ROUNDS = 5  # A rough start says little about the ridge, so these come before any leap.
@@ -103,11 +103,6 @@ def leap(sample: Sample, here: Position, direction: Vector, tolerance: float) ->
         else:
             length /= 4
     return best
-
-
-def along(start: Vector, direction: Vector, length: float) -> list[float]:
-    """start + length·direction."""
-    return [x + length * d for x, d in zip(start, direction, strict=True)]
 
 
 def position(state: State) -> Position:

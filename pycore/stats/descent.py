@@ -1,14 +1,14 @@
 """Least squares by walking downhill."""
 
 from dataclasses import dataclass
-from math import fsum, hypot
+from math import hypot
 from operator import sub
 from typing import Any
 
 from . import checks
 from .checks import Data, StatsError
 from .design import read
-from .linalg import dot, principal_axes
+from .linalg import Vector, along, dot, principal_axes, times
 from .summary import Result, counted, facts, table
 
 MOST_STEPS = 1_000_000
@@ -61,32 +61,46 @@ def gradient_descent(
     >>> walk.converged, [round(b, 6) for b in walk.coefficients]
     (True, [3.0, 2.0])
     """
-    values = checks.numbers(y, "y")
-    design, columns = read(rows, values, intercept, None)
+    design, columns, values = read(rows, y, intercept, None)
     n, ridge = len(values), checks.non_negative(ridge, "ridge")
     limit = 10_000 if steps is None else checks.whole(steps, "steps", most=MOST_STEPS)
     columns = [[1.0] * n] * design.intercept + columns
-    # The gradient is curvature·b - pull, so the data is needed only once.
     curvature = [[2 * dot(u, v) / n for v in columns] for u in columns]
     for j in range(design.intercept, len(columns)):
         curvature[j][j] += 2 * ridge / n
-    pull = [2 * dot(column, values) / n for column in columns]
-    bends, _ = principal_axes(curvature)
-    steepest = max(bends) or 1.0
+    eigenvalues, _ = principal_axes(curvature)
+    steepest = max(eigenvalues) or 1.0
     rate = 1 / steepest if rate is None else checks.positive(rate, "rate")
     if rate * steepest > 2:
         raise StatsError(
             f"rate is {rate:g}, so each step overshoots by more than the last and the descent "
             f"diverges. Use a rate below {2 / steepest:.3g}, or centre and scale the inputs."
         )
-    b, start = (0.0,) * len(columns), fsum(v * v for v in values) / n
+
+    def loss_and_gradient(b: Vector) -> tuple[float, list[float]]:
+        errors = list(map(sub, times(list(zip(*columns, strict=True)), b), values))
+        slopes = [0.0] * design.intercept + list(b[design.intercept :])
+        loss = (dot(errors, errors) + ridge * dot(slopes, slopes)) / n
+        return loss, [2 * x / n for x in along(times(columns, errors), slopes, ridge)]
+
+    # The loss is a quadratic, so its value and gradient at one base give them everywhere.
+    b = base = (0.0,) * len(columns)
+    base_loss, base_gradient = loss_and_gradient(base)
     path, history = [], []
     while True:
-        gradient = list(map(sub, [dot(row, b) for row in curvature], pull))
+        moved = list(map(sub, b, base))
+        gradient = along(base_gradient, times(curvature, moved), 1)
+        loss = base_loss + (dot(moved, base_gradient) + dot(moved, gradient)) / 2
+        if loss < 1e-6 * base_loss:  # Rounding would soon swamp it, so go back to the data.
+            base, (loss, gradient) = b, loss_and_gradient(b)
+            base_loss, base_gradient = loss, gradient
         path.append(b)
-        history.append(max(start + (dot(b, gradient) - dot(b, pull)) / 2, 0.0))
-        # The distance still to go is at most the gradient over the gentlest bend.
-        converged = hypot(*gradient) <= 1e-9 * max(min(bends), 0) * hypot(*b)
+        history.append(loss)
+        # A huge intercept must not excuse rough slopes.
+        size, slopes = hypot(*b), hypot(*b[design.intercept :])
+        tolerance = min(1e-9 * size, max(1e-6 * slopes, 1e-14 * size))
+        # The distance still to go is at most the gradient over the least curvature.
+        converged = hypot(*gradient) <= tolerance * max(min(eigenvalues), 0)
         if converged or len(path) > limit:
             break
         b = tuple(x - rate * g for x, g in zip(b, gradient, strict=True))

@@ -1,6 +1,7 @@
 """The inputs of a linear model: reading them from a caller, and reading new cases to match."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,7 +29,7 @@ class Design:
 
     def cases(self, x: Any) -> tuple[list[Any], bool]:
         """The cases in x, and whether it was just one rather than a list of them."""
-        if (named := by_name(x)) is not None:
+        if (named := by_name(x, self.inputs)) is not None:
             if missing := [name for name in self.inputs if name not in named]:
                 raise StatsError(f"x has no {show(missing)}. Give each of {show(self.inputs)}.")
             x = [named[name] for name in self.inputs]
@@ -61,11 +62,18 @@ def default_names(count: int) -> tuple[str, ...]:
     return ("x",) if count == 1 else tuple(f"x{j + 1}" for j in range(count))
 
 
-def by_name(value: Any) -> dict[str, Any] | None:
-    """The entries of a dict or a data frame, or None for anything else."""
-    if hasattr(value, "items") and getattr(value, "ndim", 2) == 2:
-        return {str(name): values for name, values in value.items()}
-    return None
+def by_name(value: Any, inputs: Collection[str] = ()) -> dict[str, Any] | None:
+    """The entries of a dict, a data frame, or a row of one that names any of `inputs`; or None."""
+    if not hasattr(value, "items"):
+        return None
+    # A pandas Series is a row only if it is labelled by inputs, and not by position.
+    is_row = any(name in value for name in inputs)
+    if getattr(value, "ndim", 2) != 2 and not is_row:
+        return None
+    names = [str(name) for name, _ in value.items()]
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise StatsError(f"Several columns are called {repeated[0]!r}. Give each its own name.")
+    return {str(name): values for name, values in value.items()}
 
 
 def read_named(named: dict[str, Any]) -> list[list[float]]:
@@ -77,9 +85,11 @@ def read_named(named: dict[str, Any]) -> list[list[float]]:
 
 
 def read(
-    rows: Any, y: list[float], intercept: bool, names: Data | None
-) -> tuple[Design, list[list[float]]]:
-    """A design and its columns, without the intercept's, from rows or from named columns."""
+    rows: Any, y: Data, intercept: bool, names: Data | None
+) -> tuple[Design, list[list[float]], list[float]]:
+    """A design, its columns without the intercept's, and y, from rows or from named columns."""
+    values = checks.numbers(y, "y")
+    checks.same_order({**(by_name(rows) or {"rows": rows}), "y": y})
     if (named := by_name(rows)) is not None:
         columns, inputs = read_named(named), list(named)
     else:
@@ -88,7 +98,7 @@ def read(
     if names is not None:
         inputs = list(map(str, checks.items(names, "names")))
         checks.same_length(inputs, columns, "names", "each row")
-    checks.same_length(columns[0] if columns else y, y, "rows", "y")
+    checks.same_length(columns[0] if columns else values, values, "rows", "y")
     design = Design(tuple(inputs), bool(intercept))
     checks.whole(len(design.names), "The number of coefficients", 1, MOST_COEFFICIENTS)
-    return design, columns
+    return design, columns, values

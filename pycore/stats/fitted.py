@@ -57,17 +57,17 @@ def intervals(
     estimates: Sequence[float],
     std_errors: Sequence[float],
     confidence: float,
-    df: float | None = None,
+    df: float,
 ) -> tuple[tuple[float, float], ...]:
-    """Each estimate, give or take so many standard errors: by t with `df`, or else the normal."""
-    from .distributions import norm, t
+    """Each estimate, give or take so many standard errors, by Student's t."""
+    from .distributions import t
 
-    if df is not None and df <= 0:
+    if df <= 0:
         raise StatsError(
             "The fit passes through every point, so nothing is left to measure the noise. "
             "Give more cases than coefficients."
         )
-    _, reach = (norm() if df is None else t(df)).interval(confidence)
+    _, reach = t(df).interval(checks.confidence(confidence))
     return tuple((x - reach * e, x + reach * e) for x, e in zip(estimates, std_errors, strict=True))
 
 

@@ -1,12 +1,15 @@
 """Maximum likelihood: choose the parameters that make the data most probable."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from math import fsum, inf, isnan, lgamma, log, nan, sqrt
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from math import fsum, inf, isnan, log, nan, sqrt
 from typing import Any
 
-from . import checks, fitted
+from . import checks, edges, exact_intervals, fitted
 from .checks import Data, StatsError, show
+from .distributions import poisson
 from .fitted import Fitted, aic, bic
 from .linalg import Vector, mean_and_sd
 from .special import LOG_ROOT_2PI
@@ -67,6 +70,7 @@ class Estimate(Fitted):
     std_errors: tuple[float, ...]
     loglik: float
     n: int | None
+    _intervals: Callable[[float], Sequence[tuple[float, float]]] = field(compare=False)
 
     def __getitem__(self, name: str) -> float:
         if name not in self.names:
@@ -84,8 +88,12 @@ class Estimate(Fitted):
         return self._only(self.std_errors, "std_errors")
 
     def intervals(self, confidence: float = 0.95) -> tuple[tuple[float, float], ...]:
-        """An interval for each parameter, by the normal approximation, which suits large n."""
-        return fitted.intervals(self.estimates, self.std_errors, confidence)
+        """An interval for each parameter: exact, or from `maximise`, by profile likelihood.
+
+        >>> [round(end, 3) for end in fit_bernoulli([1] * 9 + [0]).intervals()[0]]
+        [0.555, 0.997]
+        """
+        return tuple(self._intervals(checks.confidence(confidence)))
 
     def summary(self) -> str:
         title = "Maximum likelihood" + (f", n = {self.n:,}" if self.n else "")
@@ -115,6 +123,8 @@ def grid_search(loglik: Callable[[Any], float], grid: Data) -> GridSearch:
     logliks = tuple(checks.log_value(loglik, point) for point in points)
     best = logliks.index(max(logliks))
     checks.check_finite(loglik, "loglik", "Use a grid on which the data is possible.", points[best])
+    if all(isinstance(point, int | float) for point in points):
+        edges.check_grid(loglik, points, logliks)
     return GridSearch(points[best], logliks[best], points, logliks)
 
 
@@ -125,7 +135,8 @@ def maximise(
 
     `start` is a number or a list, for loglik(*parameters), or a dict, for loglik(**parameters).
     `bounds` holds (low, high) pairs in the same form, with None for no limit. `n`, the size of
-    the data, is needed only for BIC. If there are several peaks, the start decides which is found.
+    the data, is needed only for BIC. It is an error if there is no peak, or if underflow in
+    `loglik` hides it. It looks along each axis for a higher peak, but may miss a distant one.
 
     >>> from math import log
     >>> maximise(lambda p: 7 * log(p) + 3 * log(1 - p), 0.5, bounds=(0, 1))
@@ -134,6 +145,7 @@ def maximise(
     p       0.7   0.144914
     log-likelihood -6.10864, AIC 14.2173
     """
+    from . import profile
     from .optimise import Search
 
     named = isinstance(start, Mapping)
@@ -148,9 +160,10 @@ def maximise(
         return loglik(**dict(zip(names, x, strict=True))) if named else loglik(*x)
 
     checks.check_finite(function, "loglik", "Start where the data is possible.", *point)
-    search = Search(lambda x: checks.log_value(function, *x), point, limits, names)
-    errors = search.run()
-    return Estimate(names, tuple(search.x), tuple(errors), search.top, n)
+    search = Search(lambda x: function(*x), point, limits, names)
+    errors = tuple(profile.find_peak(search))
+    intervals = partial(profile.intervals, search, errors)
+    return Estimate(names, tuple(search.x), errors, search.top, n, intervals)
 
 
 def fit_bernoulli(outcomes: Data) -> Estimate:
@@ -163,7 +176,8 @@ def fit_bernoulli(outcomes: Data) -> Estimate:
     n, ones = len(values), sum(values)
     p = ones / n
     loglik = fsum(count * log(count / n) for count in (ones, n - ones) if count)
-    return Estimate(("p",), (p,), (sqrt(p * (1 - p) / n) or nan,), loglik, n)
+    intervals = partial(exact_intervals.binomial, ones, n)
+    return Estimate(("p",), (p,), (sqrt(p * (1 - p) / n) or nan,), loglik, n, intervals)
 
 
 def fit_poisson(counts: Data) -> Estimate:
@@ -175,8 +189,10 @@ def fit_poisson(counts: Data) -> Estimate:
     values = checks.counts(counts, "counts")
     n, total = len(values), fsum(values)
     rate = total / n
-    loglik = total * (log(rate) - 1) - fsum(lgamma(k + 1) for k in values) if total else 0.0
-    return Estimate(("rate",), (rate,), (sqrt(rate / n) or nan,), loglik, n)
+    model = poisson(rate)
+    loglik = fsum(times * model.logpmf(count) for count, times in Counter(values).items())
+    intervals = partial(exact_intervals.poisson, total, n)
+    return Estimate(("rate",), (rate,), (sqrt(rate / n) or nan,), loglik, n, intervals)
 
 
 def fit_normal(data: Data) -> Estimate:
@@ -194,7 +210,9 @@ def fit_normal(data: Data) -> Estimate:
     if sd == 0:
         raise StatsError(f"Every value is {mean}, so no sd is likeliest. Give data that varies.")
     loglik = -n * (log(sd) + LOG_ROOT_2PI + 0.5)
-    return Estimate(("mean", "sd"), (mean, sd), (sd / sqrt(n), sd / sqrt(2 * n)), loglik, n)
+    errors = sd / sqrt(n), sd / sqrt(2 * n)
+    intervals = partial(exact_intervals.normal, mean, sd, n)
+    return Estimate(("mean", "sd"), (mean, sd), errors, loglik, n, intervals)
 
 
 def fit_exponential(times: Data, *, censored: Data = ()) -> Estimate:
@@ -213,7 +231,10 @@ def fit_exponential(times: Data, *, censored: Data = ()) -> Estimate:
     failures, n = len(ended), len(ended) + len(running)
     rate = failures / total
     loglik = failures * (log(rate) - 1) if failures else 0.0
-    return Estimate(("rate",), (rate,), (sqrt(failures) / total or nan,), loglik, n)
+    # With censoring the number of failures is itself random, like a Poisson count.
+    method = exact_intervals.poisson if running else exact_intervals.exponential
+    intervals = partial(method, failures, total)
+    return Estimate(("rate",), (rate,), (sqrt(failures) / total or nan,), loglik, n, intervals)
 
 
 def names_of(function: Callable[..., float], count: int) -> tuple[str, ...]:

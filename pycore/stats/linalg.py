@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from itertools import combinations
+from itertools import combinations, repeat
 from math import atan2, cos, fsum, hypot, sin, sqrt
 from operator import mul
 from typing import Any
@@ -30,6 +30,16 @@ def mean_and_sd(values: Vector) -> tuple[float, float]:
 def identity(size: int) -> list[list[float]]:
     """The matrix with ones on its diagonal."""
     return [[float(i == j) for j in range(size)] for i in range(size)]
+
+
+def along(start: Vector, direction: Vector, length: float) -> list[float]:
+    """start + length·direction."""
+    return [x + length * d for x, d in zip(start, direction, strict=True)]
+
+
+def times(matrix: Matrix, vector: Vector) -> list[float]:
+    """The product of a matrix and a vector."""
+    return list(map(dot, matrix, repeat(vector)))
 
 
 def weighted_products(columns: Matrix, weights: Vector) -> list[list[float]]:

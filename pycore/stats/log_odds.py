@@ -1,44 +1,131 @@
-"""Newton's method for logistic regression, and telling when there is no answer."""
+"""Newton's method for logistic regression: the fit, and its profile-likelihood intervals."""
 
-from itertools import repeat
 from math import exp, fsum, hypot, log1p, sqrt
-from operator import add, mul
+from operator import add, mul, sub
 
 from . import least_squares
 from .checks import StatsError
 from .design import Design
-from .linalg import Matrix, Vector, dot, identity, invert_positive, weighted_products
+from .linalg import Matrix, Vector, along, dot, identity, invert_positive, times, weighted_products
 from .special import logistic
 
 MOST_ROUNDS = 200
 
 
-def fit_log_odds(
-    design: Design, inputs: list[list[float]], y: Vector, ridge: float
-) -> tuple[list[float], list[float], float]:
-    """The coefficients, their variances and the log-likelihood."""
-    columns = [[1.0] * len(y)] * design.intercept + inputs
-    if not ridge:  # Least squares names any columns that are collinear.
-        exact = list(map(least_squares.exact, columns))
-        least_squares.solve(exact, exact[0], [0] * len(exact), design.names, rounded=True)
-    # The penalty is the squared length of some extra rows, one for each slope.
-    extra = [[sqrt(ridge) * x for x in row[design.intercept :]] for row in identity(len(columns))]
-    basis, recipes = orthonormal(list(map(add, columns, extra)))
-    # With the signs of the 0s' rows turned, the fit wants every row's margin to be high.
-    signs = [2 * outcome - 1 for outcome in y]
-    signed = [list(map(mul, signs, column)) for column in basis]
-    penalty = [[dot(u[len(y) :], v[len(y) :]) for v in basis] for u in basis]
-    found = newton(signed, penalty, separable=not ridge)
-    if found is None:
+class LogOdds:
+    """The penalised log-likelihood Σ log sigmoid(row·b) - b·penalty·b / 2, and its peak.
+
+    b holds coefficients for an orthonormal basis of the columns. Each of `recipes` turns it into
+    one of the caller's coefficients.
+    """
+
+    def __init__(self, design: Design, inputs: list[list[float]], y: Vector, ridge: float) -> None:
+        columns = [[1.0] * len(y)] * design.intercept + inputs
+        if not ridge:  # Least squares names any columns that are collinear.
+            exact = list(map(least_squares.exact, columns))
+            least_squares.solve(exact, exact[0], [0] * len(exact), design.names, rounded=True)
+        # The penalty is the squared length of some extra rows, one for each slope.
+        unit = identity(len(columns))
+        extra = [[sqrt(ridge) * x for x in row[design.intercept :]] for row in unit]
+        basis, made = orthonormal(list(map(add, columns, extra)))
+        self.recipes = list(zip(*made, strict=True))
+        # With the signs of the 0s' rows turned, the fit wants every row's margin to be high.
+        signs = [2 * outcome - 1 for outcome in y]
+        self.columns = [list(map(mul, signs, column)) for column in basis]
+        self.rows = list(zip(*self.columns, strict=True))
+        self.penalty = [[dot(u[len(y) :], v[len(y) :]) for v in basis] for u in basis]
+        if (found := self.find_peak(separable=not ridge)) is None:
+            raise StatsError(
+                f"The classes are separated: a boundary in {', '.join(design.inputs)} has the 0s "
+                "on one side and the 1s on the other (some may lie on it), so the likelihood rises "
+                f"without end as the slopes grow. Set ridge above {ridge:g}, or add data."
+            )
+        self.peak, self.covariance = found
+        self.coefficients = times(self.recipes, self.peak)
+        self.variances = [dot(row, times(self.covariance, row)) for row in self.recipes]
+        self.loglik = log_likelihood(times(self.rows, self.peak))
+
+    def height(self, b: Vector, margins: Vector) -> float:
+        """The penalised log-likelihood at b, where the rows have these margins."""
+        return log_likelihood(margins) - float(dot(b, times(self.penalty, b))) / 2
+
+    def derivatives(
+        self, b: Vector, margins: Vector, damping: float = 0
+    ) -> tuple[Vector, Matrix | None]:
+        """The gradient at b, and the inverse of the curvature plus `damping`, if it has one."""
+        misses = [logistic(-m) for m in margins]
+        gradient = list(map(sub, times(self.columns, misses), times(self.penalty, b)))
+        information = weighted_products(self.columns, [miss * (1 - miss) for miss in misses])
+        curvature = [list(map(add, u, v)) for u, v in zip(information, self.penalty, strict=True)]
+        for i, row in enumerate(curvature):
+            row[i] += damping
+        return gradient, invert_positive(curvature)
+
+    def find_peak(self, separable: bool) -> tuple[Vector, Matrix] | None:
+        """The best b and the inverse of the curvature there, or None if no b is best."""
+        b, margins = [0.0] * len(self.columns), [0.0] * len(self.rows)
+        height = self.height(b, margins)
+        for _ in range(MOST_ROUNDS):
+            gradient, covariance = self.derivatives(b, margins)
+            if covariance is None:
+                return None  # Some direction is settled only by rows that are already certain.
+            step = times(covariance, gradient)
+            changes = times(self.rows, step)
+            if all(abs(c) <= 1e-10 * (10 + abs(m)) for c, m in zip(changes, margins, strict=True)):
+                return along(b, step, 1), covariance
+            if separable and min(changes) >= 0:
+                return None  # This direction helps some rows and harms none, however far we go.
+            for halvings in range(60):
+                tried, moved = along(b, step, 0.5**halvings), along(margins, changes, 0.5**halvings)
+                if (reached := self.height(tried, moved)) >= height - 1e-12 * abs(height):
+                    break
+            b, margins, height = tried, moved, reached
+        return None
+
+    def interval(self, j: int, drop: float) -> tuple[float, float]:
+        """The least and greatest values of coefficient j within `drop` of the peak's height."""
+        recipe = self.recipes[j]
+        return -self.furthest([-x for x in recipe], drop), self.furthest(recipe, drop)
+
+    def furthest(self, direction: Vector, drop: float) -> float:
+        """The greatest direction·b within `drop` of the peak's height.
+
+        Each step goes to the answer for the quadratic that fits at b. That is also Newton's step
+        for height + multiplier·direction·b, so it is halved until that sum rises.
+        """
+        b, margins = self.peak, times(self.rows, self.peak)
+        height = self.height(b, margins)
+        level = height - drop
+        gradient: Vector = [0.0] * len(b)
+        covariance = self.covariance
+        # Far from the peak the curvature can vanish. This keeps the steps finite there.
+        damping = 1e-4 / sum(row[i] for i, row in enumerate(covariance))
+        for _ in range(MOST_ROUNDS):
+            uphill, outward = times(covariance, gradient), times(covariance, direction)
+            spare = max(height + dot(gradient, uphill) / 2 - level, 0)
+            multiplier = sqrt(2 * spare / dot(direction, outward))
+            step = along(uphill, outward, multiplier)
+            changes, gain = times(self.rows, step), multiplier * dot(direction, step)
+            if dot(gradient, step) + gain < 1e-9 * drop:
+                return float(dot(direction, along(b, step, 1)))
+            for halvings in range(60):
+                share = 0.5**halvings
+                tried, moved = along(b, step, share), along(margins, changes, share)
+                reached = self.height(tried, moved)
+                if reached >= max(height - share * gain, level - drop) - 1e-12 * abs(height):
+                    break
+            b, margins, height = tried, moved, reached
+            gradient, inverse = self.derivatives(b, margins, damping)
+            covariance = inverse or covariance
         raise StatsError(
-            f"The classes are separated: a boundary in {', '.join(design.inputs)} has the 0s on "
-            "one side and the 1s on the other (some may lie on it), so the likelihood rises "
-            f"without end as the slopes grow. Set ridge above {ridge:g}, or add data."
+            "The classes are so nearly separated that an interval's end cannot be found. "
+            "Raise ridge, or add data."
         )
-    b, covariance, loglik = found
-    rows = list(zip(*recipes, strict=True))
-    variances = [dot(row, [dot(line, row) for line in covariance]) for row in rows]
-    return [dot(row, b) for row in rows], variances, loglik
+
+
+def log_likelihood(margins: Vector) -> float:
+    """Σ log sigmoid(margin)."""
+    return -fsum([log1p(exp(-m)) if m > -700 else -m for m in margins])
 
 
 def orthonormal(columns: Matrix) -> tuple[list[list[float]], list[list[float]]]:
@@ -57,44 +144,3 @@ def orthonormal(columns: Matrix) -> tuple[list[list[float]], list[list[float]]]:
         basis.append([x / length for x in column])
         recipes.append([x / length for x in recipe])
     return basis, recipes
-
-
-def newton(
-    columns: Matrix, penalty: Matrix, separable: bool
-) -> tuple[list[float], Matrix, float] | None:
-    """The b that maximises Σ log sigmoid(row·b) - b·penalty·b / 2, or None if there is none.
-
-    With it come the inverse of the curvature there, and the first of those two terms.
-    """
-    rows = list(zip(*columns, strict=True))
-
-    def score(b: Vector, margins: Vector) -> tuple[float, float]:
-        loglik = -fsum([log1p(exp(-m)) if m > -700 else -m for m in margins])
-        return loglik - dot(b, [dot(row, b) for row in penalty]) / 2, loglik
-
-    b, margins = [0.0] * len(columns), [0.0] * len(rows)
-    height, loglik = score(b, margins)
-    for _ in range(MOST_ROUNDS):
-        misses = [logistic(-m) for m in margins]
-        weights = [miss * (1 - miss) for miss in misses]
-        slope = [
-            dot(column, misses) - dot(row, b) for column, row in zip(columns, penalty, strict=True)
-        ]
-        information = weighted_products(columns, weights)
-        curvature = [list(map(add, u, v)) for u, v in zip(information, penalty, strict=True)]
-        if (covariance := invert_positive(curvature)) is None:
-            return None  # Some direction is settled only by rows that are already certain.
-        step = [dot(row, slope) for row in covariance]
-        changes = list(map(dot, rows, repeat(step)))
-        if all(abs(c) <= 1e-10 * (10 + abs(m)) for c, m in zip(changes, margins, strict=True)):
-            return list(map(add, b, step)), covariance, loglik
-        if separable and min(changes) >= 0:
-            return None  # This direction helps some rows and harms none, however far we go.
-        for halvings in range(60):
-            share = 0.5**halvings
-            tried = [x + share * s for x, s in zip(b, step, strict=True)]
-            moved = [m + share * c for m, c in zip(margins, changes, strict=True)]
-            if (scores := score(tried, moved))[0] >= height - 1e-12 * abs(height):
-                break
-        b, margins, (height, loglik) = tried, moved, scores
-    return None

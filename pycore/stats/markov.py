@@ -38,6 +38,8 @@ class Chain(Result):
     """
 
     def __init__(self, table: Any, states: Data | None = None) -> None:
+        if hasattr(table, "columns") and states is None and {*table.columns} == {*table.index}:
+            table = table.to_dict("index")  # A data frame whose labels are the states.
         if not isinstance(table, Mapping):
             table = name_rows(table, states)
         elif states is not None:
@@ -152,22 +154,36 @@ class Chain(Result):
     def loglik(self, sequence: Data) -> float:
         """The log-probability of a sequence of states, given its first.
 
+        For a chain of order 2, it is given the first two entries, and so on.
+
         >>> round(Chain([[0.5, 0.5], [0.25, 0.75]], states="AB").loglik("ABBA"), 4)
         -2.3671
         """
-        counts = count_transitions(sequence)
-        for state in counts:
-            self._known(state, "An entry of sequence")
+        entries = entries_of(sequence, 2)
+        order = 1 if entries[0] in self._rows else self._order
+        counts = count_transitions(entries, order=order)
+        # A pair that a fitted chain never saw is impossible. A symbol that it never saw is a slip.
+        symbols = self._rows if order == 1 else dict.fromkeys(s for key in self._rows for s in key)
+        if unknown := [entry for entry in entries if entry not in symbols]:
+            raise StatsError(f"sequence has {show(unknown[0])}. Use only {show(tuple(symbols))}.")
+        self._known(next(iter(counts)), "The start of sequence")
         return fsum(
-            n * safe_log(self._rows[state].get(to, 0))
+            n * safe_log(self._rows.get(state, {}).get(to, 0))
             for state, row in counts.items()
             for to, n in row.items()
         )
 
+    @property
+    def _order(self) -> int:
+        lengths = {len(state) if isinstance(state, tuple) else 1 for state in self._rows}
+        return lengths.pop() if len(lengths) == 1 else 1
+
     def _known(self, state: Any, name: str) -> Any:
-        if not isinstance(state, Hashable) or state not in self._rows:
-            raise StatsError(f"{name} is {show(state)}. Use one of the states {show(self.states)}.")
-        return state
+        if isinstance(state, Hashable) and state in self._rows:
+            return state
+        if self._order > 1 and isinstance(state, Iterable) and tuple(state) in self._rows:
+            return tuple(checks.plain(state))  # As in "SR" or ["S", "R"], for ("S", "R").
+        raise StatsError(f"{name} is {show(state)}. Use one of the states {show(self.states)}.")
 
     def _filled(self, row: Mapping[Any, Any]) -> dict[Any, Any]:
         return {state: self._number(row.get(state, 0)) for state in self._rows}
@@ -194,10 +210,7 @@ def count_transitions(sequence: Data, *, order: int = 1) -> dict[Any, dict[Any, 
     {'S': {'S': 4, 'R': 2}, 'R': {'S': 2, 'R': 1}}
     """
     order = checks.whole(order, "order", 1)
-    if isinstance(sequence, str):
-        sequence = list(sequence)
-    entries = checks.items(sequence, "sequence", order + 1)
-    checks.labels(entries, "sequence")
+    entries = entries_of(sequence, order + 1)
     if order > 1:
         entries = list(zip(*(entries[i:] for i in range(order)), strict=False))
     counts: dict[Any, dict[Any, int]] = {state: {} for state in dict.fromkeys(entries)}
@@ -250,6 +263,15 @@ def solve_ranks(follow: Table, damping: float) -> dict[Any, float]:
     ranks = Chain({**rows, jump: dict.fromkeys(follow, 1 / len(follow))}).stationary()
     del ranks[jump]
     return ranks
+
+
+def entries_of(sequence: Data, least: int) -> list[Any]:
+    """The entries of a log of states. Those of a string are its characters."""
+    checks.same_order({"sequence": sequence})
+    letters = list(sequence) if isinstance(sequence, str) else sequence
+    entries = checks.items(letters, "sequence", least)
+    checks.labels(entries, "sequence")
+    return entries
 
 
 def name_rows(matrix: Data, states: Data | None) -> Table:

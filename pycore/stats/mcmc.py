@@ -1,54 +1,152 @@
 """Sampling from a posterior that is known only up to a constant."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import exp, inf
+from functools import cached_property, partial
+from math import inf
 from typing import Any
 
-from . import checks
-from .checks import Data, Seed, StatsError
-from .linalg import dot, mean_and_sd
+from . import checks, edges
+from .checks import Seed, StatsError
+from .convergence import autocorrelation, effective_sample_size, relative_error_of_sd, split_r_hat
+from .linalg import mean_and_sd
+from .sampler import Sampler
 from .summary import Result, table
 
 __all__ = ["Trace", "autocorrelation", "effective_sample_size", "metropolis"]
 
 MOST_DRAWS = 10_000_000
+MOST_PROPOSALS = 400_000  # Chains that have not converged are not lengthened beyond this.
+# Chains are lengthened until they reach the first of each pair, and fail if they miss the second.
+GOOD_R_HAT, WORST_R_HAT = 1.01, 1.05
+GOOD_ESS, LEAST_ESS = 400, 100
+GOOD_SD_ERROR, WORST_SD_ERROR = 0.05, 0.1
 
 
 @dataclass(frozen=True, repr=False)
 class Trace(Result):
-    """The draws of a chain. `ess` is how many independent draws they are worth.
+    """The draws of one or more chains. `ess` is how many independent draws they are worth.
 
-    With several parameters, each sample and each summary is a tuple.
+    With several parameters, each sample and each summary is a tuple. Where chains have not
+    converged, `mean`, `sd` and `interval` are errors, and the draws are there to be looked at.
 
-    >>> trace = metropolis(lambda x: -x * x / 2, 0, 5000, step=2.4, seed=1)
-    >>> [round(end) for end in trace.interval(0.95)]
-    [-2, 2]
+    >>> trace = metropolis(lambda x: -x * x / 2, 0, 5000, seed=1)
+    >>> [round(end) for end in trace.interval(0.95)], trace.converged
+    ([-2, 2], True)
     """
 
-    samples: tuple[Any, ...]
+    chains: tuple[tuple[Any, ...], ...]
     acceptance_rate: float
-    ess: Any
-    mean: Any
-    sd: Any
+    _plain: bool  # A plain chain is reported as it stands.
+
+    @cached_property
+    def samples(self) -> tuple[Any, ...]:
+        """All the draws, one chain after another."""
+        return tuple(draw for chain in self.chains for draw in chain)
+
+    @property
+    def ess(self) -> Any:
+        """The effective sample size."""
+        return self._each(self._sizes)
+
+    @property
+    def r_hat(self) -> Any:
+        """Split R-hat, which is near 1 when the halves of all the chains agree."""
+        return self._each(self._r_hats)
+
+    @property
+    def converged(self) -> bool:
+        """Whether the chains agree, and are worth enough independent draws."""
+        return not self._fault()
+
+    @property
+    def mean(self) -> Any:
+        """The mean of the draws."""
+        return self._each([mean for mean, _ in self._moments])
+
+    @property
+    def sd(self) -> Any:
+        """The standard deviation of the draws."""
+        return self._each([sd for _, sd in self._moments])
 
     def interval(self, probability: float = 0.95) -> Any:
         """The credible interval that holds this share of the draws, with equal tails outside."""
         tail = (1 - checks.probability(probability, "probability")) / 2
+        self._insist(self._fault)
         outside = round(tail * (len(self.samples) - 1))
-        ordered = map(sorted, checks.columns(self.samples, "samples"))
-        ends = tuple((column[outside], column[-1 - outside]) for column in ordered)
-        return ends if isinstance(self.mean, tuple) else ends[0]
+        return self._each([(x[outside], x[-1 - outside]) for x in map(sorted, self._columns)])
 
     def summary(self) -> str:
-        fields = self.mean, self.sd, self.ess
-        figures = zip(*fields, strict=True) if isinstance(self.mean, tuple) else [fields]
-        rows = [(i, mean, sd, round(ess)) for i, (mean, sd, ess) in enumerate(figures)]
         title = f"Metropolis: {len(self.samples):,} draws, {self.acceptance_rate:.0%} accepted"
-        warning = ""
-        if min(row[-1] for row in rows) < 100:
-            warning = "TOO FEW effective draws to trust. Change the step, or run for longer."
-        return table(title, ("parameter", "mean", "sd", "effective draws"), rows, warning)
+        try:
+            figures = zip(self._moments, self._sizes, self._r_hats, strict=True)
+        except StatsError as error:
+            return f"{title}\n{error}"
+        rows = [
+            (i, *moments, round(ess), f"{r:.2f}") for i, (moments, ess, r) in enumerate(figures)
+        ]
+        header = "parameter", "mean", "sd", "effective draws", "R-hat"
+        return table(title, header, rows, self._fault())
+
+    @cached_property
+    def _columns(self) -> list[list[float]]:
+        return checks.columns(self.samples, "samples")
+
+    @cached_property
+    def _sizes(self) -> list[float]:
+        return list(map(effective_sample_size, self._columns))
+
+    @cached_property
+    def _r_hats(self) -> list[float]:
+        by_chain = (checks.columns(chain, "chain") for chain in self.chains)
+        return list(map(split_r_hat, zip(*by_chain, strict=True)))
+
+    @cached_property
+    def _sd_error(self) -> float:
+        return max(map(relative_error_of_sd, self._columns))
+
+    @cached_property
+    def _moments(self) -> list[tuple[float, float]]:
+        self._insist(self._fault)
+        self._insist(self._heavy_tails)
+        return list(map(mean_and_sd, self._columns))
+
+    def _each(self, values: Sequence[Any]) -> Any:
+        return tuple(values) if isinstance(self.samples[0], tuple) else values[0]
+
+    def _insist(self, check: Callable[[], str]) -> None:
+        if not self._plain and (fault := check()):
+            raise StatsError(fault)
+
+    def _is_good(self) -> bool:
+        return (
+            max(self._r_hats) < GOOD_R_HAT
+            and min(self._sizes) >= min(GOOD_ESS, 0.7 * len(self.samples))
+            and self._sd_error < GOOD_SD_ERROR
+        )
+
+    def _fault(self) -> str:
+        r_hat, ess = max(self._r_hats), min(self._sizes)
+        if r_hat > WORST_R_HAT and len(self.samples) >= LEAST_ESS:
+            return (
+                f"The draws have NOT CONVERGED: split R-hat is {r_hat:.2f}, above {WORST_R_HAT}. "
+                "The density may have separate peaks, or no finite total, or a given step may not "
+                "suit it. Plot each of .chains to see, or raise n."
+            )
+        if ess < LEAST_ESS:
+            return (
+                f"TOO FEW effective draws to trust: {ess:.0f}, where {LEAST_ESS} are needed. "
+                "Raise n, or change the step if you gave one."
+            )
+        return ""
+
+    def _heavy_tails(self) -> str:
+        if self._sd_error < WORST_SD_ERROR:
+            return ""
+        return (
+            "A few extreme draws decide the mean and sd, which the density may not even have. "
+            "Use .interval(), or raise n."
+        )
 
 
 def metropolis(
@@ -56,100 +154,94 @@ def metropolis(
     start: Any,
     n: int,
     *,
-    step: Any = 1.0,
-    burn_in: int = 0,
+    step: Any = None,
+    burn_in: int | None = None,
     seed: Seed = None,
 ) -> Trace:
-    """n draws from a density, given its log up to a constant, after `burn_in` that are dropped.
+    """n draws from a density, given its log up to a constant. A log of 0 counts as impossible.
 
-    Each proposal adds normal noise with sd `step`. A move up is always accepted, and a move down
-    with the ratio of the densities as its probability. A log of 0 counts as impossible. For
-    several parameters, `start` is a list, `step` may be one, and it calls log_density(*point).
+    Each proposal adds normal noise. A move up is always accepted, and a move down with the ratio
+    of the densities as its probability. For several parameters, `start` is a list, `step` may be
+    one, and it calls log_density(*point).
+
+    Four chains warm up, tune their steps, and run until they agree.
 
     >>> from math import log
-    >>> metropolis(lambda p: 7 * log(p) + 3 * log(1 - p), 0.5, 5000, step=0.3, seed=1)
+    >>> def log_posterior(p):
+    ...     return 7 * log(p) + 3 * log(1 - p)
+    >>> trace = metropolis(log_posterior, 0.5, 5000, seed=1)
+    >>> [round(end, 1) for end in trace.interval()]
+    [0.4, 0.9]
+
+    Given both `step`, the sd of the noise, and `burn_in`, the number of draws to drop, it is one
+    plain chain from `start`.
+
+    >>> metropolis(log_posterior, 0.5, 5000, step=0.3, burn_in=0, seed=1)
     Metropolis: 5,000 draws, 46% accepted
-    parameter      mean        sd  effective draws
-    0          0.666491  0.132016             1018
+    parameter      mean        sd  effective draws  R-hat
+    0          0.666491  0.132016             1018   1.00
     """
     several = checks.is_many(start)
-    point = tuple(checks.numbers(start if several else [start], "start"))
-    sizes = checks.items(step, "step") if checks.is_many(step) else [step] * len(point)
-    steps = [checks.positive(size, "step") for size in sizes]
-    checks.same_length(steps, point, "step", "start")
+    point = checks.numbers(start if several else [start], "start")
     n = checks.whole(n, "n", 1, MOST_DRAWS)
-    burn_in, rng = checks.whole(burn_in, "burn_in", most=MOST_DRAWS), checks.generator(seed)
-    remedy = "Start where the density is above 0."
-    height = checks.check_finite(log_density, "log_density", remedy, *point)
-    draws, accepted = [], 0
-    for i in range(-burn_in, n):
-        proposal = tuple(map(rng.gauss, point, steps))
-        proposed = checks.log_value(log_density, *proposal)
-        if proposed == inf:
-            checks.check_finite(log_density, "log_density", "Keep it finite.", *proposal)
-        if rng.random() < exp(min(proposed - height, 0)):
-            point, height = proposal, proposed
-            if i >= 0:
-                accepted += 1
-        if i >= 0:
-            draws.append(point)
-    columns = list(zip(*draws, strict=True))
-    means, sds = zip(*map(mean_and_sd, columns), strict=True)
-    sizes = list(map(effective_sample_size, columns))
-    if several:
-        return Trace(tuple(draws), accepted / n, tuple(sizes), means, sds)
-    return Trace(columns[0], accepted / n, sizes[0], means[0], sds[0])
+    dropped = checks.whole(burn_in or 0, "burn_in", most=MOST_DRAWS)
+    advance: Callable[[Sampler], None] = Sampler.sweep
+    if step is not None:
+        sizes = checks.items(step, "step") if checks.is_many(step) else [step] * len(point)
+        checks.same_length(sizes, point, "step", "start")
+        advance = partial(Sampler.move, steps=[checks.positive(size, "step") for size in sizes])
+    checks.check_finite(log_density, "log_density", "Start where the density is above 0.", *point)
+    samplers = [Sampler(log_density, point, checks.generator(seed))]
+    plain = step is not None and burn_in is not None
+    if not plain:
+        samplers = warm_chains(samplers[0])
+    for sampler in samplers:
+        for _ in range(dropped):
+            advance(sampler)
+        sampler.reset_counts()
 
+    def draw(sampler: Sampler, gap: int) -> Any:
+        for _ in range(gap):
+            advance(sampler)
+        return sampler.point if several else sampler.point[0]
 
-def autocorrelation(samples: Data, lag: int) -> float:
-    """The correlation between each value and the one `lag` places later.
-
-    >>> round(autocorrelation([1, 2, 3, 4, 5], 1), 3)
-    0.4
-    """
-    values = checks.numbers(samples, "samples", 2)
-    lag = checks.whole(lag, "lag", most=len(values) - 1)
-    if (z := standardised(values)) is None:
-        raise StatsError(f"Every sample is {values[0]}. Give samples that vary.")
-    return lagged(z, lag)
-
-
-def effective_sample_size(samples: Data) -> float:
-    """How many independent draws would estimate the mean as well: n / (1 + 2·Σ autocorrelation).
-
-    The sum runs while neighbouring pairs of its terms are positive, and is made to fall (Geyer,
-    1992). The answer is from 1 to n.
-
-    >>> draws = norm.rvs(size=500, seed=1)
-    >>> 400 < effective_sample_size([x for x in draws for _ in range(10)]) < 600
-    True
-    """
-    values = checks.numbers(samples, "samples")
-    if (z := standardised(values)) is None:
-        return 1.0
-    return max(len(z) / max(correlation_time(z), 1), 1.0)
-
-
-def standardised(values: list[float]) -> list[float] | None:
-    """The values with mean 0 and sd 1, or None if they are all the same."""
-    mean, sd = mean_and_sd(values)
-    return [(x - mean) / sd for x in values] if sd else None
-
-
-def lagged(z: list[float], lag: int) -> float:
-    """The covariance of centred values with those `lag` places later."""
-    return float(dot(z[: len(z) - lag], z[lag:])) / len(z)
-
-
-def correlation_time(z: list[float]) -> float:
-    """The sum of the covariances of centred values at all lags, forwards and backwards."""
-    total, pair = -lagged(z, 0), inf
-    for lag in range(0, len(z) - 1, 2):
-        if lag > 60:
-            # A long memory. Averaging neighbours halves it, and keeps the work in step with n.
-            averages = [(a + b) / 2 for a, b in zip(z[::2], z[1::2], strict=False)]
-            return 2 * correlation_time(averages)
-        if (pair := min(pair, lagged(z, lag) + lagged(z, lag + 1))) <= 0:
+    # To lengthen the chains and still hold n draws, keep every other one and double the gap.
+    lengths = [len(range(i, n, len(samplers))) for i in range(min(n, len(samplers)))]
+    chains: list[list[Any]] = [[] for _ in lengths]
+    for gap in 1, 2, 4, 8, 16, 32, 64:
+        for chain, sampler, length in zip(chains, samplers, lengths, strict=False):
+            chain[:] = chain[1::2]
+            chain += [draw(sampler, gap) for _ in range(length - len(chain))]
+        proposed = sum(sampler.proposed for sampler in samplers)
+        accepted = sum(sampler.accepted for sampler in samplers)
+        trace = Trace(tuple(map(tuple, chains)), accepted / proposed, plain)
+        if plain or 2 * proposed > MOST_PROPOSALS or trace._is_good():
             break
-        total += 2 * pair
-    return total
+    if not plain:
+        for sampler in samplers:
+            check_edges(sampler)
+    return trace
+
+
+def warm_chains(first: Sampler) -> list[Sampler]:
+    """Warmed-up chains: two from the start, and two from far out on opposite sides of the first."""
+    second = Sampler(first.log_density, first.point, first.rng)
+    first.warm_up()
+    # A start between two peaks should not send both chains to the same one.
+    opposite = [2 * start - x for start, x in zip(second.point, first.point, strict=True)]
+    mirrored = Sampler(first.log_density, opposite, first.rng)
+    second = max(second, mirrored, key=lambda sampler: sampler.height)
+    offsets = [first.rng.choice((-5, 5)) for _ in first.point]
+    others = [second, first.scattered(offsets), first.scattered([-x for x in offsets])]
+    for sampler in others:
+        sampler.warm_up()
+    return [first, *others]
+
+
+def check_edges(sampler: Sampler) -> None:
+    """Insist that what a chain found impossible was not an underflow."""
+    height, point, proposal = sampler.blocked
+    for i in range(len(point)):
+        curve = edges.along_axis(lambda x: sampler.log_density(*x), point, i)
+        if checks.log_value(curve, proposal[i]) == -inf:
+            edges.check_edge(curve, point[i], proposal[i], height, f"parameter {i}")

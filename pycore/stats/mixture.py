@@ -1,6 +1,6 @@
 """Mixtures of normals, fitted by expectation-maximisation (EM), and k-means.
 
-The data is a list of numbers, or a list of rows for several dimensions.
+The data is a list of numbers, or rows or named columns for several dimensions.
 """
 
 from collections.abc import Callable, Mapping
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from . import checks, linalg, starts
 from .checks import Data, Seed, StatsError
 from .clusters import Clusters, check_groups, kmeans
-from .design import Design, default_names
+from .design import Design, by_name, default_names, read_named
 from .elementwise import like
 from .fitted import Fitted
 from .linalg import Matrix
@@ -43,7 +43,8 @@ class Round(NamedTuple):
 class Units:
     """The mean and sd of each column, for going to standard units and back."""
 
-    def __init__(self, columns: Matrix) -> None:
+    def __init__(self, columns: Matrix, names: tuple[str, ...]) -> None:
+        self.names = names
         self.means, self.sds = zip(*map(linalg.mean_and_sd, columns), strict=True)
         if 0 in self.sds:
             j = self.sds.index(0)
@@ -126,7 +127,7 @@ class Mixture(Fitted):
         return len(self.weights) * (1 + d + d * (d + 1) // 2) - 1
 
     def _at(self, x: Any, answer: Callable[[tuple[float, ...], float], Any]) -> Any:
-        points, single = Design(default_names(len(self._units.sds)), False).cases(x)
+        points, single = Design(self._units.names, False).cases(x)
         columns = list(zip(*points, strict=True)) or [()] * len(self._units.sds)
         shares, logs = expect(self._units.standardise(columns), self._path[-1])
         answers = list(map(answer, zip(*shares, strict=True), logs))
@@ -201,7 +202,7 @@ def choose_k(data: Data, ks: Data = (1, 2, 3, 4), *, seed: Seed = 0) -> Choice:
     >>> choose_k(data, [1, 2, 3]).k
     2
     """
-    entries = checks.items(data, "data")
+    entries = by_name(data) or checks.items(data, "data")
     fits = {k: fit(entries, k, seed=seed) for k in checks.items(ks, "ks")}
     k = min(fits, key=lambda k: (fits[k].floored, fits[k].bic))
     bics = {k: model.bic for k, model in fits.items()}
@@ -210,9 +211,10 @@ def choose_k(data: Data, ks: Data = (1, 2, 3, 4), *, seed: Seed = 0) -> Choice:
 
 def prepare(data: Data) -> tuple[Units, Sample]:
     """The data's units, and the data in standard ones."""
-    columns = checks.columns(data, "data")
+    named = by_name(data)
+    columns = read_named(named) if named else checks.columns(data, "data")
     checks.whole(len(columns), "The length of each row", 1, 100)
-    units = Units(columns)
+    units = Units(columns, tuple(named or default_names(len(columns))))
     return units, Sample(units.standardise(columns))
 
 

@@ -6,16 +6,17 @@ Newton's method then finds the last digits, and its curvature gives the standard
 
 from collections.abc import Callable, Sequence
 from itertools import combinations
-from math import fsum, inf, isfinite, nan, sqrt
+from math import fsum, inf, nan, sqrt
 
+from . import checks
 from .checks import StatsError, show
-from .linalg import Vector, dot, identity, invert_positive
+from .linalg import Vector, along, dot, identity, invert_positive, times
 
 Point = list[float]
 
 
 class Search:
-    """A climb on `function`, which is -inf where it is undefined, between `bounds`."""
+    """A climb on `function` between `bounds`. Where it is undefined, it counts as -inf."""
 
     def __init__(
         self,
@@ -25,18 +26,45 @@ class Search:
         names: Sequence[str],
     ) -> None:
         self.function, self.bounds, self.names = function, bounds, names
-        self.x, self.top = start, function(start)
+        self.x, self.top = start, checks.log_value(function, start)
 
-    def run(self) -> list[float]:
-        """Move x to the peak and return its standard errors: NaN at an edge or a corner."""
+    def run(self) -> None:
+        """Move x to the peak."""
         for _ in range(50):
             before = self.top
             self.simplex()
             while self.newton():
                 pass
+            self.coordinate_search()
             if self.top - before <= 10 * self.tolerance:
-                return self.std_errors()
+                return
         raise self.no_peak("it was still rising when the search gave up")
+
+    def explore(self) -> None:
+        """Look far along each axis for higher ground, and climb again from any that is found."""
+        for _ in range(10):
+            widths = [self.width(i) for i in range(len(self.x))]
+            points = [
+                along(self.x, axis, side * width * 1.4**power)
+                for axis, width in zip(identity(len(self.x)), widths, strict=True)
+                for side in (-1, 1)
+                for power in range(10, 25)  # From about one standard error to a hundred or more.
+                if width < inf
+            ]
+            height, point = max(((self.height(x), x) for x in points), default=(-inf, self.x))
+            if height <= self.top + self.dip:
+                return
+            self.top, self.x = height, point
+            self.run()
+
+    def refine(self) -> None:
+        """Move x to the peak from close by, where Newton's method alone is usually enough."""
+        while self.newton():
+            pass
+        smooth, slopes, curvature = self.derivatives()
+        inverse = invert_positive(curvature) if len(smooth) == len(self.x) else None
+        if not inverse or dot(slopes, times(inverse, slopes)) > 1e3 * self.tolerance:
+            self.run()
 
     @property
     def tolerance(self) -> float:
@@ -53,14 +81,15 @@ class Search:
         where = show(dict(zip(self.names, self.x, strict=True)))
         return StatsError(
             f"loglik has no single peak near {where}: {reason}. Check that it is a "
-            "log-likelihood and that the data can settle every parameter, or set bounds."
+            "log-likelihood and that the data can settle every parameter (separated classes "
+            "cannot settle a logistic slope), or set bounds."
         )
 
     def height(self, x: Vector) -> float:
         """The function, or -inf outside the bounds."""
         if not all(low <= v <= high for v, (low, high) in zip(x, self.bounds, strict=True)):
             return -inf
-        if (value := self.function(x)) == inf or max(map(abs, x)) > 1e150:
+        if (value := checks.log_value(self.function, x)) == inf or max(map(abs, x)) > 1e150:
             raise self.no_peak("it rises without limit")
         return value
 
@@ -116,18 +145,33 @@ class Search:
             else:
                 corners[1:] = [self.between(self.x, point, 0.5) for _, point in corners[1:]]
 
+    def coordinate_search(self) -> None:
+        """Climb each axis alone in ever smaller steps, since a simplex can stall beside an edge."""
+        for i in range(len(self.x)):
+            if (width := self.width(i)) == inf:
+                continue
+            for halvings in range(45):
+                step = width / 2**halvings
+                gain, move = max((self.near({i: move}), move) for move in (step, -step))
+                if gain > self.tolerance / 100:
+                    self.x = [v + move * (j == i) for j, v in enumerate(self.x)]
+                    self.top = self.height(self.x)
+                elif -self.tolerance < gain and self.near({i: -move}) > -self.tolerance:
+                    break
+
     def derivatives(self) -> tuple[list[int], Point, list[Point]]:
         """The coordinates in which the function is smooth at x, with its slopes and curvature."""
-        steps, slopes, bends = {}, [], {}
+        steps, slopes, hessian = {}, [], {}
         for i in range(len(self.x)):
             if (width := self.width(i)) == inf:
                 continue
             for h in width, width / 8, width / 64:
                 up, down, half_up, half_down = (self.near({i: h * s}) for s in (1, -1, 0.5, -0.5))
                 coarse, fine = -(up + down), -4 * (half_up + half_down)
-                if isfinite(coarse) and h * h > 0 and abs(coarse - fine) < 0.002 * abs(fine):
+                measurable = self.tolerance / 10 < abs(fine) < inf and h * h > 0
+                if measurable and abs(coarse - fine) < 0.002 * abs(fine):
                     # Two sizes of step, combined so that their leading errors cancel.
-                    steps[i], bends[i, i] = h, (4 * fine - coarse) / (3 * h * h)
+                    steps[i], hessian[i, i] = h, (4 * fine - coarse) / (3 * h * h)
                     slopes.append((8 * (half_up - half_down) - (up - down)) / (6 * h))
                     break
         for i, j in combinations(steps, 2):
@@ -136,9 +180,9 @@ class Search:
                 -(self.near({i: s * h, j: s * k}) + self.near({i: -s * h, j: -s * k})) / s**2
                 for s in (1, 0.5)
             )
-            along_axes = bends[i, i] * h * h + bends[j, j] * k * k
-            bends[i, j] = bends[j, i] = ((4 * fine - coarse) / 3 - along_axes) / (2 * h * k)
-        return list(steps), slopes, [[bends[i, j] for j in steps] for i in steps]
+            along_axes = hessian[i, i] * h * h + hessian[j, j] * k * k
+            hessian[i, j] = hessian[j, i] = ((4 * fine - coarse) / 3 - along_axes) / (2 * h * k)
+        return list(steps), slopes, [[hessian[i, j] for j in steps] for i in steps]
 
     def newton(self) -> bool:
         """Step towards the top of the parabola that fits at x. Say whether that gained much."""
@@ -155,7 +199,7 @@ class Search:
         return False
 
     def std_errors(self) -> list[float]:
-        """The standard errors at x, once it is shown to be a peak and not a ridge or a plain."""
+        """The standard errors at x, NaN at an edge or a corner. A ridge is an error."""
         for i, name in enumerate(self.names):
             if (width := self.width(i)) == inf:
                 raise self.no_peak(f"it stays level as {name} moves")

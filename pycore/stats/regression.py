@@ -61,8 +61,8 @@ class Regression(Line, Fitted):
 
     Without an intercept, R² measures spread about 0 instead of about the mean. AIC and BIC count
     the noise as a parameter, as R does. Ridge is a normal prior on the slopes, so with it the
-    standard errors and intervals are those of the posterior, and a shrunken slope counts as part
-    of a parameter.
+    standard errors and intervals are those of the posterior, with the noise estimated from the
+    residuals, and a shrunken slope counts as part of a parameter.
 
     >>> line = fit([1, 2, 3, 4], [2, 4, 5, 8])
     >>> line.slope, line.predict(5), line.residuals
@@ -160,8 +160,7 @@ def fit(
     age        -1.39982  0.0252447
     R² 0.999921, residual sd 0.658577
     """
-    values = checks.numbers(y, "y")
-    design, columns = read(rows, values, intercept, names)
+    design, columns, values = read(rows, y, intercept, names)
     terms = [([1] * len(values), 1)] * design.intercept + list(map(exact, columns))
     return regress(terms, design.names, ridge, design, None, [*columns, values])
 
@@ -175,6 +174,7 @@ def fit_polynomial(x: Data, y: Data, degree: int, *, ridge: float = 0.0) -> Regr
     """
     xs, values = checks.numbers(x, "x"), checks.numbers(y, "y")
     checks.same_length(xs, values, "x", "y")
+    checks.same_order({"x": x, "y": y})
     degree = checks.whole(degree, "degree", most=HIGHEST_DEGREE)
     if not ridge and (distinct := len(set(xs))) <= degree:
         raise StatsError(

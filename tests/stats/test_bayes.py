@@ -1,9 +1,9 @@
-from math import log, sqrt
+from math import inf, log, sqrt
 
 import pytest
 from pytest import approx
 
-from pycore.stats import StatsError, bayes, mcmc
+from pycore.stats import StatsError, bayes, mcmc, norm
 
 
 def test_conjugate_grid_and_sampled_posteriors_agree():
@@ -22,3 +22,45 @@ def test_a_peak_may_be_at_an_edge_or_missing():
     assert bayes.beta_binomial(3, 3, b=0.5).map == 1
     with pytest.raises(StatsError, match="flat"):
         _ = bayes.beta_binomial(0, 0).map
+
+
+UNIT = [i / 1000 for i in range(1001)]
+
+
+@pytest.mark.parametrize(
+    ("loglik", "grid", "message"),
+    [
+        (lambda rate: 13 * log(rate) - 4 * rate, UNIT, "off at 1"),
+        (lambda mean: -((mean - 0.1) ** 2) * 50, UNIT, "off at 0"),
+        (lambda n: -log(n) if n >= 60 else -inf, range(1, 1001), "off at 1000"),
+        (lambda mean: -((mean - 0.5005) ** 2) * 1e8, UNIT, "too coarse"),
+        (lambda m: sum(log(norm.pdf(x, m)) for x in [0, 0, 0, 60]), range(40), "underflow"),
+    ],
+)
+def test_a_grid_that_misses_the_posterior_is_an_error(loglik, grid, message):
+    with pytest.raises(StatsError, match=message):
+        bayes.grid_posterior(loglik, grid)
+
+
+@pytest.mark.parametrize("grid", [UNIT, UNIT[1:-1]])
+@pytest.mark.parametrize(
+    ("loglik", "successes"),
+    [
+        (lambda p: 10 * log(p), 10),
+        (lambda p: 10 * log(1 - p), 0),
+        (lambda p: 10 * log(p) + 0 * log(1 - p), 10),
+    ],
+)
+def test_a_grid_may_end_where_the_parameter_does(loglik, successes, grid):
+    exact = bayes.beta_binomial(successes, 10).mean
+    assert bayes.grid_posterior(loglik, grid).mean == approx(exact, abs=1e-3)
+
+
+def test_a_prior_or_a_list_of_candidates_may_end_the_range():
+    def loglik(n):
+        return -log(n) if n >= 60 else -inf
+
+    grid, expected = range(1, 1001), 941 / sum(1 / n for n in range(60, 1001))
+    assert bayes.grid_posterior(loglik, grid, discrete=True).mean == approx(expected)
+    capped = bayes.grid_posterior(loglik, grid, log_prior=lambda n: 0 if n <= 1000 else -inf)
+    assert capped.mean == approx(expected)

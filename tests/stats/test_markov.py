@@ -1,6 +1,9 @@
 import random
+from collections import Counter
+from math import inf, log
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -42,8 +45,36 @@ def test_pagerank_solves_its_equations(damping):
     [
         (lambda: markov.Chain([[0.5, 0.4], [0, 1]]), "is 0.9"),
         (lambda: markov.Chain([[1, 0], [0, 1]]).stationary(), "not unique"),
+        (lambda: markov.Chain.fit(["a", None, "b", "a"]), "missing"),
+        (lambda: markov.Chain.fit(pd.Series(["a", None, "a"], dtype="string")), "missing"),
+        (lambda: markov.Chain.fit("AABAABAA", order=2).loglik("AAC"), "'C'"),
     ],
 )
 def test_bad_input_is_explained(call, message):
     with pytest.raises(StatsError, match=message):
         call()
+
+
+@pytest.mark.parametrize("order", [1, 2, 3])
+def test_a_chain_of_any_order_scores_its_own_log(order):
+    text = "".join(random.Random(1).choices("SR", k=200))
+    runs = [text[i : i + order + 1] for i in range(len(text) - order)]
+    whole, before = Counter(runs), Counter(run[:-1] for run in runs)
+    expected = sum(log(whole[run] / before[run[:-1]]) for run in runs)
+    chain = markov.Chain.fit(text, order=order)
+    for sequence in text, list(text), np.array(list(text)):
+        assert chain.loglik(sequence) == approx(expected)
+    assert markov.Chain(chain.table).loglik(text) == approx(expected)
+
+
+def test_a_chain_of_pairs_takes_entries_or_pairs():
+    chain = markov.Chain.fit("AABAABAA", order=2)
+    run = chain.simulate(3, "AA")
+    assert run == [("A", "B"), ("B", "A"), ("A", "A")]
+    assert chain.distribution(["A", "A"]) == chain.distribution(("A", "A"))
+    assert (chain.loglik(run), chain.loglik("AABBA")) == (0, -inf)
+
+
+def test_a_data_frame_is_read_by_its_labels():
+    frame = pd.DataFrame({"b": [0.1, 0.5], "a": [0.9, 0.5]}, index=["a", "b"])
+    assert markov.Chain(frame).table["a"] == {"a": 0.9, "b": 0.1}

@@ -3,11 +3,12 @@ from fractions import Fraction
 from math import comb, nan
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 from support.samples import X, Y
 
-from pycore.stats import StatsError, regression
+from pycore.stats import StatsError, mixture, regression
 
 NIST = {"Norris": 1, "Pontius": 2, "Filip": 10, "Longley": 0, "NoInt1": 0, "NoInt2": 0}
 
@@ -76,8 +77,26 @@ def test_residuals_are_orthogonal_to_the_inputs():
         (lambda: regression.fit([1, 2, 3], [1, 2]), "length 3"),
         (lambda: regression.fit(np.c_[X, X[:, 0] + X[:, 2]], Y), "x1, x3 and x4 are collinear"),
         (lambda: regression.gradient_descent(X, Y, rate=9), "diverges"),
+        (lambda: regression.fit({3, 1, 2}, [3, 1, 2]), "no order"),
+        (lambda: regression.fit(pd.DataFrame(X), pd.Series(Y).sort_values()), "different orders"),
+        (lambda: regression.fit(pd.DataFrame(X, columns=list("aba")), Y), "called 'a'"),
+        (lambda: regression.fit([1, 2, 3], np.ma.masked_less([1, 2, -999], 0)), r"y\[2\]"),
     ],
 )
 def test_bad_input_is_explained(call, message):
     with pytest.raises(StatsError, match=message):
         call()
+
+
+def test_a_row_of_a_data_frame_is_read_by_its_labels():
+    frame = pd.DataFrame(X, columns=list("abc"))
+    line = regression.fit(frame, Y)
+    assert line.predict(frame.iloc[0][::-1]) == line.fitted[0]
+    model = mixture.fit(frame, 1)
+    assert model.pdf(frame.iloc[0][::-1]) == model.pdf(frame)[0] == model.pdf(X[0])
+
+
+def test_gradient_descent_is_not_misled_by_a_large_offset():
+    walk, line = regression.gradient_descent(X, Y + 1e9), regression.fit(X, Y + 1e9)
+    assert walk.coefficients == approx(line.coefficients, rel=1e-4)
+    assert walk.history[-1] == approx(line.sse / len(Y))

@@ -1,0 +1,202 @@
+"""Naive Bayes: given the class, each word or each input is independent evidence."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from math import fsum, inf, log
+from numbers import Number
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from . import checks
+from .checks import Data, StatsError, show
+from .design import by_name, default_names
+from .linalg import mean_and_sd
+from .special import LOG_ROOT_2PI, normalise, safe_log
+from .summary import Result, counted, table
+
+Shares = Mapping[Any, Mapping[Any, float]]  # {class: {word or category: probability}}
+DECIMAL = re.compile(r"\s*-?\d+(\.\d*)?\s*")
+
+
+class Normal(NamedTuple):
+    """The distribution of a measurement within one class."""
+
+    mean: float
+    sd: float
+
+    def logpdf(self, x: float) -> float:
+        """The log of the density at x."""
+        z = (x - self.mean) / self.sd
+        return -z * z / 2 - log(self.sd) - LOG_ROOT_2PI
+
+
+@dataclass(frozen=True, repr=False)
+class NaiveBayes(Result):
+    """A classifier of documents, or of cases that have a value for each of some inputs.
+
+    For documents, `word_probabilities` is {class: {word: probability}}, and words never seen in
+    training are ignored. Otherwise `inputs` is {input: {class: distribution}}, each a (mean, sd)
+    or a {category: probability}.
+
+    >>> model = naive_bayes(["win cash", "cash now", "lunch now"], ["spam", "spam", "ham"])
+    >>> model.word_probabilities["spam"]["cash"]
+    0.375
+    >>> {label: round(p, 2) for label, p in model.probabilities("cash now").items()}
+    {'spam': 0.77, 'ham': 0.23}
+    """
+
+    classes: tuple[Any, ...]
+    priors: Mapping[Any, float]
+    word_probabilities: Shares = field(default_factory=dict)
+    inputs: Mapping[str, Mapping[Any, Any]] = field(default_factory=dict)
+
+    def probabilities(self, document: Any) -> dict[Any, float]:
+        """The posterior probability of each class, for one document or case."""
+        logliks = self._case_logliks(document) if self.inputs else self._word_logliks(document)
+        logs = [log(self.priors[label]) + logliks[label] for label in self.classes]
+        if max(logs) == -inf:
+            raise StatsError(
+                f"{show(document)} is impossible in every class. Train with add above 0."
+            )
+        return dict(zip(self.classes, normalise(logs), strict=True))
+
+    def predict(self, document: Any) -> Any:
+        """The likeliest class for one document or case."""
+        chances = self.probabilities(document)
+        return max(chances, key=chances.__getitem__)
+
+    def summary(self) -> str:
+        if self.inputs:
+            evidence = ", ".join(self.inputs)
+        else:
+            evidence = counted(len(self.word_probabilities[self.classes[0]]), "word")
+        return table(f"Naive Bayes on {evidence}", ("class", "prior"), self.priors.items())
+
+    def _word_logliks(self, document: Any) -> dict[Any, float]:
+        words, vocabulary = words_of(document, "document"), self.word_probabilities[self.classes[0]]
+        for word in words:
+            if word not in vocabulary and isinstance(word, str):
+                parts = word.split()
+                if len(parts) > 1 and any(part in vocabulary for part in parts):
+                    raise StatsError(f"{show(word)} is not one word. Give one document at a time.")
+        return {
+            label: fsum(safe_log(shares[word]) for word in words if word in shares)
+            for label, shares in self.word_probabilities.items()
+        }
+
+    def _case_logliks(self, case: Any) -> dict[Any, float]:
+        if (named := by_name(case, self.inputs)) is not None:
+            case = [named[name] for name in self.inputs if name in named]
+        values = checks.items(case, "The case") if checks.is_many(case) else [case]
+        if len(values) != len(self.inputs) or any(map(checks.is_many, values)):
+            raise StatsError(
+                f"The case is {show(values)}. Give one case at a time, with a value for each of "
+                f"{tuple(self.inputs)}."
+            )
+        logliks = dict.fromkeys(self.classes, 0.0)
+        for x, (name, fits) in zip(values, self.inputs.items(), strict=True):
+            for label, fit in fits.items():
+                if isinstance(fit, Normal):
+                    logliks[label] += fit.logpdf(checks.number(x, name))
+                elif x in fit:
+                    logliks[label] += safe_log(fit[x])
+                else:
+                    raise StatsError(f"{name} is {show(x)}. Use one of {show(list(fit))}.")
+        return logliks
+
+
+def naive_bayes(documents: Any, labels: Data, *, add: float = 1, words: bool = False) -> NaiveBayes:
+    """Learn each class's share of the data, and the distribution of the evidence within it.
+
+    A document is a list of words, or a string to be split at spaces. `add` is added to every
+    count, so that one unseen word cannot rule out a class.
+
+    >>> model = naive_bayes(["win cash", "cash now", "lunch now"], ["spam", "spam", "ham"])
+    >>> model.predict("win cash now")
+    'spam'
+
+    Rows that hold numbers, and named columns, are inputs. Measurements are normal within each
+    class, and a column of text, or of 0s and 1s, holds categories. With words=True, numbers are
+    the codes of words.
+
+    >>> model = naive_bayes({"height": [158, 163, 171, 176, 184]}, list("FFFMM"))
+    >>> model.predict(165), model.inputs["height"]["M"]
+    ('F', Normal(mean=180.0, sd=4.0))
+    """
+    classes, add = checks.items(labels, "labels"), checks.non_negative(add, "add")
+    checks.labels(classes, "labels")
+    checks.same_order({**(by_name(documents) or {"documents": documents}), "labels": labels})
+    priors = MappingProxyType({label: n / len(classes) for label, n in Counter(classes).items()})
+    if (columns := by_name(documents)) is None:
+        rows = checks.items(documents, "documents")
+        checks.same_length(rows, classes, "documents", "labels")
+        rows = [checks.items(row, "Each row", 0) if checks.is_many(row) else row for row in rows]
+        if words or (columns := columns_of(rows)) is None:
+            texts = (words_of(row, f"documents[{i}]") for i, row in enumerate(rows))
+            return NaiveBayes(tuple(priors), priors, shares_of(texts, classes, add))
+    checks.items(list(columns), "The list of columns")
+    inputs = {name: fit_input(name, column, classes, add) for name, column in columns.items()}
+    return NaiveBayes(tuple(priors), priors, inputs=MappingProxyType(inputs))
+
+
+def columns_of(rows: list[Any]) -> dict[str, Any] | None:
+    """The columns of rows that hold numbers, or None if the rows are documents."""
+    if isinstance(rows[0], str):
+        return None
+    rows = [row if isinstance(row, list) else [row] for row in rows]
+    kinds = {type(x) for row in rows for x in row}
+    if len(set(map(len, rows))) > 1 and not any(issubclass(kind, float) for kind in kinds):
+        return None
+    if not any(issubclass(kind, Number) for kind in kinds):
+        if kinds == {str} and all(DECIMAL.fullmatch(x) for row in rows for x in row):
+            raise StatsError(
+                f"The rows hold numbers as text, such as {show(rows[0])}. Convert them with "
+                "float(), or pass words=True."
+            )
+        return None
+    for i, row in enumerate(rows):
+        checks.same_length(rows[0], row, "Row 0", f"row {i}")
+    return dict(zip(default_names(len(rows[0])), zip(*rows, strict=True), strict=True))
+
+
+def fit_input(name: str, column: Data, classes: list[Any], add: float) -> Mapping[Any, Any]:
+    """The distribution of one input within each class."""
+    values = checks.items(column, name)
+    checks.same_length(values, classes, name, "labels")
+    checks.labels(values, name)
+    if set(values) <= {0, 1} or not any(isinstance(x, Number) for x in values):
+        return shares_of(([x] for x in values), classes, add)
+    groups: dict[Any, list[float]] = {label: [] for label in classes}
+    for x, label in zip(checks.numbers(values, name), classes, strict=True):
+        groups[label].append(x)
+    normals = {label: Normal(*mean_and_sd(group)) for label, group in groups.items()}
+    for label, (mean, sd) in normals.items():
+        if not sd:
+            raise StatsError(
+                f"{name} is {mean:g} in every case of class {label!r}, so its spread is unknown. "
+                "Add cases, leave it out, or give it as text if its values are categories."
+            )
+    return MappingProxyType(normals)
+
+
+def shares_of(documents: Iterable[list[Any]], classes: list[Any], add: float) -> Shares:
+    """Each word's share of the words of each class, after adding to every count."""
+    counts: dict[Any, Counter[Any]] = {label: Counter() for label in dict.fromkeys(classes)}
+    for words, label in zip(documents, classes, strict=True):
+        counts[label].update(words)
+    vocabulary = dict.fromkeys(word for seen in counts.values() for word in seen)
+    shares = {}
+    for label, seen in counts.items():
+        if not (total := seen.total() + add * len(vocabulary)):
+            raise StatsError(f"The documents labelled {label!r} have no words. Give them some.")
+        shares[label] = MappingProxyType({word: (seen[word] + add) / total for word in vocabulary})
+    return MappingProxyType(shares)
+
+
+def words_of(document: Any, name: str) -> list[Any]:
+    """The words of a document."""
+    words = document.split() if isinstance(document, str) else checks.items(document, name, 0)
+    checks.labels(words, name)
+    return words
