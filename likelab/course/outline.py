@@ -50,10 +50,17 @@ def find_book(folder: Path, config: Config) -> Book:
     book = read_project(files[0], folder)
     book = replace(book, contents=list(pruned(book.contents, set())))
     if len(book.warnings) > len(sources(book.contents)) or not sources(book.contents):
-        problem = f"Most of the chapters that {files[0]} lists are not there."
-        remedy = "Put them beside it, or give the folder that holds them."
-        raise BuildError("\n\n".join([*map(str, book.warnings[:3]), f"{problem}\n  {remedy}"]))
+        raise _mostly_missing(files[0], folder, book)
     return book
+
+
+def _mostly_missing(file: Path, folder: Path, book: Book) -> BuildError:
+    """Return the error for a book whose chapters some script of its own copies in."""
+    counts = Counter(path.parent for path in lessons_under(folder) if path.suffix != ".md")
+    likely = " or ".join(str(other) for other, _ in counts.most_common(3) if other != file.parent)
+    remedy = "Put them beside it" + (f", or build a folder such as {likely}." if likely else ".")
+    problem = f"Most of the chapters that {file} lists are not there.\n  {remedy}"
+    return BuildError("\n\n".join([*map(str, book.warnings[:3]), problem]))
 
 
 def left_out(book: Book) -> list[str]:

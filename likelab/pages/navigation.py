@@ -1,5 +1,6 @@
 """The table of contents as pages show it: in the sidebar, and on the home page."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -66,8 +67,8 @@ def _items(entries: list[Entry], course: Course) -> Iterator[Item]:
         lesson = course.by_source.get(entry.source)
         if lesson and lesson is not course.home:
             title = entry.title or words(lesson.settings, "short_title") or lesson.title
-            url = url_of(lesson.name)
-            yield Item(title, children, lesson.name, url, lesson.number, lesson.summary)
+            number = "" if re.match(r"\d[\d.]*[.:] ", title) else lesson.number  # It has its own.
+            yield Item(title, children, lesson.name, url_of(lesson.name), number, lesson.summary)
         elif urlsplit(entry.url).scheme in ("http", "https", "mailto"):
             yield Item(entry.title or entry.url, children, url=entry.url)
         elif entry.title and children and not lesson:
