@@ -16,14 +16,17 @@ ALLOWED = {
     "notebook": {"controls", "running"},
     "running": {"controls", "notebook", "plotting", "prelude", "stats"},
     "grading": {"plotting", "running"},
-    "desktop": {"plotting", "running"},
+    "desktop": {"controls", "plotting", "prelude", "running"},
     "kernel": {"grading", "prelude", "running"},
 }
 # The only places that may name a package outside the standard library.
 OUTSIDE = {
     "openpyxl": ("pycore/tables/workbook",),
     "IPython": ("pycore/notebook", "pycore/running/display"),
-    "matplotlib": ("pycore/plotting/desktop",),
+    "matplotlib": (
+        "pycore/desktop",
+        "pycore/plotting/desktop",
+    ),
     "numpy": (
         "pycore/plotting/desktop",
         "pycore/running/integers",

@@ -1,4 +1,4 @@
-"""Write a lesson as a Jupyter notebook. The page puts in the reader's edits and the preamble."""
+"""Write a lesson as a Jupyter notebook. pycore.desktop.export completes it in the page."""
 
 import json
 import re
@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from likelab.cache import digest
 from likelab.course.links import ATTRIBUTE, address_in
 from likelab.course.markdown import COMMENT
-from likelab.course.model import Lesson, Task, Text
+from likelab.course.model import Lesson, Task, Text, Visibility
 
 HOOK = "from pycore.desktop import show_after_each_cell\nshow_after_each_cell()"
 IMAGE_TYPES = {"jpg": "jpeg", "svg": "svg+xml"}
@@ -43,8 +43,12 @@ def _cells(lesson: Lesson) -> Iterator[dict[str, Any]]:
     prose: list[Token] = []
     for token in lesson.text.tokens:
         if example := token.meta.get("example"):
+            if not example.published:
+                continue
             tags = ["raises-exception"] if example.raises else []
             cell = _code(example.code, {"likelab": cell_id(lesson, example.id), "tags": tags})
+            if example.display.code != Visibility.SHOWN:
+                cell["metadata"]["jupyter"] = {"source_hidden": True}
         elif task := token.meta.get("task"):
             prose += [_heading(f"### {task.exercise.title}"), *task.statement.tokens]
             cell = _code(task.exercise.starter, {"likelab": task_id(task)})

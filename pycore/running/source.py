@@ -78,13 +78,14 @@ def precompile(sources: Iterable[tuple[str, str]]) -> None:
 def _compile(source: str, filename: str) -> Program:
     module = ast.parse(source, filename)
     last = module.body[-1] if module.body else None
-    if not isinstance(last, ast.Expr) or _is_silenced(last, source.split("\n")):
+    if not isinstance(last, ast.Expr) or is_silenced(last, source.split("\n")):
         return Program(compile(module, filename, "exec"), None)
     module.body.pop()
     statements = compile(module, filename, "exec")
     return Program(statements, compile(ast.Expression(last.value), filename, "eval"))
 
 
-def _is_silenced(statement: ast.Expr, lines: list[str]) -> bool:
+def is_silenced(statement: ast.Expr, lines: list[str]) -> bool:
+    """Tell whether a semicolon follows an expression, so that its value is not shown."""
     line = lines[(statement.end_lineno or 1) - 1].encode()  # Columns count UTF-8 bytes.
     return line[statement.end_col_offset :].lstrip().startswith(b";")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection
+from itertools import islice
 from typing import Any, NoReturn
 
 LARGEST_FILE = 50_000_000
@@ -67,15 +68,11 @@ def read_table(
 
     extent = rows.Extent(header, first_line, last_line)
     try:
-        if (size := os.path.getsize(path)) > LARGEST_FILE:
-            raise ValueError(
-                f"it has {size:,} bytes, and the limit is {LARGEST_FILE:,}. "
-                "Save fewer rows or columns, or read it line by line with open()."
-            )
-        if workbook.is_workbook(path):
-            source = workbook.read(path, extent, sheet, decimal)
+        data = _contents(path)
+        if data.startswith(workbook.SIGNATURES):
+            source = workbook.read(data, extent, sheet, decimal)
         elif sheet is None:
-            source = delimited.read(path, extent, delimiter, encoding)
+            source = delimited.read(data, os.fspath(path), extent, delimiter, encoding)
         else:
             raise ValueError("it is not a workbook, and so has no sheets. Leave sheet= out.")
         cells = layout.arrange(source, extent)
@@ -89,3 +86,22 @@ def read_table(
         return Table(table)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
+
+
+def _contents(path: str | os.PathLike[str]) -> bytes:
+    if os.fspath(path).startswith(("http://", "https://")):
+        from urllib.request import urlopen
+
+        file = urlopen(os.fspath(path))
+    else:
+        file = open(path, "rb")  # noqa: SIM115
+    with file:
+        # In pieces, as read(n) sets n bytes aside however few there are.
+        pieces = islice(iter(lambda: file.read(2**16), b""), LARGEST_FILE // 2**16 + 1)
+        data = b"".join(pieces)
+    if len(data) > LARGEST_FILE:
+        raise ValueError(
+            f"it is too large: the limit is {LARGEST_FILE:,} bytes. "
+            "Save fewer rows or columns, or read it line by line with open()."
+        )
+    return data

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -13,11 +12,9 @@ from pycore.tables.numerals import is_number
 from pycore.tables.rows import SAMPLE, Extent, Row, Rows
 
 
-def read(
-    path: str | os.PathLike[str], extent: Extent, delimiter: str | None, encoding: str
-) -> Rows:
+def read(data: bytes, name: str, extent: Extent, delimiter: str | None, encoding: str) -> Rows:
     """Return the rows of a text file."""
-    content = _content(path, encoding)
+    content = _content(data, encoding)
     if declared := re.match(r'"?sep=(.)"?[,;\t]*$', content[:200].partition("\n")[0], re.I):
         delimiter, content = delimiter or declared[1], content[declared.end() :]
     if delimiter and len(delimiter) != 1:
@@ -26,7 +23,7 @@ def read(
     lines = [text.strip() for _, text in sample]
     if not delimiter:
         delimiter = _delimiter(lines)
-        is_named_delimited = os.fspath(path).lower().endswith((".csv", ".tsv"))
+        is_named_delimited = name.lower().endswith((".csv", ".tsv"))
         if spaced.is_spaced(sample, extent, delimiter, is_named_delimited):
             delimiter = " "
     if delimiter == " ":
@@ -37,14 +34,13 @@ def read(
     return Rows(rows, delimiter)
 
 
-def _content(path: str | os.PathLike[str], encoding: str) -> str:
+def _content(data: bytes, encoding: str) -> str:
     advice = (
         f'it is not {encoding.removesuffix("-sig")} text. Save it from the spreadsheet as "CSV '
         'UTF-8", or name its encoding, such as encoding="cp1252" or encoding="utf-16".'
     )
     try:
-        with open(path, encoding=encoding) as file:
-            content = file.read()
+        content = io.TextIOWrapper(io.BytesIO(data), encoding).read()
     except UnicodeError:
         raise ValueError(advice) from None
     if "\0" in content:

@@ -1,6 +1,6 @@
 """Read a sheet of an .xlsx workbook as the rows that its CSV file would have."""
 
-import os
+import io
 import warnings
 from collections.abc import Iterator
 from datetime import datetime, time
@@ -13,23 +13,15 @@ LARGEST_UNZIPPED = 100_000_000
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # Of a zip file, and of Office's older formats.
 
 
-def is_workbook(path: str | os.PathLike[str]) -> bool:
-    """Tell whether a file starts as a spreadsheet's own formats do, whatever its name."""
-    with open(path, "rb") as file:
-        return file.read(4) in SIGNATURES
-
-
-def read(
-    path: str | os.PathLike[str], extent: Extent, sheet: str | None, decimal: str | None
-) -> Rows:
+def read(data: bytes, extent: Extent, sheet: str | None, decimal: str | None) -> Rows:
     """Return the rows of the named sheet, or of the only one that has data in it."""
     from zipfile import BadZipFile
     from zlib import error as BadCompression
 
     # openpyxl warns of the styles and extensions that it would lose in saving.
-    with open(path, "rb") as file, warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"):
         try:
-            rows = _values(file, extent, sheet)
+            rows = _values(io.BytesIO(data), extent, sheet)
         except (BadZipFile, BadCompression, KeyError, OSError, SyntaxError):
             raise ValueError(
                 "it is not an .xlsx workbook, or is damaged or has a password. Open it in a "

@@ -136,6 +136,52 @@ def test_a_cell_and_a_lesson_download_with_edits_and_run(lesson, sample_site, tm
     assert (lines[:2], lines[3]) == (["42", "43"], "180")
 
 
+def test_a_download_has_what_the_cell_uses_and_its_controls(lesson, sample_site, tmp_path):
+    program = downloaded(lesson, Cell(lesson, "/second").button(".py"), tmp_path / "second")
+    assert on_a_desktop(program, sample_site) == "43\n"
+    cell = Cell(lesson, "/curve")
+    cell.root.get_by_role("slider").fill("5")
+    program = downloaded(lesson, cell.button(".py"), tmp_path / "curve")
+    assert len(json.loads(on_a_desktop(program, sample_site))) == 5
+
+
+def upload(page, name, text):
+    file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+    page.get_by_label("Add files").set_input_files(file)
+
+
+def test_a_second_tab_follows_the_uploads(visitor, page, sample_site, tmp_path):
+    upload(page, "a.txt", "old")
+    other = visitor.open(page.url)
+    expect(other.locator("#uploads")).to_contain_text("a.txt")
+    upload(page, "a.txt", "new" + " " * 5000)
+    expect(other.locator("#uploads")).to_contain_text("6 KB")
+    assert Cell(other).run("open(chr(97) + '.txt').read().strip()") == "'new'\n"
+    program = downloaded(other, Cell(other).button(".py"), tmp_path)
+    assert on_a_desktop(program, sample_site) == "'new'\n"
+    page.get_by_role("button", name="Remove").click()
+    expect(other.locator("#uploads")).to_be_empty()
+    assert "FileNotFoundError" in Cell(other).run(state="error")
+
+
+def test_an_upload_gives_way_to_the_courses_own_names(page):
+    upload(page, "data", "mine")
+    expect(page.locator("#notices")).to_contain_text("your file is called my-data")
+    code = "open('my-data').read(), max(read_table('data/heights.csv')['cm'])"
+    assert Cell(page).run(code) == "('mine', 180)\n"
+
+    # A stored file may have a name that the course has taken since.
+    page.evaluate(
+        """async () => {
+            const name = (await caches.keys()).find((name) => name.endsWith(" files"));
+            await (await caches.open(name)).put("uploads?name=data", new Response("older"));
+        }"""
+    )
+    page.reload()
+    expect(page.locator("#uploads code")).to_have_text(["my-data", "my-my-data"])
+    assert Cell(page).run("open('my-my-data').read()") == "'older'\n"
+
+
 @pytest.mark.parametrize("holder", ["file", "sys.file"])
 def test_a_file_left_open_is_written_in_full(playground, tmp_path, holder):
     playground.run(f"import sys\ndef f(): pass\n{holder} = open('a', 'w'); {holder}.write('abc')")

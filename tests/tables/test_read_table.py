@@ -1,8 +1,10 @@
 import csv
+from contextlib import closing
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.host import Host
 
 from pycore import tables
 from pycore.tables import read_table
@@ -217,6 +219,12 @@ def test_a_file_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(tables, "LARGEST_FILE", 5)
     with pytest.raises(ValueError, match="the limit is 5"):
         read("a,b\n1,2\n")
+
+
+def test_reads_a_web_address(tmp_path):
+    (tmp_path / "a.csv").write_text("x,y\n1,2\n")
+    with closing(Host({"/": tmp_path})) as host:
+        assert read_table(host.url + "a.csv") == {"x": [1], "y": [2]}
 
 
 def test_a_table_prints_tidily_and_suggests_a_column(read):

@@ -1,13 +1,16 @@
 /** Take a cell's code elsewhere: to the playground, into a link, or to a desktop. */
 
-import { download } from "../dom";
+import { download, find, findAll } from "../dom";
 import { home } from "../home";
-import { notify } from "../notices";
-import { downloadPlain } from "../python/download";
+import { dismiss, notify } from "../notices";
 import type { Bytes } from "../python/protocol";
-import { linkTo, toBase64 } from "../saved/links";
+import { explain, runtime } from "../python/runtime";
+import { linkTo } from "../saved/links";
 import { site } from "../site";
 import type { Cell } from "./cell";
+
+const PATIENCE_MS = 500;
+const WRITTEN = "likelab-download";
 
 export async function exportCell(cell: Cell, action: string): Promise<void> {
   if (action === "open") {
@@ -18,35 +21,56 @@ export async function exportCell(cell: Cell, action: string): Promise<void> {
     const told = (await copied?.catch(() => {})) ?? `Copy this link: ${link}`;
     notify("export", `${told} It holds your code, and none of your files.`);
   } else {
-    const start = await preamble(cell.program, cell.uploads);
-    const end = "# Draw the figures.\nimport pycore.plotting.pyplot\npycore.plotting.pyplot.show()";
     const name = cell.name.replace(/^.*:/, "").replace(/\W/g, "_");
-    download(`likelab_${name}.py`, `${start}\n\n${cell.program}\n\n${end}\n`);
+    download(`likelab_${name}.py`, await forDesktop([...cell.uses, cell]));
   }
 }
 
-/** The lines that give a program on a desktop the names and the files that it has in a page. */
-export async function preamble(code: string, uploads: Record<string, Bytes> = {}): Promise<string> {
-  const optional = Object.entries(site.python.packs).filter(([, pack]) => pack.optional);
-  const known = new Set(["scipy", "pandas", ...optional.map(([name]) => name)]);
-  const named = new Set(code.replaceAll("sklearn", "scikit_learn").toLowerCase().match(/\w+/g));
-  const packages = [...known].filter((name) => named.has(name.replaceAll("-", "_")));
-  const lines = [
-    "# Before the first run:",
-    `#   python -m pip install "${new URL(site.wheel, home)}" ${packages.join(" ")}`.trimEnd(),
-    "from pycore.prelude import *",
-  ];
-  const files = new Map<string, Bytes>();
-  for (const [name, asset] of Object.entries(site.python.files)) {
-    const isUsed = name.endsWith(".py") || code.includes(name);
-    if (isUsed) files.set(name, await downloadPlain(asset));
+/** Have Python put the cells into this notebook, or else write the last of them as a program. */
+export async function forDesktop(cells: Cell[], notebook?: unknown): Promise<Bytes> {
+  const packs = Object.entries(site.python.packs);
+  // The Job of pycore/desktop/export.py.
+  const job = JSON.stringify({
+    cells: cells.map(({ section, code, uses }) => ({
+      id: section.dataset.cell,
+      code: code.text,
+      uses: uses.map((used) => used.section.dataset.cell),
+      positions: movedControls(section),
+    })),
+    folder: cells.at(-1)?.section.dataset.folder ?? "",
+    wheel: new URL(site.wheel, home),
+    packages: packs.filter(([, pack]) => pack.optional).map(([name]) => name),
+    notebook,
+  });
+  const code = `from pycore.desktop.export import save\nsave(${JSON.stringify(job)}, "${WRITTEN}")`;
+  const waiting = "The download will start once Python is ready and no cell is running.";
+  const timer = setTimeout(() => notify("export", waiting), PATIENCE_MS);
+  let written: Bytes | undefined;
+  let problem = "";
+  try {
+    await runtime.run({
+      request: { code, seed: "0", uploads: cells.at(-1)?.uploads },
+      signal: new AbortController().signal,
+      onStart() {},
+      onEvent(event) {
+        if (event.type === "file" && event.name === WRITTEN) written = event.bytes;
+        if (event.type === "error" || event.type === "note") problem = event.text;
+      },
+    });
+  } catch (error) {
+    problem = explain(error);
   }
-  for (const [name, bytes] of Object.entries(uploads)) {
-    if (code.includes(name.replace(/\.py$/, ""))) files.set(name, bytes);
-  }
-  if (files.size) lines.push("from pycore.desktop import unpack");
-  for (const [name, bytes] of files) {
-    lines.push(`unpack({${JSON.stringify(name)}: "${toBase64(bytes)}"})`);
-  }
-  return lines.join("\n");
+  clearTimeout(timer);
+  await dismiss("export");
+  if (!written) throw new Error(`The download could not be made. ${problem.split("\n").at(-1)}`);
+  return written;
+}
+
+function movedControls(section: HTMLElement): Record<string, number> {
+  const moved = findAll(".control", section).flatMap((row) => {
+    const { label, start } = JSON.parse(row.dataset.shape ?? "{}");
+    const position = Number(find<HTMLInputElement>("input, select", row).value);
+    return position === start ? [] : [[label, position]];
+  });
+  return Object.fromEntries(moved);
 }

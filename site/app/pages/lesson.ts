@@ -2,14 +2,10 @@
 
 import { Cell } from "../cells/cell";
 import { Exercise } from "../cells/exercise";
-import { preamble } from "../cells/exporting";
+import { forDesktop } from "../cells/exporting";
 import { download, find, findAll } from "../dom";
 import { notify } from "../notices";
 import { pickFor } from "../saved/path";
-
-interface Notebook {
-  cells: { id: string; source: string; metadata: { likelab?: string } }[];
-}
 
 export function setUpLesson(): void {
   const cells = new Map<string, Cell>();
@@ -42,14 +38,5 @@ async function useTool(tool: HTMLElement, cells: Cell[]): Promise<void> {
 }
 
 async function downloadNotebook(url: string, name: string, cells: Cell[]): Promise<void> {
-  const notebook: Notebook = await (await fetch(url)).json();
-  const code = new Map(cells.map((cell) => [cell.section.dataset.cell, cell.code.text]));
-  for (const cell of notebook.cells) {
-    if (cell.id === "preamble") {
-      cell.source = `${await preamble([...code.values()].join("\n"))}\n${cell.source}`;
-    } else {
-      cell.source = code.get(cell.metadata.likelab) ?? cell.source;
-    }
-  }
-  download(name, JSON.stringify(notebook, null, 1));
+  download(name, await forDesktop(cells, await (await fetch(url)).json()));
 }

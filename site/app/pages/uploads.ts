@@ -4,21 +4,47 @@ import { button, element, find, onFiles, sizeInWords } from "../dom";
 import { announce, notify } from "../notices";
 import type { Bytes } from "../python/protocol";
 import { COURSE } from "../saved/store";
+import { site } from "../site";
 
 const MOST_BYTES = 100e6;
 
-/** Return the files by name. The object follows what the reader adds and removes. */
+/** Return a name for an upload that is not that of a file or a folder of the course. */
+function freeName(name: string): string {
+  const isTaken = Object.keys(site.python.files).some((path) => path.split("/")[0] === name);
+  return isTaken ? freeName(`my-${name}`) : name;
+}
+
+/** Return the files by name. The object follows what the reader adds and removes, in any tab. */
 export async function setUpUploads(): Promise<Record<string, Bytes>> {
   const files: Record<string, Bytes> = Object.create(null);
   const open = async () => caches.open(`${COURSE} files`);
   const keyOf = (name: string) => `uploads?${new URLSearchParams({ name })}`;
 
+  const otherTabs = new BroadcastChannel(`${COURSE} files`);
+  const changed = new Set<string>();
+
+  /** Take in a file that has been added, or with no bytes removed. */
+  function update(name: string, bytes?: Bytes): void {
+    changed.add(name);
+    if (bytes) files[name] = bytes;
+    else delete files[name];
+    list();
+  }
+
+  async function save(name: string, bytes?: Bytes): Promise<void> {
+    update(name, bytes);
+    try {
+      const cache = await open();
+      await (bytes ? cache.put(keyOf(name), new Response(bytes)) : cache.delete(keyOf(name)));
+    } finally {
+      otherTabs.postMessage({ name, bytes });
+    }
+  }
+
   function list(): void {
     const items = Object.entries(files).map(([name, bytes]) => {
       const remove = button("Remove", () => {
-        delete files[name];
-        open().then((cache) => cache.delete(keyOf(name)), list);
-        list();
+        save(name).catch(() => {});
         find("#upload").focus();
       });
       remove.setAttribute("aria-label", `Remove ${name}`);
@@ -28,7 +54,7 @@ export async function setUpUploads(): Promise<Record<string, Bytes>> {
   }
 
   async function add(file: File): Promise<void> {
-    const name = file.name.normalize();
+    const name = freeName(file.name.normalize());
     const others = Object.entries(files).filter(([other]) => other !== name);
     if (others.reduce((sum, [, bytes]) => sum + bytes.length, file.size) > MOST_BYTES) {
       const most = `Your files can come to ${MOST_BYTES / 1e6} MB in all.`;
@@ -36,20 +62,29 @@ export async function setUpUploads(): Promise<Record<string, Bytes>> {
     }
     const contents = await file.arrayBuffer().catch(() => undefined);
     if (!contents) return notify("upload", `${name} could not be read. Is it a folder?`);
-    files[name] = new Uint8Array(contents);
-    await open()
-      .then((cache) => cache.put(keyOf(name), new Response(contents)))
-      .catch(() => notify("upload", `${name} could not be saved. It lasts until you leave.`));
-    list();
+    if (name !== file.name.normalize()) tellOfRenaming(file.name, name);
+    await save(name, new Uint8Array(contents)).catch(() =>
+      notify("upload", `${name} could not be saved. It lasts until you leave.`),
+    );
     announce(`Added ${name}.`);
   }
 
+  otherTabs.onmessage = ({ data }) => update(data.name, data.bytes);
   try {
     const cache = await open();
     for (const request of await cache.keys()) {
       const contents = await (await cache.match(request))?.arrayBuffer();
       const name = new URL(request.url).searchParams.get("name");
-      if (name && contents) files[name] = new Uint8Array(contents);
+      if (name && contents && !changed.has(name)) files[name] = new Uint8Array(contents);
+    }
+    // A new edition of the course may have taken a name.
+    for (const [name, bytes] of Object.entries(files)) {
+      let free = freeName(name);
+      if (free === name) continue;
+      while (free in files) free = freeName(`my-${free}`);
+      tellOfRenaming(name, free);
+      await save(free, bytes);
+      await save(name);
     }
   } catch {
     // Storage is denied, so there are none.
@@ -59,4 +94,8 @@ export async function setUpUploads(): Promise<Record<string, Bytes>> {
     for (const file of picked) await add(file);
   });
   return files;
+}
+
+function tellOfRenaming(name: string, free: string): void {
+  notify("upload", `The course has its own ${name}, so your file is called ${free}.`);
 }
