@@ -68,7 +68,8 @@ class IntSlider(Widget):
         self.start_at(value)
 
     def start_at(self, value: Any) -> None:
-        self.value = min(max(value, self.min), self.max)
+        if isinstance(value, Real):
+            self.value = min(max(value, self.min), self.max)
 
     def position(self, label: str) -> Any:
         numbers = map(self.kind, (self.min, self.max, self.value, self.step))

@@ -25,7 +25,7 @@ def test_an_abbreviation_gives_the_control_that_ipywidgets_gives(short, default)
 
     theirs = ipywidgets.interactive(function, x=short).children[0]
     shown = []
-    with controls.panel({}, shown.append, {}):
+    with controls.panel({}, shown.append, {}), display.shown(shown.append):
         display.display(ours := widgets.interactive(function, x=short))
     assert ours.kwargs == {"x": theirs.value}
     assert type(ours.kwargs["x"]) is type(theirs.value)
