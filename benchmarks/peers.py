@@ -17,7 +17,8 @@ from benchmarks.host import Host
 from likelab.cache import cached_folder, digest
 from likelab.report import step
 from likelab.runtime.bytecode import pinned_wheels
-from likelab.runtime.packages import LOCK, canonical, pinned, resolve
+from likelab.runtime.distribution import LOCK
+from likelab.runtime.packages import canonical, pinned, resolve
 from likelab.tools import NETWORK_REMEDY, NODE, call, download_wheels, node_modules
 
 PAGES = Path(__file__).with_name("pages")

@@ -32,6 +32,9 @@ const EDITS = [
   ],
   [/function (loadDynamicLibrary|__dlsym_js)\(.*?\)\{/g, "$&linkPython?.();"],
   [/resolveGlobalSymbol\("main"\)\.sym/, "wasmExports.__main_argc_argv"],
+  // iOS 18 crashes on this WebAssembly, and Python has a slower way without it. Pyodide had such a
+  // guard until 314.0.7: see pyodide/pyodide#5428. launch.ts names the worker.
+  [/function getPyEMTrampolinePtr\(\)\{/, '$&if(globalThis.name==="iOS")return 0;'],
   [
     // addFunction would first index the whole table. WebKit cannot call what grow(1, f) puts there.
     /return addFunction\((trampolineInstance\.exports\.trampoline_call)\)/,

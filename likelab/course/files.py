@@ -1,16 +1,18 @@
 """Choose the data files and modules that go with a course. Nothing else in its folder does."""
 
+import json
 import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from os.path import isdir, isfile, normpath
+from os.path import isdir, isfile, join, normpath
 from pathlib import Path
 
 from likelab.course.config import Config, fault_in
-from likelab.course.text import read_text
+from likelab.course.model import Lesson
 from likelab.errors import CourseError
+from pycore.running.magics import for_scanning
 
 LARGEST_FILE = 100e6
 RECORD = "likelab-files.json"
@@ -18,7 +20,11 @@ RECORD = "likelab-files.json"
 
 _STRING_OR_COMMENT = re.compile(r"""(("{3}|'{3})(?s:.*?)\2|(["'])(?:\\.|[^\\\n])*?\3)|#.*""")
 _FILE_NAME = re.compile(r"""(?=(["'])((?:(?!\1)[^\n\0]){1,200}\.\w{1,8})\1)""")
-_IMPORT = re.compile(r"(?m)(?:^|;)[ \t]*(?:import +([\w., ]+)|from +(\w+))")
+_SHORT_STRING = re.compile(r"""["']([\w./ -]{1,100})["']""")
+_IMPORT = re.compile(
+    r"(?m)(?:^|[;:])[ \t]*(?:import +([\w., ]+)|from +(\w+)[\w.]* +import\b)"
+    r"""|\b(?:import_module|__import__)\(["'](\w+)"""
+)
 
 
 def spelt(folder: Path, name: str) -> Path:
@@ -41,21 +47,68 @@ def is_publishable(path: Path, folder: Path) -> bool:
     )
 
 
-def working_files(folder: Path, config: Config, code: Iterable[str]) -> dict[str, Path]:
-    """Return the files that course.toml lists, and those that *code* names or imports."""
-    found = [path for pattern in config.data + config.modules for path in _listed(folder, pattern)]
-    pending = list(code) + [read_text(path) for path in found if path.suffix == ".py"]
-    while pending:
-        for path in _named(folder, pending.pop()):
-            if path not in found:
-                found.append(path)
-                pending += [read_text(path)] if path.suffix == ".py" else []
+def working_files(folder: Path, config: Config, pages: Iterable[Lesson]) -> dict[str, Path]:
+    """Return the files that course.toml lists, and those that published code names or imports."""
+    found = Scan(folder, config, pages, published_only=True).files
     for path in found:
-        if (size := path.stat().st_size) > LARGEST_FILE:
-            problem = f"This file has {size / 1e6:.0f} MB, and every reader would download it."
-            raise CourseError(path, 1, problem, f"Cut it to {LARGEST_FILE / 1e6:.0f} MB or less.")
+        check_size(path)
     names = {unicodedata.normalize("NFC", p.relative_to(folder).as_posix()): p for p in found}
     return dict(sorted(names.items()))
+
+
+def check_size(path: Path) -> None:
+    if (size := path.stat().st_size) > LARGEST_FILE:
+        problem = f"This file has {size / 1e6:.0f} MB, and every reader would download it."
+        raise CourseError(path, 1, problem, f"Cut it to {LARGEST_FILE / 1e6:.0f} MB or less.")
+
+
+class Scan:
+    """What can be told from reading a course's code, and that of the modules which it imports."""
+
+    def __init__(
+        self, folder: Path, config: Config, pages: Iterable[Lesson], *, published_only: bool = False
+    ) -> None:
+        self.folder = folder
+        listed = [path for each in config.data + config.modules for path in _listed(folder, each)]
+        self.files = set(listed)
+        self.imports: set[str] = set()
+        """The top-level modules that are imported, and are not the course's own."""
+        self.code: list[str] = []
+        self._seen: set[tuple[str, Path]] = set()
+        self._follow("", [_code_of(path) for path in listed if path.suffix == ".py"])
+        for page in pages:
+            examples = [e for e in page.examples if e.published or not published_only]
+            for working in {example.folder for example in examples}:
+                self._follow(working, [e.code for e in examples if e.folder == working])
+            for exercise in (task.exercise for task in page.tasks):
+                self._follow("", [exercise.starter, exercise.solution, exercise.checks])
+
+    def _follow(self, working: str, sources: list[str]) -> None:
+        """Read code that runs in the folder *working*, and the modules that it leads to."""
+        import_path = [self.folder / working]
+        while sources:
+            code = for_scanning(sources.pop(0))
+            code = _STRING_OR_COMMENT.sub(lambda found: found[1] or "", code)
+            self.code.append(code)
+            if "sys.path" in code:
+                names = [join(working, name) for name in _SHORT_STRING.findall(code)]
+                places = [self.folder / normpath(name) for name in names]
+                import_path += [place for place in places if isdir(place) and self._holds(place)]
+            paths = [spelt(self.folder, join(working, name)) for _, name in _FILE_NAME.findall(code)]
+            for module in _imported(code):
+                own = [path for place in import_path for path in _module(place, module, code)]
+                paths += own
+                if not any(path.stem in (module, "__init__") for path in own):
+                    self.imports.add(module)
+            for path in paths:
+                if isfile(path) and (working, path) not in self._seen and self._holds(path):
+                    self._seen.add((working, path))
+                    self.files.add(path)
+                    sources += [_code_of(path)] if path.suffix in (".py", ".ipynb") else []
+
+    def _holds(self, path: Path) -> bool:
+        is_inside = path.is_relative_to(self.folder)
+        return is_inside and ".." not in path.relative_to(self.folder).parts and is_publishable(path, self.folder)
 
 
 def _listed(folder: Path, pattern: str) -> list[Path]:
@@ -76,21 +129,28 @@ def _listed(folder: Path, pattern: str) -> list[Path]:
     raise fault_in(folder, pattern, f"No file matches {pattern}.", remedy)
 
 
-def _named(folder: Path, code: str) -> Iterator[Path]:
-    code = _STRING_OR_COMMENT.sub(lambda found: found[1] or "", code)
-    paths = [spelt(folder, name) for _, name in _FILE_NAME.findall(code)]
-    for listed, origin in _IMPORT.findall(code):
-        for module in re.findall(r"(?:^|,) *(\w+)", listed or origin):
-            paths += [folder / f"{module}.py", *_package(folder / module, code)]
-    for path in paths:
-        if isfile(path) and path.is_relative_to(folder) and is_publishable(path, folder):
-            yield path
+def _code_of(path: Path) -> str:
+    """Return the code in a module, or in a notebook that %run names."""
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    if path.suffix == ".py":
+        return text
+    with suppress(ValueError, LookupError, TypeError):  # Running it will say what is wrong.
+        cells = json.loads(text)["cells"]
+        return "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+    return ""
 
 
-def _package(package: Path, code: str) -> list[Path]:
-    """Return all of a package but, of a plain folder, only the modules that *code* mentions."""
-    modules = list(package.rglob("*.py")) if isdir(package) else []
-    if package / "__init__.py" in modules:
+def _imported(code: str) -> Iterator[str]:
+    for modules in _IMPORT.findall(code):
+        yield from re.findall(r"(?:^|,) *(\w+)", "".join(modules))
+
+
+def _module(place: Path, name: str, code: str) -> list[Path]:
+    """Return a module, or all of a package, or those in a plain folder that *code* mentions."""
+    modules = list((place / name).rglob("*.py")) if isdir(place / name) else []
+    if place / name / "__init__.py" in modules:
         return modules
-    words = [] if package.name in sys.stdlib_module_names else re.findall(r"\w+", code)
+    if isfile(path := place / f"{name}.py"):
+        return [path]
+    words = re.findall(r"\w+", code) if modules and name not in sys.stdlib_module_names else []
     return [module for module in modules if module.stem in words]

@@ -1,28 +1,39 @@
-"""Find the wheels of the packages that a course asks for."""
+"""Choose a site's packages, and find their wheels."""
 
-import hashlib
-import json
 import re
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from email.message import Message
+from email.parser import BytesHeaderParser
 from functools import partial
 from pathlib import Path
-from threading import Thread
-from typing import Any
 from zipfile import ZipFile
 
-from likelab.cache import cache_root, cached_folder, digest
-from likelab.errors import BuildError
-from likelab.report import say, step
+from packaging.requirements import InvalidRequirement, Requirement
+
+from likelab.cache import cached_folder, digest
+from likelab.errors import BuildError, suggest
+from likelab.report import say
 from likelab.runtime import ipython
 from likelab.runtime.bytecode import pinned_wheels
-from likelab.tools import download_wheels, node_modules
+from likelab.runtime.distribution import LOCK, Distribution, Unreachable, official
+from likelab.tools import download_wheels
 
-CDN = "https://cdn.jsdelivr.net/pyodide/v{version}/full/"
-LOCK = "pyodide-lock.json"
-PATIENCE = 3
-"""Seconds to wait for the CDN to answer at all, before building without it."""
+KNOWN = {"seaborn": "seaborn==0.13.2", "tabulate": "tabulate==0.10.0"}
+"""Packages that an import is enough to include, though Pyodide does not distribute them."""
+ALSO_NEEDS = {"seaborn": ["scipy"]}
+"""What a package does not ask for, but looks for once, when it is imported."""
+ALSO_PURE = {"markupsafe", "pyyaml"}
+"""Compiled packages that work without their compiled part, so that any wheel of them will do."""
+MARKERS = {
+    "python_version": "3.14",
+    "python_full_version": "3.14.2",
+    "sys_platform": "emscripten",
+    "platform_system": "Emscripten",
+    "platform_machine": "wasm32",
+    "os_name": "posix",
+}
 
 
 @dataclass(frozen=True)
@@ -48,159 +59,183 @@ def pinned() -> dict[str, Package]:
     """Return the packages that every site has."""
     wheels = {canonical(wheel.name.split("-")[0]): wheel for wheel in pinned_wheels().glob("*.whl")}
     packages = {
-        name: Package(name, wheel, tuple(map(canonical, _requirements(wheel))))
+        name: Package(name, wheel, tuple(canonical(need.name) for need in _requirements(wheel)))
         for name, wheel in sorted(wheels.items())
     }
     return packages | {"ipython": Package("ipython", ipython.cut_down(wheels["ipython"]))}
 
 
-def resolve(wanted: Iterable[str], mirror: str | None) -> dict[str, Package]:
-    """Return the pinned packages, and whichever of *wanted* can be had, with all they need."""
-    official = json.loads((node_modules() / "pyodide" / LOCK).read_bytes())
-    found = pinned()
-    distributed = {canonical(name) for name in official["packages"]}
-    names = {canonical(name) for name in wanted if canonical(name) in distributed}
-    for requirement in wanted:
-        if canonical(requirement) not in distributed:
-            for package in _from_index(requirement, distributed):
-                found[package.name] = package
-                names.update(distributed.intersection(package.depends))
-    names -= found.keys()
-    if names and mirror != "none":
-        lock = _mirror_lock(mirror, official) if mirror else official
-        entries = _closure(names, lock, mirror or "Pyodide's distribution")
-        if mirror or all(map(_is_cached, entries.values())) or _answers(_cdn() + LOCK):
-            found |= {n: _fetch(n, entry, mirror or _cdn()) for n, entry in entries.items()}
-    if left_out := sorted(names - found.keys()):
-        reason = "as asked" if mirror else "as Pyodide's download site is out of reach"
-        say(
-            f"Building without {', '.join(left_out)}, {reason}. To include them, pass --mirror "
-            f"with a folder or URL that holds their wheels and {LOCK}.",
-            style="yellow",
-        )
-    return found
+def providers(imports: Iterable[str], declared: Iterable[str] = ()) -> list[str]:
+    """Return a requirement for each module whose package is beyond doubt.
+
+    That is one of Pyodide's, one that we know, or one that the author has *declared*. Anyone may
+    have put a package on pip's index under the name of any other module.
+    """
+    distributed = {
+        module: name
+        for name, entry in official().items()
+        for module in entry["imports"]
+        if not name.endswith("-tests")
+    }
+    named: dict[str, str] = {}
+    for line in declared:
+        with suppress(InvalidRequirement):
+            if not Requirement(line).url:
+                named.setdefault(canonical(line), line.partition(";")[0].strip())
+    given = {"pycore", *pinned()}
+    found = {
+        distributed.get(module) or KNOWN.get(module) or named.get(canonical(module))
+        for module in imports
+        if canonical(module) not in given
+    }
+    return sorted(filter(None, found))
 
 
-def _cdn() -> str:
-    about = json.loads((node_modules() / "pyodide" / "package.json").read_bytes())
-    return CDN.format(version=about["version"])
+def resolve(
+    listed: Iterable[str], mirror: str | None, imported: Iterable[str] = (), *, strict: bool = True
+) -> dict[str, Package]:
+    """Return the pinned packages and those that a course needs, with all that they depend on.
+
+    One that is only *imported* is left out, with a notice, if it is not to be had. So is any that
+    Pyodide's site fails to give, unless *strict*.
+    """
+    resolver = _Resolver(Distribution(mirror), strict)
+    resolver.add([_parsed(text) for text in listed], is_listed=True)
+    resolver.add([_parsed(text) for text in imported], is_listed=False)
+    packages = resolver.usable()
+    for reason in dict.fromkeys(resolver.missing.values()):
+        names = sorted(name for name, why in resolver.missing.items() if why == reason)
+        say(f"Building without {', '.join(names)}: {reason}.", style="yellow")
+    if resolver.missing.keys() & official().keys():
+        remedy = f"pass --mirror with a folder or URL that holds their wheels and {LOCK}"
+        say(f"To include Pyodide's packages, {remedy}.", style="yellow")
+    return packages
 
 
-def _answers(url: str) -> bool:
-    """Return whether *url* answers promptly. A socket's timeout would not cover the DNS."""
-    answered: Future[bool] = Future()
-
-    def ask() -> None:
-        try:
-            _request(url, "HEAD")
-            answered.set_result(True)
-        except OSError:
-            answered.set_result(False)
-
-    Thread(target=ask, daemon=True).start()
-    try:
-        return answered.result(PATIENCE)
-    except TimeoutError:
-        return False
+def metadata(wheel: Path) -> Message:
+    with ZipFile(wheel) as archive:
+        names = [name for name in archive.namelist() if re.fullmatch(r"[^/]+-info/METADATA", name)]
+        return BytesHeaderParser().parsebytes(archive.read(names[0]) if names else b"")
 
 
-def _request(url: str, method: str = "GET") -> bytes:
-    """Return the body at *url*, or raise OSError."""
-    from http.client import HTTPException
-    from urllib.request import Request, urlopen
+class _Resolver:
+    def __init__(self, distribution: Distribution, strict: bool) -> None:
+        self.distribution, self.strict = distribution, strict
+        self.found: dict[str, Package] = {}
+        self.missing: dict[str, str] = {}
+        """Why each package that is left out could not be had."""
+        self._pinned = pinned()
+        self._extras: dict[str, set[str]] = {}
 
-    try:
-        with urlopen(Request(url, method=method), timeout=60) as response:
-            return bytes(response.read())
-    except HTTPException as error:
-        raise OSError(error) from error
+    def add(self, requirements: list[Requirement], *, is_listed: bool) -> None:
+        """Add packages, and then what they need, so that the author's choice of version wins."""
+        pending = list(requirements)
+        for requirement in pending:
+            name = canonical(requirement.name)
+            is_chosen = requirement.specifier and requirement in requirements and name not in official()
+            if name in self.missing or (name in self._pinned and not is_chosen):
+                continue
+            needs = [] if name in self.found else self._fetch(name, requirement, is_listed)
+            if package := self.found.get(name):
+                if extras := requirement.extras - self._extras.setdefault(name, set()):
+                    self._extras[name] |= extras
+                    needs += _for_extras(package, extras)
+                depends = {*package.depends, *(canonical(need.name) for need in needs)}
+                self.found[name] = replace(package, depends=tuple(sorted(depends)))
+                pending += needs
 
+    def usable(self) -> dict[str, Package]:
+        """Return the packages, less those that import one which is missing."""
+        packages = self._pinned | self.found
+        while absent := {need for p in packages.values() for need in p.depends} - packages.keys():
+            for package in [p for p in packages.values() if absent.intersection(p.depends)]:
+                if needed := [need for need in absent if _cannot_do_without(package, need)]:
+                    self.missing[package.name] = f"it needs {min(needed)}"
+                    del packages[package.name]
+                else:
+                    depends = tuple(need for need in package.depends if need not in absent)
+                    packages[package.name] = replace(package, depends=depends)
+        return packages
 
-def _read(base: str, name: str) -> bytes:
-    try:
-        if re.match(r"https?://", base):
-            return _request(f"{base.rstrip('/')}/{name}")
-        return (Path(base) / name).read_bytes()
-    except OSError as error:
-        raise BuildError(
-            f"Could not read {name} from {base}: {error}\n"
-            f"  A mirror holds wheels and their {LOCK}. To build without one, pass --mirror none."
-        ) from error
+    def _fetch(self, name: str, requirement: Requirement, is_listed: bool) -> list[Requirement]:
+        """Add a package and return its requirements, or note why it is missing."""
+        mirror = self.distribution.mirror
+        if name not in official():
+            try:
+                return self._from_pip(name, f"{name} @ {requirement.url}" if requirement.url else f"{name}{requirement.specifier}")
+            except BuildError:
+                if is_listed:
+                    raise
+                self.missing[name] = "pip found no wheel that runs in a browser"
+                return []
 
-
-def _mirror_lock(mirror: str, official: dict[str, Any]) -> dict[str, Any]:
-    try:
-        lock = dict(json.loads(_read(mirror, LOCK)))
-        theirs, ours = lock["info"]["abi_version"], official["info"]["abi_version"]
-    except (ValueError, KeyError, TypeError) as error:
-        raise BuildError(f"{LOCK} in {mirror} is not a Pyodide lock file.") from error
-    if theirs != ours:
-        raise BuildError(
-            f"The mirror {mirror} is for Pyodide's ABI {theirs}, and this build needs {ours}.\n"
-            "  Make it from a release of Pyodide 314."
-        )
-    return lock
-
-
-def _closure(names: set[str], lock: dict[str, Any], place: str) -> dict[str, Any]:
-    known = {canonical(name): entry for name, entry in lock["packages"].items()}
-    entries, pending = {}, sorted(names)
-    while pending:
-        name = pending.pop()
-        if name not in known:
-            raise BuildError(f"{place} has no {name}.\n  Add it there, or take it out of packages.")
-        entries[name] = known[name]
-        pending += sorted({*map(canonical, known[name]["depends"])} - {"numpy", *entries})
-    return entries
-
-
-def _is_cached(entry: dict[str, Any]) -> bool:
-    return (cache_root() / "package" / f"{digest(entry['sha256'])}.done").exists()
-
-
-def _fetch(name: str, entry: dict[str, Any], base: str) -> Package:
-    def download(folder: Path) -> None:
-        with step(f"Fetching {name}"):
-            data = _read(base, entry["file_name"])
-        if hashlib.sha256(data).hexdigest() != entry["sha256"]:
+        is_fatal = is_listed and mirror != "none" and bool(mirror or self.strict)
+        reason = "as --mirror none asks" if mirror == "none" else f"{mirror} has no {name}"
+        if entry := self.distribution.entries.get(name):
+            try:
+                wheel = self.distribution.wheel(name, is_required=is_fatal)
+            except BuildError as error:
+                if mirror:
+                    raise
+                is_fatal = self.strict and not isinstance(error, Unreachable)
+                reason = str(error)
+            else:
+                is_library = entry["install_dir"] == "dynlib"
+                self.found[name] = Package(name, wheel, is_shared_library=is_library)
+                return [Requirement(need) for need in entry["depends"]]
+        entry = official()[name]
+        if entry["file_name"].endswith("-none-any.whl") or name in ALSO_PURE:
+            with suppress(BuildError):
+                return self._from_pip(name, f"{name}=={entry['version']}")
+        if is_fatal:
             raise BuildError(
-                f"{entry['file_name']} from {base} does not match its hash in {LOCK}.\n"
-                "  Replace it with the file from Pyodide's release."
+                f"{reason}.\n  Try again, or pass --mirror with a folder or URL that holds the "
+                f"wheel of {name} and {LOCK}. To build without it, pass --mirror none."
             )
-        (folder / "wheel").write_bytes(data)
+        self.missing[name] = reason.replace(f"has no {name}", "has no wheel")
+        return []
 
-    wheel = cached_folder("package", digest(entry["sha256"]), download) / "wheel"
-    depends = tuple(map(canonical, entry["depends"]))
-    return Package(name, wheel, depends, entry["install_dir"] == "dynlib")
-
-
-def _from_index(requirement: str, distributed: set[str]) -> Iterator[Package]:
-    """Yield a package from pip's index, and those that it needs and Pyodide does not distribute."""
-    pending, seen = [requirement], {canonical(requirement)}
-    while pending:
-        requirement = pending.pop()
+    def _from_pip(self, name: str, requirement: str) -> list[Requirement]:
         problem = (
             f"pip found no wheel of {requirement} that runs in a browser.\n  Check the name in "
             "course.toml. A package must be pure Python or part of Pyodide's distribution."
         )
-        download = partial(download_wheels, ["--no-deps", "--", requirement], problem=problem)
+        arguments: list[str | Path] = ["--no-deps", "--", requirement]
+        if name in ALSO_PURE:
+            arguments.insert(0, "--platform=win_amd64")
+        download = partial(download_wheels, arguments, problem=problem)
         wheel = next(cached_folder("wheels", digest(requirement), download).glob("*.whl"))
-        needs = list(_requirements(wheel))
-        yield Package(canonical(requirement), wheel, tuple(map(canonical, needs)))
-        pending += [need for need in needs if canonical(need) not in distributed | seen]
-        seen.update(map(canonical, needs))
+        self.found[name] = Package(name, wheel)
+        return _requirements(wheel) + [Requirement(need) for need in ALSO_NEEDS.get(name, [])]
 
 
-def _requirements(wheel: Path) -> Iterator[str]:
-    from email import message_from_bytes
+def _parsed(text: str) -> Requirement:
+    try:
+        return Requirement(text)
+    except InvalidRequirement:
+        remedy = 'Write it as pip takes it: "name", "name==1.2" or "name[extra]".'
+        raise BuildError(f"{text!r} in course.toml is not a package.\n  {remedy}") from None
 
-    from packaging.requirements import Requirement
 
-    pyodide = {"python_version": "3.14", "python_full_version": "3.14.2", "extra": ""}
-    pyodide |= {"sys_platform": "emscripten", "platform_system": "Emscripten", "os_name": "posix"}
-    with ZipFile(wheel) as archive:
-        name = next(name for name in archive.namelist() if name.endswith(".dist-info/METADATA"))
-        lines = message_from_bytes(archive.read(name)).get_all("Requires-Dist", [])
-    for need in map(Requirement, lines):
-        if not need.marker or need.marker.evaluate(pyodide):
-            yield f"{need.name}{need.specifier}"
+def _requirements(wheel: Path, extra: str = "") -> list[Requirement]:
+    needs = map(Requirement, metadata(wheel).get_all("Requires-Dist", []))
+    return [need for need in needs if not need.marker or need.marker.evaluate(MARKERS | {"extra": extra})]
+
+
+def _for_extras(package: Package, extras: set[str]) -> Iterator[Requirement]:
+    offered = [canonical(name) for name in metadata(package.wheel).get_all("Provides-Extra", [])]
+    always = _requirements(package.wheel)
+    for extra in sorted(map(canonical, extras)):
+        if extra not in offered:
+            raise BuildError(f"{package.name} has no extra {extra}.\n  {suggest(extra, offered)}")
+        yield from (need for need in _requirements(package.wheel, extra) if need not in always)
+
+
+def _cannot_do_without(package: Package, need: str) -> bool:
+    """Return whether a module of *package* imports the package *need* unconditionally."""
+    modules = official()[need]["imports"] if need in official() else [need.replace("-", "_")]
+    if need not in package.depends or not modules:  # A shared library has no modules.
+        return need in package.depends
+    pattern = re.compile(rf"(?mi)^(import|from) ({'|'.join(modules)})\b".encode())
+    with ZipFile(package.wheel) as wheel:
+        return any(pattern.search(wheel.read(name)) for name in wheel.namelist() if name.endswith(".py"))

@@ -19,8 +19,8 @@ jobs:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - run: pip install "${LIKELAB:?Set the Actions variable LIKELAB, as this file explains}"
@@ -28,8 +28,8 @@ jobs:
           LIKELAB: ${{ vars.LIKELAB }}
       - run: likelab check .
       - run: likelab build . --out dist
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

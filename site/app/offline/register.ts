@@ -3,7 +3,7 @@
 import { button, find, sizeInWords } from "../dom";
 import { home } from "../home";
 import { notify } from "../notices";
-import { isKept, keep, prefetch } from "../python/assets";
+import { checkKeptParts, isKept, keep, prefetch } from "../python/assets";
 import { explain } from "../python/runtime";
 import { saving } from "../saved/store";
 import { site } from "../site";
@@ -25,6 +25,7 @@ export async function keepOffline(quiet: Promise<unknown>): Promise<void> {
     find("#offline").textContent = "This course is on your device, and works without a network.";
     showStatus();
     await offerPackages();
+    if (site.runs) quiet.then(checkKeptParts);
   } catch {
     find("#offline").textContent = "The course could not be kept for offline use on this visit.";
   }
@@ -47,8 +48,7 @@ function watchForEditions(registration: ServiceWorkerRegistration): void {
   let accepted = false;
   const offer = () => {
     if (!registration.waiting) return;
-    const unsaved = saving.isOn ? "Your work is kept." : "Saving is off: copy your work first.";
-    notify("edition", `There is a new edition of this course. ${unsaved}`, {
+    notify("edition", `There is a new edition of this course. ${aboutWork()}`, {
       Update() {
         accepted = true;
         if (registration.waiting) registration.waiting.postMessage("take over");
@@ -56,7 +56,13 @@ function watchForEditions(registration: ServiceWorkerRegistration): void {
       },
     });
   };
-  const follow = () => registration.installing?.addEventListener("statechange", offer);
+  const follow = () => {
+    const worker = registration.installing;
+    worker?.addEventListener("statechange", () => {
+      if (worker.state !== "redundant") offer();
+      else if (!registration.installing || registration.installing === worker) explainFailure(registration);
+    }, { once: true });
+  };
   registration.addEventListener("updatefound", follow);
   follow();
   offer();
@@ -68,6 +74,21 @@ function watchForEditions(registration: ServiceWorkerRegistration): void {
   const look = () => document.hidden || registration.update().catch(() => {});
   addEventListener("visibilitychange", look);
   addEventListener("online", look);
+  look(); // The browser looked too, but an update may have failed before anything was listening.
+}
+
+function explainFailure(registration: ServiceWorkerRegistration): void {
+  const message =
+    "There is a new edition of this course, but it could not be stored on your device, so this " +
+    `is the old one. ${aboutWork()}`;
+  notify("edition", message, {
+    "Try again": () => registration.update().catch(() => explainFailure(registration)),
+    "Read it online": () => registration.unregister().then(() => location.reload()),
+  });
+}
+
+function aboutWork(): string {
+  return saving.isOn ? "Your work is kept." : "Saving is off: copy your work first.";
 }
 
 async function offerPackages(): Promise<void> {

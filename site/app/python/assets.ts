@@ -4,6 +4,7 @@ import { pause } from "../dom";
 import { namesFor } from "../offline/names";
 import { site } from "../site";
 import { downloadCompressed } from "./download";
+import { isIntact } from "./intact";
 import type { Asset, Bytes, Part } from "./protocol";
 import { sealSnapshot } from "./snapshot";
 
@@ -29,8 +30,19 @@ export function prefetch(asset: Asset): Promise<Bytes> {
 }
 
 async function read(asset: Asset): Promise<Bytes> {
-  const kept = await withCache(async (cache) => (await cache.match(asset.url))?.arrayBuffer());
-  return kept ? new Uint8Array(kept) : (unkept.get(asset.url) ?? download(asset));
+  return (await readKept(asset)) ?? unkept.get(asset.url) ?? download(asset);
+}
+
+/** Return the device's copy. One that is damaged is deleted. */
+function readKept({ url }: Asset): Promise<Bytes | undefined> {
+  return withCache(async (cache) => {
+    const response = await cache.match(url);
+    if (!response) return undefined;
+    const bytes = new Uint8Array(await response.arrayBuffer().catch(() => new ArrayBuffer(0)));
+    if (await isIntact(url, bytes)) return bytes;
+    await cache.delete(url);
+    return undefined;
+  });
 }
 
 async function download(asset: Asset): Promise<Bytes> {
@@ -100,6 +112,14 @@ export function keep(): Promise<unknown> {
   return keeping;
 }
 
+/** A worker reads its parts unchecked, for speed. This finds damage that has let it start. */
+export async function checkKeptParts(): Promise<void> {
+  for (const part of Object.values(parts)) {
+    if ((await isKept(part)) && !(await readKept(part))) await forgetKept();
+    await pause();
+  }
+}
+
 export async function isKept({ url }: Asset): Promise<boolean> {
   return Boolean(await withCache((cache) => cache.match(url)));
 }
@@ -109,8 +129,7 @@ export async function forgetKept(): Promise<boolean> {
   const hadSnapshot = unkept.has(names.snapshot);
   loading.clear();
   unkept.clear();
-  const packs = Object.values(site.python.packs).filter((pack) => !pack.optional);
-  const urls = [names.snapshot, names.script, names.wasm, ...packs.map(({ url }) => url)];
+  const urls = [names.snapshot, names.script, names.wasm, names.core];
   const dropped = await withCache((cache) => Promise.all(urls.map((url) => cache.delete(url))));
   return hadSnapshot || Boolean(dropped?.includes(true));
 }

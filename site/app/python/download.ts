@@ -2,6 +2,7 @@
 
 import { DOWNLOADING } from "../offline/names";
 import { site } from "../site";
+import { isIntact, withOwnLineEnds } from "./intact";
 import type { Asset, Bytes } from "./protocol";
 
 const STALL_MS = 30_000;
@@ -11,6 +12,9 @@ export class LoadError extends Error {
     super(`Python could not load ${url}: ${reason}.`);
   }
 }
+
+/** Something came, but not the file. A cache on the way may be holding it. */
+class BadAnswer extends LoadError {}
 
 /** The downloads under way, taken together. It sends "change" as they go on. */
 export const progress = Object.assign(new EventTarget(), { active: 0, loaded: 0, total: 0 });
@@ -22,17 +26,22 @@ function count(active: number, loaded: number, total: number): void {
   progress.dispatchEvent(new Event("change"));
 }
 
-async function stream({ url, size }: Asset, take: (chunk: Bytes) => unknown): Promise<void> {
+/** Return an error for the case that what came turns out not to be the file. */
+async function stream(
+  { url, size }: Asset,
+  cache: RequestCache,
+  take: (chunk: Bytes) => unknown,
+): Promise<BadAnswer> {
   const stall = new AbortController();
   const watch = () => setTimeout(() => stall.abort(), STALL_MS);
   let timer = watch();
   let received = 0;
   count(1, 0, size);
   try {
-    const response = await fetch(url, { signal: stall.signal });
+    const response = await fetch(url, { cache, signal: stall.signal });
     if (!response.ok || !response.body) {
       const advice = response.status === 404 ? " (if the course has changed, reload the page)" : "";
-      throw new LoadError(url, `the server answered ${response.status}${advice}`);
+      throw new BadAnswer(url, `the server answered ${response.status}${advice}`);
     }
     const reader = response.body.getReader();
     for (let next = await reader.read(); !next.done; next = await reader.read()) {
@@ -42,10 +51,9 @@ async function stream({ url, size }: Asset, take: (chunk: Bytes) => unknown): Pr
       count(0, next.value.length, 0);
       take(next.value);
     }
-    if (received !== size) {
-      const type = response.headers.get("Content-Type");
-      throw new LoadError(url, `${received} bytes of ${type} came, where ${size} were expected`);
-    }
+    const type = response.headers.get("Content-Type");
+    const wrongSize = `${received} bytes of ${type} came, where ${size} were expected`;
+    return new BadAnswer(url, received === size ? "the file is damaged" : wrongSize);
   } catch (error) {
     if (error instanceof LoadError) throw error;
     const reason = stall.signal.aborted
@@ -64,11 +72,22 @@ function withPriority<T>(download: Promise<T>): Promise<T> {
   return download;
 }
 
-export async function downloadPlain(asset: Asset): Promise<Bytes> {
-  const chunks: Bytes[] = [];
-  await withPriority(stream(asset, (chunk) => chunks.push(chunk)));
-  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+/** After a bad answer, ask once more, past every cache. */
+function withSecondTry(download: (asset: Asset, cache: RequestCache) => Promise<Bytes>) {
+  return (asset: Asset) =>
+    download(asset, "default").catch((error) => {
+      if (error instanceof BadAnswer) return download(asset, "reload");
+      throw error;
+    });
 }
+
+export const downloadPlain = withSecondTry(async (asset, cache) => {
+  const chunks: Bytes[] = [];
+  const ifBad = await withPriority(stream(asset, cache, (chunk) => chunks.push(chunk)));
+  const bytes = withOwnLineEnds(new Uint8Array(await new Blob(chunks).arrayBuffer()), asset.size);
+  if (bytes.length !== asset.size || !(await isIntact(asset.url, bytes))) throw ifBad;
+  return bytes;
+});
 
 let unpacker: Promise<string> | undefined;
 
@@ -76,15 +95,16 @@ function scriptURL(code: BlobPart): string {
   return URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
 }
 
-export async function downloadCompressed(asset: Asset): Promise<Bytes> {
+export const downloadCompressed = withSecondTry(async (asset, cache) => {
   unpacker ??= downloadPlain(site.unpacker).then(scriptURL);
   const { port1, port2 } = new MessageChannel(); // It holds the chunks until the worker is up.
   const unpacked = new Promise<ArrayBuffer | null>((resolve) => {
     port1.onmessage = ({ data }) => resolve(data);
   });
+  let ifBad: BadAnswer;
   try {
-    await Promise.all([
-      withPriority(stream(asset, (chunk) => port1.postMessage(chunk))),
+    [ifBad] = await Promise.all([
+      withPriority(stream(asset, cache, (chunk) => port1.postMessage(chunk))),
       unpacker.then((url) => new Worker(url).postMessage(port2, [port2])),
     ]);
   } catch (error) {
@@ -93,7 +113,7 @@ export async function downloadCompressed(asset: Asset): Promise<Bytes> {
   } finally {
     port1.postMessage(null);
   }
-  const buffer = await unpacked;
-  if (!buffer) throw new LoadError(asset.url, "the file is damaged");
+  const buffer = await unpacked; // An xz file has a checksum of its own.
+  if (!buffer?.byteLength) throw ifBad;
   return new Uint8Array(buffer);
-}
+});
