@@ -1,6 +1,6 @@
 """The whole way from a course's folder to a site: load, run, render."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,16 +8,19 @@ from pathlib import Path
 from likelab.bundle import Bundle, bundle
 from likelab.cache import cache_root, digest, digest_files
 from likelab.check import prove
+from likelab.course.dependencies import declared_in, imports_of
 from likelab.course.fallbacks import unrunnable
 from likelab.course.load import load_course
 from likelab.course.model import Course
+from likelab.course.supply import CourseSource, addresses_in
 from likelab.errors import BuildError, listing
 from likelab.memo import Memo
 from likelab.pages.site import Renderer, Site
+from likelab.paths import SITE
 from likelab.report import say
 from likelab.results import run_examples
 from likelab.runtime.assemble import Runtime, assemble
-from likelab.runtime.packages import Package, resolve
+from likelab.runtime.packages import Package, providers, resolve
 from likelab.runtime.python import Python
 
 
@@ -28,7 +31,9 @@ class Builder:
     python: Python
     memo: Memo
     mirror: str | None
-    _resolved: dict[tuple[str, ...], dict[str, Package]] = field(default_factory=dict)
+    is_preview: bool = False
+    """It carries on without a package that Pyodide's site fails to give."""
+    _resolved: dict[str, dict[str, Package]] = field(default_factory=dict)
 
     @property
     def bundle(self) -> Bundle:
@@ -54,6 +59,7 @@ class Builder:
         renderer.render()
         course = renderer.course
         told = [listing(course.faults + course.warnings)]
+        self.python.use(renderer.runtime, course.files, _edition(course.files))  # As readers have.
         try:
             proofs = prove(course.pages, renderer.results, self.python)
         except BuildError as error:
@@ -63,28 +69,41 @@ class Builder:
         return len(renderer.results) + proofs
 
     def runtime(self, wanted: list[str]) -> Runtime:
-        with self.python.node() as node:
-            return assemble(self._packages(wanted), node)
+        return self._assemble(self._packages(wanted, [], strict=True))
 
-    def _packages(self, wanted: list[str]) -> dict[str, Package]:
-        if tuple(wanted) not in self._resolved:
-            self._resolved[tuple(wanted)] = resolve(wanted, self.mirror)
-        return self._resolved[tuple(wanted)]
+    def _assemble(self, packages: dict[str, Package]) -> Runtime:
+        with self.python.node() as node:
+            return assemble(packages, node)
+
+    def _packages(self, listed: list[str], imported: list[str], strict: bool) -> dict[str, Package]:
+        if (key := digest(listed, imported, strict)) not in self._resolved:
+            self._resolved[key] = resolve(listed, self.mirror, imported, strict=strict)
+        return self._resolved[key]
 
     def run(self, course: Course) -> Renderer:
         """Run a course's examples. A page where one fails is left with its code as listings."""
-        runtime = self.runtime(course.config.packages)
-        files = digest(list(course.files), digest_files(course.files.values()))
-        self.python.use(runtime, course.files, files)
-        setting = digest(runtime.key, self.bundle.version, files)
+        imported = providers(imports_of(course), declared_in(course))
+        strict = not self.is_preview and course.folder.resolve() != SITE / "course"
+        packages = self._packages(course.config.packages, imported, strict)
+        runtime, source = self._assemble(packages), CourseSource(course)
+        edition = _edition(course.files)
+        self.python.use(runtime, course.files, edition, source)
+        setting = digest(runtime.key, self.bundle.version, edition)
         results = run_examples(course.pages, self.python, self.memo, setting)
         home, *lessons = (
             page if all(example in results for example in page.examples) else unrunnable(page)
             for page in (course.home, *course.lessons)
         )
         course = replace(course, home=home, lessons=lessons)
-        packages = self._packages(course.config.packages)
+        published = [e for page in course.pages for e in page.examples if e.published]
+        files = source.shipped(name for e in published if e in results for name in results[e].used)
+        notes = course.notes + course.remote.notes(addresses_in(files))
+        course = replace(course, files=files, notes=notes)
         return Renderer(course, results, runtime, packages, self.bundle, self.python, self.memo)
+
+
+def _edition(files: Mapping[str, Path]) -> str:
+    return digest(list(files), digest_files(files.values()))
 
 
 @contextmanager

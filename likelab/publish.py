@@ -30,27 +30,30 @@ def check_destination(out: Path) -> list[str]:
 def publish(site: Site, out: Path) -> None:
     """Write what changed to a scratch folder, and only then move it in, the pages last."""
     before = check_destination(out)
+    files = dict(site.files)
+    if (out / ".gitattributes").exists() and ".gitattributes" not in before:
+        files.pop(".gitattributes", None)  # It is the author's own.
     out.mkdir(parents=True, exist_ok=True)
-    _record(out, {*before, *site.files})
-    changed = [name for name, data in site.files.items() if not _holds(out / name, data)]
+    _record(out, {*before, *files})
+    changed = [name for name, data in files.items() if not _holds(out / name, data)]
     changed.sort(key=lambda name: (name == "service-worker.js", name.endswith(".html")))
     scratch = Path(tempfile.mkdtemp(prefix=".likelab-", dir=out))
     try:
         for number, name in enumerate(changed):
-            (scratch / str(number)).write_bytes(site.files[name])
+            (scratch / str(number)).write_bytes(files[name])
         for number, name in enumerate(changed):
             (out / name).parent.mkdir(parents=True, exist_ok=True)
             os.replace(scratch / str(number), out / name)
     finally:
         shutil.rmtree(scratch)
-    current = {name.casefold(): out / name for name in site.files}
-    for name in set(before) - site.files.keys():
+    current = {name.casefold(): out / name for name in files}
+    for name in set(before) - files.keys():
         twin = current.get(name.casefold())
         if twin and (out / name).exists() and twin.samefile(out / name):
             os.replace(out / name, twin)  # On Windows and macOS, Intro.html is the new intro.html.
         else:
             _remove(out / name, out)
-    _record(out, set(site.files))
+    _record(out, set(files))
 
 
 def _record(out: Path, names: set[str]) -> None:

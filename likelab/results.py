@@ -56,10 +56,11 @@ def require_success(run: Run, example: Example, when: str = "") -> None:
         elif "NameError" in text:
             remedy = "Each example starts clean. To build on another, add uses= and its id."
         if "FileNotFoundError" in text:
-            remedy = (
-                "Give the file's path from the course's folder, in the same letter case. "
-                "If the code works the path out, list the file under data in course.toml."
-            )
+            remedy = "Give the file's path from the lesson's folder, in the same letter case."
+            if when:
+                remedy += " If only some settings use the file, list it under data in course.toml."
+        if "The build could not fetch" in text or "no network" in text + str(run.error.get("hint")):
+            remedy = "Correct the address, or map it to a copy under [remote] in course.toml."
         if "not in this site" in text + (run.error.get("hint") or ""):
             remedy = "List the package under packages in course.toml, and see --mirror."
         raise place.fault(f"This example fails{when}:\n    {text}", remedy)

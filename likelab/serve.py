@@ -111,6 +111,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 def serve(preview: Preview, builder: Builder, folder: Path) -> None:
     """Serve until interrupted."""
+    builder.is_preview = True
     if not folder.is_dir():
         builder.build(folder)  # Raises the error that explains.
     changes = watch(folder, step=30, rust_timeout=200, yield_on_timeout=True)

@@ -94,7 +94,9 @@ class Scan:
                 names = [join(working, name) for name in _SHORT_STRING.findall(code)]
                 places = [self.folder / normpath(name) for name in names]
                 import_path += [place for place in places if isdir(place) and self._holds(place)]
-            paths = [spelt(self.folder, join(working, name)) for _, name in _FILE_NAME.findall(code)]
+            paths = [
+                spelt(self.folder, join(working, name)) for _, name in _FILE_NAME.findall(code)
+            ]
             for module in _imported(code):
                 own = [path for place in import_path for path in _module(place, module, code)]
                 paths += own
@@ -108,7 +110,11 @@ class Scan:
 
     def _holds(self, path: Path) -> bool:
         is_inside = path.is_relative_to(self.folder)
-        return is_inside and ".." not in path.relative_to(self.folder).parts and is_publishable(path, self.folder)
+        return (
+            is_inside
+            and ".." not in path.relative_to(self.folder).parts
+            and is_publishable(path, self.folder)
+        )
 
 
 def _listed(folder: Path, pattern: str) -> list[Path]:

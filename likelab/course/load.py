@@ -12,6 +12,7 @@ from likelab.course.lesson import lesson_from, load_lesson
 from likelab.course.links import OWN_PAGES, Linker
 from likelab.course.model import Book, Course, Format, Lesson, Visibility
 from likelab.course.outline import find_book, left_out, numbers, page_names, pruned
+from likelab.course.remote import Remote
 from likelab.course.settings import is_on
 from likelab.errors import BuildError, CourseError, listing, suggest
 from likelab.memo import UNSAVED, Memo
@@ -33,14 +34,26 @@ def load_course(folder: Path, memo: Memo = UNSAVED, *, keep_going: bool = False)
     extras = _reference(folder, memo) if config.reference else []
     pages = [home, *lessons, *extras]
     _check_names(pages)
-    files = working_files(folder, config, _code_in(pages))
+    files = working_files(folder, config, pages)
     credits = list(data_credits(folder, files))
+    remote = Remote(folder, config.remote)
     linker = Linker(folder, pages, memo)
     addresses = {page.name: linker.link(page) for page in (*pages, *credits)}
     config = replace(config, title=title, language=_language(config, book))
     attachments, notes = linker.attachments, list(_notes(book, pages))
     course = Course(
-        folder, config, home, lessons, extras, files, credits, attachments, addresses, book, notes
+        folder,
+        config,
+        home,
+        lessons,
+        extras,
+        files,
+        credits,
+        attachments,
+        addresses,
+        book,
+        remote,
+        notes,
     )
     if course.faults and not keep_going:
         raise BuildError(listing(course.faults))
@@ -98,13 +111,6 @@ def _reference(folder: Path, memo: Memo) -> list[Lesson]:
         return reference_pages(folder)
 
     return memo.recall("reference", write, str(folder))
-
-
-def _code_in(pages: list[Lesson]) -> Iterator[str]:
-    for page in pages:
-        yield from (example.code for example in page.examples)
-        for exercise in (task.exercise for task in page.tasks):
-            yield from (exercise.starter, exercise.solution, exercise.checks)
 
 
 def _check_names(pages: list[Lesson]) -> None:

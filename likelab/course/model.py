@@ -14,6 +14,7 @@ from likelab.errors import BuildError, CourseError, suggest
 
 if TYPE_CHECKING:
     from likelab.course.exercise import Exercise
+    from likelab.course.remote import Remote
 
 
 class Format(StrEnum):
@@ -235,6 +236,7 @@ class Course:
     addresses: dict[str, list[str]]
     """For each page's name, where its links and images lead."""
     book: Book
+    remote: "Remote"
     notes: list[str] = field(default_factory=list)
     """What the build says of the course that is no fault."""
 

@@ -14,7 +14,6 @@ from pathlib import Path
 from likelab.cache import cached_file, digest
 from likelab.course.files import RECORD, check_size, is_publishable
 from likelab.course.model import Course
-from likelab.course.remote import Remote
 from pycore.running.remote import FAILURE, RESPONSES, name_for, url_of
 from pycore.running.survey import INDEX, LISTED
 
@@ -24,8 +23,8 @@ _ADDRESS = re.compile(r"""(["'])(https?://[^\s{}]+?)\1""")
 class CourseSource:
     """What is in the course's folder and at its addresses, as of one build."""
 
-    def __init__(self, course: Course, remote: Remote) -> None:
-        self.course, self.remote = course, remote
+    def __init__(self, course: Course) -> None:
+        self.course = course
         self._versions: dict[str, str] = {}
 
     def find(self, name: str) -> Path | None:
@@ -68,7 +67,7 @@ class CourseSource:
 
     def _response(self, url: str) -> Path:
         try:
-            return self.remote.response(url)
+            return self.course.remote.response(url)
         except OSError as error:
             told = f"The build could not fetch {url}: {error}."
             return cached_file("failure", "failure", FAILURE + told.encode())

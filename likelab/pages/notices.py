@@ -8,9 +8,10 @@ from zipfile import ZipFile
 from likelab.bundle import Bundle
 from likelab.course.text import read_text
 from likelab.paths import SITE
-from likelab.runtime.packages import Package
+from likelab.runtime.packages import Package, metadata
 
-LICENCE = re.compile(r"\.dist-info/.*(licen[cs]e|copying)[^/]*$", re.IGNORECASE)
+LICENCE = re.compile(r"(?i)\.dist-info/licenses/|(licen[cs]e|copying|copyright|notice)[^/]*$")
+CODE = (".py", ".pyc", ".pyi", ".so", ".js", ".json", ".png", "/")
 
 
 def notices(bundle: Bundle, packages: Mapping[str, Package]) -> bytes:
@@ -20,13 +21,30 @@ def notices(bundle: Bundle, packages: Mapping[str, Package]) -> bytes:
 
 
 def _licences(bundle: Bundle, packages: Mapping[str, Package]) -> Iterator[tuple[str, str]]:
-    for path in sorted((SITE / "licences").glob("*.txt")):
-        name, _, text = read_text(path).partition("\n")
-        yield name, text.strip()
+    written = dict(read_text(path).split("\n", 1) for path in sorted(SITE.glob("licences/*.txt")))
+    yield from ((name, text.strip()) for name, text in written.items())
     for entry in json.loads((bundle.folder / "notices.json").read_bytes()):
-        text = entry["text"] or f"Licensed under {entry['license']}."
-        yield f"{entry['name']} {entry['version']}", text
+        if entry["name"] not in map(str.lower, written):
+            text = entry["text"] or f"Licensed under {entry['license']}."
+            yield f"{entry['name']} {entry['version']}", text
     for _, package in sorted(packages.items()):
-        with ZipFile(package.wheel) as wheel:
-            texts = [wheel.read(name) for name in sorted(wheel.namelist()) if LICENCE.search(name)]
-        yield package.name, b"\n\n".join(texts).decode(errors="replace")
+        yield _of_wheel(package)
+
+
+def _of_wheel(package: Package) -> tuple[str, str]:
+    """Give the package's own licence first, and then that of each thing which it bundles."""
+    about = metadata(package.wheel)
+    with ZipFile(package.wheel) as wheel:
+        names = [name for name in wheel.namelist() if LICENCE.search(name)]
+        names = sorted(
+            (name for name in names if not name.endswith(CODE)),
+            key=lambda name: (".dist-info/" not in name, name.count("/"), name),
+        )
+        texts = [
+            f"[{name}]\n\n{wheel.read(name).decode(errors='replace').strip()}" for name in names
+        ]
+    if not any(".dist-info/" in name for name in names):
+        classes = [text for text in about.get_all("Classifier", []) if text.startswith("License")]
+        stated = about["License-Expression"] or about["License"] or "\n".join(classes)
+        texts.insert(0, f"Licence: {stated or 'not stated in the package'}")
+    return f"{package.name} {about['Version'] or ''}".strip(), "\n\n".join(texts)

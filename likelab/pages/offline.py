@@ -10,7 +10,7 @@ from urllib.parse import quote
 from likelab.cache import digest
 
 NAMED_BY_HASH = ("python/", "app/", "files/")
-_STAMP = re.compile(rb'<span hidden data-stamp="(\w+)"></span>\n(?=</body>\s*</html>\s*\Z)')
+_STAMP = re.compile(rb'<span hidden data-stamp="(\w+)"></span>\n</body>')
 
 
 def integrity(data: bytes) -> str:
@@ -19,8 +19,8 @@ def integrity(data: bytes) -> str:
 
 def stamped(page: bytes) -> bytes:
     """Return a page with a name for its contents at its end, where a host will leave it alone."""
-    start, body, end = _STAMP.sub(b"", page).rpartition(b"</body>")
-    stamp = f'<span hidden data-stamp="{digest(start, end)}"></span>\n'
+    start, body, end = page.rpartition(b"</body>")
+    stamp = f'<span hidden data-stamp="{digest(page)}"></span>\n'
     return start + stamp.encode() + body + end
 
 
@@ -35,7 +35,7 @@ def _entry(name: str, data: bytes) -> dict[str, str | None]:
     """Return the Entry of site/app/offline/service-worker.ts."""
     if name.lower().endswith((".html", ".htm")):  # One that is only a download has no stamp.
         stamp = found[1].decode() if (found := _STAMP.search(data)) else ""
-        return {"url": quote(name), "revision": stamp or digest(data), "stamp": stamp}
+        return {"url": quote(name), "revision": digest(data), "stamp": stamp}
     # Git may change the line ends of any file that has no zero byte.
     checksum = _hash(data if 0 in data else data.replace(b"\r", b""))
     revision = None if name.startswith(NAMED_BY_HASH) else checksum[:16]

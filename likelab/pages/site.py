@@ -29,8 +29,11 @@ from likelab.report import progress
 from likelab.results import Result
 from likelab.runtime.assemble import Runtime, program
 from likelab.runtime.packages import Package
-from likelab.runtime.packs import Blob, blob
+from likelab.runtime.packs import Blob, blob, compress
 from likelab.runtime.python import Python
+
+FOR_HOSTS = {".nojekyll": b"", ".gitattributes": b"* -text\n"}
+"""These tell GitHub Pages and Git to leave the site's files as they are."""
 
 
 @dataclass
@@ -108,15 +111,16 @@ class Renderer:
         site.files |= self.memo.recall(["search", course.config.title], index, searchable)
         site.files |= self._own_pages(shared)
         site.files["third-party-notices.txt"] = notices(self.bundle, self.packages)
-        site.files[".nojekyll"] = b""
+        site.files |= FOR_HOSTS
         site.optional |= {pack.blob.url for pack in self.runtime.packs.values() if pack.optional}
-        site.optional.add(".nojekyll")
+        site.optional.update(FOR_HOSTS)
         site.seal(self.bundle)
         return site
 
     def _shared(self) -> dict[str, Any]:
         """Add what all pages have in common, and return what their templates are told of it."""
         site, config, built = self.site, self.course.config, self.bundle.folder
+        compress([self.runtime.wasm, *(pack.blob for pack in self.runtime.packs.values())])
         manifest = self.runtime.manifest(site.add_blob)
         for name, path in self.course.files.items():
             data = path.read_bytes()
@@ -222,4 +226,5 @@ class Renderer:
     def _page(self, template: str, name: str, told: dict[str, Any], **more: object) -> bytes:
         root, navigation = "../" * name.count("/"), self._navigation
         more |= {"root": root, "navigation": navigation, "sidebar": navigation.sidebar(name, root)}
-        return templates().get_template(f"{template}.html").render(told, **more).encode()
+        page = templates().get_template(f"{template}.html").render(told, **more)
+        return offline.stamped(page.encode())

@@ -76,7 +76,11 @@ class Distribution:
 
         def read() -> bytes:
             is_url = re.match(r"https?://", self.base)
-            data = _get(f"{self.base.rstrip('/')}/{name}") if is_url else Path(self.base, name).read_bytes()
+            data = (
+                _get(f"{self.base.rstrip('/')}/{name}")
+                if is_url
+                else Path(self.base, name).read_bytes()
+            )
             if sha256 and hashlib.sha256(data).hexdigest() != sha256:
                 damage = ConnectionError if is_url else OSError  # Only the first is tried again.
                 raise damage(f"it does not match its hash in {LOCK}")

@@ -132,7 +132,9 @@ class _Resolver:
         pending = list(requirements)
         for requirement in pending:
             name = canonical(requirement.name)
-            is_chosen = requirement.specifier and requirement in requirements and name not in official()
+            is_chosen = (
+                requirement.specifier and requirement in requirements and name not in official()
+            )
             if name in self.missing or (name in self._pinned and not is_chosen):
                 continue
             needs = [] if name in self.found else self._fetch(name, requirement, is_listed)
@@ -162,7 +164,12 @@ class _Resolver:
         mirror = self.distribution.mirror
         if name not in official():
             try:
-                return self._from_pip(name, f"{name} @ {requirement.url}" if requirement.url else f"{name}{requirement.specifier}")
+                return self._from_pip(
+                    name,
+                    f"{name} @ {requirement.url}"
+                    if requirement.url
+                    else f"{name}{requirement.specifier}",
+                )
             except BuildError:
                 if is_listed:
                     raise
@@ -219,7 +226,11 @@ def _parsed(text: str) -> Requirement:
 
 def _requirements(wheel: Path, extra: str = "") -> list[Requirement]:
     needs = map(Requirement, metadata(wheel).get_all("Requires-Dist", []))
-    return [need for need in needs if not need.marker or need.marker.evaluate(MARKERS | {"extra": extra})]
+    return [
+        need
+        for need in needs
+        if not need.marker or need.marker.evaluate(MARKERS | {"extra": extra})
+    ]
 
 
 def _for_extras(package: Package, extras: set[str]) -> Iterator[Requirement]:
@@ -238,4 +249,6 @@ def _cannot_do_without(package: Package, need: str) -> bool:
         return need in package.depends
     pattern = re.compile(rf"(?mi)^(import|from) ({'|'.join(modules)})\b".encode())
     with ZipFile(package.wheel) as wheel:
-        return any(pattern.search(wheel.read(name)) for name in wheel.namelist() if name.endswith(".py"))
+        return any(
+            pattern.search(wheel.read(name)) for name in wheel.namelist() if name.endswith(".py")
+        )

@@ -6,12 +6,14 @@ then the contents. site/app/python/disk.ts reads it.
 
 import json
 import lzma
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from likelab.cache import cached_file, cached_folder
-from likelab.report import step
+from likelab.report import say
 
 Files = Mapping[str, bytes]
 
@@ -31,20 +33,27 @@ class Blob:
     def compressed(self) -> Path:
         """The bytes as xz, which is a quarter smaller than the gzip that hosts offer."""
 
-        def compress(folder: Path) -> None:
+        def write(folder: Path) -> None:
             data = self.plain.read_bytes()
             preset = 9 | lzma.PRESET_EXTREME if len(data) < 12e6 else 4
             lzma2 = {"id": lzma.FILTER_LZMA2, "preset": preset, "dict_size": 2**23, "pb": 0}
-            with step(f"Compressing {self.name}"):
-                packed = lzma.compress(data, check=lzma.CHECK_CRC32, filters=[lzma2])
+            say(f"  Compressing {self.name}", style="dim")
+            packed = lzma.compress(data, check=lzma.CHECK_CRC32, filters=[lzma2])
             (folder / "xz").write_bytes(packed)
 
-        return cached_folder("xz", self.folder.name, compress) / "xz"
+        return cached_folder("xz", self.folder.name, write) / "xz"
 
     @property
     def url(self) -> str:
         # Some networks block downloads that look like archives or wheels.
         return f"python/{self.name}-{self.folder.name}.bin"
+
+
+def compress(blobs: Iterable[Blob]) -> None:
+    """Compress several blobs at once, on every core."""
+    largest_first = sorted(blobs, key=lambda blob: -blob.plain.stat().st_size)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(lambda blob: blob.compressed, largest_first))
 
 
 def blob(name: str, data: bytes) -> Blob:

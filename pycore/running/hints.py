@@ -83,6 +83,12 @@ RULES = [
     (r"IndexError", r"", "Positions start at 0, so the last of n items is at n - 1."),
     (r"(Indentation|Tab)Error", r"", "The lines of one block must start in the same column."),
     (
+        r"FileNotFoundError: .*https?://",
+        r"",
+        "Programs here have no network, and this site holds no copy of that address. Download the "
+        "file, add it in the playground with Add files, and open it by its name.",
+    ),
+    (
         r"FileNotFoundError",
         r"",
         "A run sees the course's data files and, in the playground, the files that you add there.",

@@ -34,6 +34,8 @@ class Survey:
         self.host = host
         self.used: set[str] = set()
         """Paths from the course's folder, whether or not there was anything there."""
+        self.fetched: set[str] = set()
+        """If one of these is missing, the program has removed it."""
         self.written: set[str] = set()
         self.fetch(INDEX)
         self.index: dict[str, list[str]] = json.loads(Path(WORK, INDEX).read_bytes())
@@ -47,16 +49,20 @@ class Survey:
     def fetch(self, name: str) -> None:
         if not access(WORK + name, os.F_OK):
             self.host.pause({"need": "file", "name": name})
+        self.fetched.add(name)
 
-    def use(self, path: Any) -> bool:
-        """Note that the program looks for *path*, and return whether the course has it."""
+    def use(self, path: Any, *, is_look: bool = False) -> bool:
+        """Note that the program opens or looks at *path*, and return whether the course has it."""
         if not (name := _name_of(path)) or name in self.written:
             return False
+        # A program that goes through a folder looks at files that it will never open.
+        is_in_passing = is_look and LISTED + os.path.dirname(name) in self.used
         name += "/" if name + "/" in self.names else ""
         is_there = name in self.names or name.startswith(RESPONSES)
-        if is_there and name not in self.used:  # Later, the program may have removed it.
+        if is_there and name not in self.fetched:
             self.fetch(name)
-        self.used.add(name)
+        if not is_in_passing or name.endswith("/") or not is_there:
+            self.used.add(name)
         return is_there
 
     def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -70,7 +76,7 @@ class Survey:
     def watched(self, function: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(function)
         def use_and_call(path: Any, *others: Any, **options: Any) -> Any:
-            self.use(path)
+            self.use(path, is_look=True)
             return function(path, *others, **options)
 
         return use_and_call
@@ -94,7 +100,7 @@ class Survey:
         return [
             name
             for name, whole in names.items()
-            if whole not in self.used and not access(WORK + whole, os.F_OK)
+            if whole not in self.fetched and not access(WORK + whole, os.F_OK)
         ]
 
     def find_spec(

@@ -58,10 +58,15 @@ function watchForEditions(registration: ServiceWorkerRegistration): void {
   };
   const follow = () => {
     const worker = registration.installing;
-    worker?.addEventListener("statechange", () => {
-      if (worker.state !== "redundant") offer();
-      else if (!registration.installing || registration.installing === worker) explainFailure(registration);
-    }, { once: true });
+    worker?.addEventListener(
+      "statechange",
+      () => {
+        if (worker.state !== "redundant") offer();
+        else if (!registration.installing || registration.installing === worker)
+          explainFailure(registration);
+      },
+      { once: true },
+    );
   };
   registration.addEventListener("updatefound", follow);
   follow();
