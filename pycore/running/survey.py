@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
 from importlib.machinery import ModuleSpec, PathFinder
-from os import access, listdir, scandir
+from os import access, scandir
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Self
@@ -82,13 +82,12 @@ class Survey:
         return use_and_call
 
     def listdir(self, path: Any = ".") -> list[Any]:
-        others = self.not_yet_fetched(path)
-        return [*listdir(path), *(name.rstrip("/") for name in others)]
+        return [entry.name for entry in self.scandir(path)]
 
     def scandir(self, path: Any = ".") -> "Entries":
         others = [Entry(path, name) for name in self.not_yet_fetched(path)]
         with scandir(path) as entries:
-            return Entries([*entries, *others])
+            return Entries([*(entry for entry in entries if entry.name != OURS[:-1]), *others])
 
     def not_yet_fetched(self, path: Any) -> list[str]:
         """Return the rest of what the course has in a folder. Listing a file does not use it."""

@@ -10,7 +10,7 @@ from support.host import Host
 
 from likelab.builder import open_builder
 from likelab.errors import BuildError
-from likelab.runtime import packages
+from likelab.runtime import distribution, packages
 from likelab.runtime.bytecode import zip_of
 
 pytestmark = pytest.mark.slow
@@ -49,8 +49,8 @@ def test_a_bad_mirror_is_refused(tmp_path, options, wanted, told):
 def test_without_the_download_site_the_build_says_what_it_left_out(tmp_path, monkeypatch, capsys):
     host = Host({"/": tmp_path})
     host.close()
-    monkeypatch.setattr(packages, "CDN", host.url)
-    assert packages.resolve(["statsmodels"], None) == packages.pinned()
+    monkeypatch.setattr(distribution, "CDN", host.url)
+    assert packages.resolve(["statsmodels"], None, strict=False) == packages.pinned()
     assert "without statsmodels" in (told := capsys.readouterr().out) and "--mirror" in told
 
 
