@@ -204,6 +204,7 @@ def grid_posterior(
     return GridPosterior(tuple(points), probabilities, mean, sd, peak)
 
 
+@checks.probing()
 def check_coverage(
     loglik: edges.Curve, log_posterior: edges.Curve, points: list[float], logs: list[float]
 ) -> None:
@@ -224,8 +225,11 @@ def check_coverage(
             continue
         # Carry the grid on, in strides that grow so as to take in a long tail.
         x, stride, beyond = end + step / 2, 1.0, 0.0
+        height = checks.log_value(log_posterior, end) - top
         for _ in range(60):
-            height = checks.log_value(log_posterior, x + stride * step / 2) - top
+            before, height = height, checks.log_value(log_posterior, x + stride * step / 2) - top
+            if before < min(height, -edges.NEGLIGIBLE) or height < -30:
+                break  # It has died away. A formula that rises again has left its range.
             beyond += stride * exp(min(height, 100))
             if beyond > MOST_CUT_OFF * inside:
                 raise StatsError(
@@ -233,8 +237,6 @@ def check_coverage(
                     "Extend the grid. If values beyond are impossible, pass discrete=True, or a "
                     "log_prior that is -inf there."
                 )
-            if height < -30:
-                break
             x, stride = x + stride * step, 1.25 * stride
 
 

@@ -1,7 +1,9 @@
 """Turn what a caller passes into clean numbers, or say what is wrong and how to mend it."""
 
 import reprlib
-from collections.abc import Iterable, Mapping, Sized
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from contextlib import contextmanager
 from itertools import pairwise
 from math import inf, isfinite, isnan
 from random import Random
@@ -191,6 +193,13 @@ def log_value(function: Any, *point: Any) -> float:
     if value is None or is_many(value):
         raise StatsError(f"The function returned {show(value)}. Make it return one number.")
     return -inf if isinstance(value, complex) or value != value else float(value)
+
+
+@contextmanager
+def probing() -> Iterator[None]:
+    """Silence NumPy's warnings while a caller's function is tried where it may be undefined."""
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        yield
 
 
 def check_finite(function: Any, name: str, remedy: str, *point: Any) -> float:

@@ -113,6 +113,7 @@ def never_levels_off(points: Points) -> bool:
     )
 
 
+@checks.probing()
 def check_grid(function: Curve, grid: Sequence[float], logs: Sequence[float]) -> None:
     """Insist that wherever a function stops along a grid, it stops at a true edge."""
     top = max(logs)

@@ -149,6 +149,7 @@ class Trace(Result):
         )
 
 
+@checks.probing()
 def metropolis(
     log_density: Callable[..., float],
     start: Any,

@@ -5,8 +5,9 @@ Newton's method then finds the last digits, and its curvature gives the standard
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import combinations
-from math import fsum, inf, nan, sqrt
+from math import fsum, inf, isnan, nan, sqrt
 
 from . import checks
 from .checks import StatsError, show
@@ -40,22 +41,31 @@ class Search:
                 return
         raise self.no_peak("it was still rising when the search gave up")
 
+    def higher_ground(self) -> Point | None:
+        """The highest of some points far along each axis, if it is higher than x."""
+        widths = [self.width(i) for i in range(len(self.x))]
+        points = [
+            along(self.x, axis, side * width * 1.4**power)
+            for axis, width in zip(identity(len(self.x)), widths, strict=True)
+            for side in (-1, 1)
+            for power in range(10, 25)  # From about one standard error to a hundred or more.
+            if width < inf
+        ]
+        height, point = max(((self.height(x), x) for x in points), default=(-inf, self.x))
+        return point if height > self.top + self.dip else None
+
     def explore(self) -> None:
-        """Look far along each axis for higher ground, and climb again from any that is found."""
-        for _ in range(10):
-            widths = [self.width(i) for i in range(len(self.x))]
-            points = [
-                along(self.x, axis, side * width * 1.4**power)
-                for axis, width in zip(identity(len(self.x)), widths, strict=True)
-                for side in (-1, 1)
-                for power in range(10, 25)  # From about one standard error to a hundred or more.
-                if width < inf
-            ]
-            height, point = max(((self.height(x), x) for x in points), default=(-inf, self.x))
-            if height <= self.top + self.dip:
-                return
-            self.top, self.x = height, point
-            self.run()
+        """Move from this peak to any higher one that can be seen from it.
+
+        A rise with no peak is ignored: a formula may do anything outside its parameter's range.
+        """
+        with suppress(StatsError):
+            while point := self.higher_ground():
+                rival = Search(self.function, point, self.bounds, self.names)
+                rival.run()
+                if any(map(isnan, rival.std_errors())):
+                    return
+                self.x, self.top = rival.x, rival.top
 
     def refine(self) -> None:
         """Move x to the peak from close by, where Newton's method alone is usually enough."""

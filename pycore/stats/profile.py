@@ -5,7 +5,7 @@ It gives intervals that follow the likelihood's shape, and shows whether a peak 
 
 from math import inf, isnan, log, sqrt
 
-from . import edges
+from . import checks, edges
 from .checks import StatsError, show
 from .linalg import Vector
 from .optimise import Point, Search
@@ -156,7 +156,10 @@ class Profile:
             ends.append(end if abs(end) > 1e-15 * step else 0.0)
         if higher := self.higher_point(peak.dip):
             where = show(dict(zip(peak.names, higher, strict=True)))
-            raise StatsError(f"loglik is higher at {where} than at the peak found. Start there.")
+            raise StatsError(
+                f"loglik is higher at {where} than at the peak that was found. Start there, or "
+                "set bounds that rule it out."
+            )
         return ends[0], ends[1]
 
 
@@ -165,6 +168,7 @@ def moved(point: Point, i: int, value: float) -> Point:
     return [*point[:i], value, *point[i + 1 :]]
 
 
+@checks.probing()
 def find_peak(search: Search) -> list[float]:
     """Take a search to a peak that its profiles confirm, and give the standard errors there."""
     for _ in range(10):
@@ -178,6 +182,7 @@ def find_peak(search: Search) -> list[float]:
     raise search.no_peak("it was still rising along an edge when the search gave up")
 
 
+@checks.probing()
 def intervals(peak: Search, errors: Vector, confidence: float) -> list[tuple[float, float]]:
     """The profile-likelihood interval of each parameter."""
     if abs(peak.height(peak.x) - peak.top) > 1e3 * peak.tolerance:

@@ -48,6 +48,7 @@ def test_a_grid_that_misses_the_posterior_is_an_error(loglik, grid, message):
     [
         (lambda p: 10 * log(p), 10),
         (lambda p: 10 * log(1 - p), 0),
+        (lambda p: log(p**6 * (1 - p) ** 4), 6),
         (lambda p: 10 * log(p) + 0 * log(1 - p), 10),
     ],
 )

@@ -157,6 +157,16 @@ def test_the_search_reaches_the_corner_of_a_slanting_edge(seed):
     assert fit.estimates == approx(scipy.stats.uniform.fit(data))
 
 
+def test_a_formula_that_misbehaves_outside_its_range_keeps_its_peak():
+    assert likelihood.maximise(lambda p: log(p**6 * (1 - p) ** 4), 0.5).estimate == approx(0.6)
+
+
+@pytest.mark.filterwarnings("error")
+def test_trying_impossible_values_draws_no_warning_from_numpy():
+    fit = likelihood.maximise(lambda p: 9 * np.log(p) + np.log(1 - p), 0.5)
+    assert 0.9 < fit.intervals()[0][1] < 1
+
+
 def test_a_start_on_an_outlier_still_finds_the_highest_peak():
     data, grid = np.array([0, 0.1, 0.2, 10]), np.linspace(-1, 11, 12001)
     best = grid[scipy.stats.cauchy.logpdf(data, grid[:, None]).sum(axis=1).argmax()]
