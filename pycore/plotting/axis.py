@@ -58,11 +58,17 @@ class Scale:
         return max(-_HUGE, min(first, _HUGE)), max(-_HUGE, min(last, _HUGE))
 
     def add(self, mark: Mark) -> None:
-        """Take in a mark. As in matplotlib, an axhline or axvline that is in view moves nothing."""
-        places = [pair[self.index] for pair in mark.covers if pair[self.index] is not None]
+        """Take in a mark, which as a rule has the limits chosen anew.
+
+        As in matplotlib, an axhline or axvline that is in view moves nothing, and an image fills
+        the panel.
+        """
+        places = [values for pair in mark.covers if (values := pair[self.index]) is not None]
         if places and mark.fields["kind"] == "segments" and mark.fields["across"]:
             low, high = self.held or self._automatic()
-            self.held = (low, high) if self.marks and low <= places[0][0] <= high else None  # type: ignore[index]
+            self.held = (low, high) if low <= places[0][0] <= high else None
+        elif mark.fields["kind"] == "image":
+            self.held = extent(places[0])
         elif places:
             self.held = None
         self.marks.append(mark)

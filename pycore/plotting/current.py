@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
-from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from pycore.plotting.artists import Spec
@@ -37,7 +36,7 @@ class Desk:
     def open(self, name: Hashable = None, figsize: Any = None) -> Figure:
         """Make current the figure of this name or number, or a new one."""
         if name is None:
-            name = next(n for n in count(len(self.figures) + 1) if n not in self.figures)
+            name = 1 + max((n for n in self.figures if isinstance(n, int)), default=0)
         if name not in self.figures:
             if self.emit and self._shown + len(self.figures) >= MAX_FIGURES:
                 raise ValueError(

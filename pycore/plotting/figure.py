@@ -83,7 +83,7 @@ class Figure(Artist):
     """Panels, each in a cell of some grid, under one title.
 
     A strict figure keeps to matplotlib where the built-in calls are more helpful: it has a legend
-    only after legend(), and fixing one end of an axis fixes the other too.
+    only after legend(), fixing one end of an axis fixes the other too, and stems are all blue.
     """
 
     def __init__(self, figsize: Any = None, *, strict: bool = False) -> None:

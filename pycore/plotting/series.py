@@ -243,7 +243,7 @@ def stem(ax: Panel, /, x: Any, y: Any = None, **options: Any) -> Quiet:
         y = listed(x, "y")
         x = range(len(y))
     xs, ys = _points(ax, x, y)
-    heads = add_line(ax, xs, ys, "o", Options("stem", options))
+    heads = add_line(ax, xs, ys, "C0o" if ax.figure.strict else "o", Options("stem", options))
     stalks = segments(
         xs, array("d", [0]) * len(xs), xs, ys, nameable=False, color=heads.get_color()
     )

@@ -58,6 +58,8 @@ def test_format_strings(record):
         "vlines([1, 2], 0, [3, 4]); xlim(3, 0)",
         "contourf([1, 2, 4], [5, 7], [[1, 2, 3], [4, 5, 6]])",
         "imshow([[1, 2, 3], [4, 5, 6]])",
+        "scatter([9], [9]); imshow([[1, 2], [4, 5]])",
+        "axvline(0.5)",
         "imshow([[1, 2], [4, 5]], origin='lower', extent=(0, 1, 2, 5))",
     ],
 )
