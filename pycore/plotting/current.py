@@ -98,4 +98,7 @@ def recording(emit: Callable[[Spec], object]) -> Iterator[Desk]:
         yield desk()
         failed = False
     finally:
-        _desks.pop().show(failed=failed)
+        try:
+            desk().show(failed=failed)
+        finally:
+            _desks.pop()

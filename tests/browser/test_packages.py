@@ -50,3 +50,24 @@ def test_optional_packages_are_kept_on_request(visitor, full_site):
     host.close()
     page.reload()
     assert Cell(page).run("from scipy.special import comb\nprint(comb(5, 2))") == "10.0\n"
+
+
+def test_formulas_and_arrays_are_fetched_only_for_figures_that_use_them(visitor, sample_site):
+    visitor.start(service_workers="block")
+    host = visitor.serve(sample_site)
+    cell = Cell(visitor.open(host.url + "playground.html"))
+    cell.run("hist([1, 2, 2], label='$5 to $6')")
+    expect(cell.figures).to_have_count(1)
+    assert not any("numpy" in path or "formulas" in path for path in host.requests)
+    assert cell.run("print(hist([1, 2, 2], 2, label='$e^{ab}$')[0] * 2)") == "[2. 4.]\n"
+    expect(cell.figures.get_by_role("img", name="e^(ab)", exact=True)).to_be_visible()
+
+
+def test_formulas_are_typeset_offline(visitor, sample_site):
+    host = visitor.serve(sample_site)
+    page = visitor.open(host.url + "playground.html")
+    wait_until_offline_ready(page)
+    host.close()
+    page.reload()
+    Cell(page).run("title('$e^{ab}$')")
+    expect(page.get_by_role("img", name="e^(ab)", exact=True)).to_be_visible()

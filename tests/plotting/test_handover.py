@@ -95,6 +95,16 @@ def test_a_result_is_still_known_for_a_drawing_and_a_figure_can_be_displayed():
     assert [event["type"] for event in events] == ["figure", "image"]
 
 
+def test_discarded_figures_leave_those_around_them_alone():
+    events = []
+    with figures.shown(events.append):
+        pyplot.plot([1])
+        with figures.discarded():
+            pyplot.plot([2])
+            plt.title("t")
+    assert [event["type"] for event in events] == ["figure"]
+
+
 def test_on_a_desktop_the_calls_share_a_figure_too():
     program = """from pycore.plotting.pyplot import *
 plot([1, 2])
