@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 Event = dict[str, Any]
 
+BYTES_PER_NODE = 1.5e9
+
 
 @dataclass(frozen=True)
 class Run:
@@ -44,12 +46,18 @@ class Source(Protocol):
     def version(self, name: str) -> str: ...
 
 
+def _pool_size() -> int:
+    """Return the number of cores, or as many processes as memory holds. Windows does not say."""
+    memory = 12e9 if os.name == "nt" else os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    return max(1, min(os.cpu_count() or 1, round(memory / BYTES_PER_NODE)))
+
+
 class Python:
     """A pool of Node processes. One starts at once, and the others when they are first needed."""
 
     def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
-        self.size = min(os.cpu_count() or 1, 4)
+        self.size = _pool_size()
         self.time_limit = float(os.environ.get("LIKELAB_TIME_LIMIT", 60))
         self._nodes = [Node(bundle) for _ in range(self.size)]
         self._idle: LifoQueue[Node] = LifoQueue()

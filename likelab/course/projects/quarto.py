@@ -3,15 +3,22 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from os.path import isfile
 from pathlib import Path
 from typing import Any
 
 from likelab.course.contents import SUFFIXES, Finder, by_folder, without_lone_part
+from likelab.course.files import is_publishable
 from likelab.course.model import Book, Entry, Format
 from likelab.course.settings import items, merged, read_yaml, setting, table, words
+from likelab.course.tex import definitions_in
+from likelab.course.text import read_text
 
 LABELS = ("part", "section", "text", "title")
 CHILDREN = ("chapters", "contents", "menu")
+HEADERS = ("include-in-header", "include-before-body", "header-includes")
+_DEFINITION = re.compile(r"\\(\w+)\*?\s*\{?(\\[A-Za-z]+)[^{]*\{(.*)\}")
+_MATHJAX_MACRO = re.compile(r"""(\w+)["']?\s*:\s*\[?\s*(["'])((?:(?!\2).)*\\\\.*?)\2""")
 
 
 def read_quarto(file: Path, course: Path) -> Book:
@@ -30,6 +37,7 @@ def read_quarto(file: Path, course: Path) -> Book:
         title=next(filter(None, (words(config, k, "title") for k in ("book", "website"))), ""),
         language=words(config, "lang"),
         contents=contents,
+        macros=_macros(for_html(config), folder, course),
         bibliography=[folder / str(name) for name in items(for_html(config), "bibliography")],
         settings=config,
         variables=table(read_yaml(folder / "_variables.yml")),
@@ -50,6 +58,20 @@ def _configuration(file: Path) -> dict[str, Any]:
     profiles = items(config, "profile", "default") or [name for g in groups for name in g[:1]]
     names = [*map(str, items(config, "metadata-files")), *(f"_quarto-{p}.yml" for p in profiles)]
     return merged(config, *(table(read_yaml(file.parent / name)) for name in names))
+
+
+def _macros(settings: dict[str, Any], folder: Path, course: Path) -> dict[str, str]:
+    """Return the macros in what is put at the head of every page, as TeX or for MathJax."""
+    text = ""
+    for item in (item for key in HEADERS for item in items(settings, key)):
+        path = folder / (words(item, "file") or str(item))
+        is_file = isfile(path) and is_publishable(path, course)
+        text += f"{read_text(path) if is_file else words(item, 'text') or item}\n"
+    for_mathjax = _MATHJAX_MACRO.findall(re.split("[Mm]acros", text, maxsplit=1)[-1])
+    macros = {f"\\{name}": body.replace("\\\\", "\\") for name, _, body in for_mathjax}
+    for command, name, body in _DEFINITION.findall(definitions_in(text)):
+        macros[name] = rf"\operatorname{{{body}}}" if command == "DeclareMathOperator" else body
+    return macros
 
 
 def _chapters(config: dict[str, Any], finder: Finder) -> list[Entry]:

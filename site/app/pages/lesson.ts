@@ -3,6 +3,7 @@
 import { Cell } from "../cells/cell";
 import { Exercise } from "../cells/exercise";
 import { forDesktop } from "../cells/exporting";
+import { Figures } from "../cells/figures";
 import { download, find, findAll } from "../dom";
 import { notify } from "../notices";
 import { pickFor } from "../saved/path";
@@ -14,6 +15,8 @@ export function setUpLesson(): void {
     const cell = section.dataset.exercise ? new Exercise(section) : new Cell(section, uses);
     cells.set(cell.name, cell);
   }
+  // Where the code is not published there is no cell, but its figures still come to life.
+  for (const box of findAll(".codeless:not([data-cell]) .figures")) new Figures(box);
   const lesson = find("main").dataset.lesson ?? "";
   const optional = findAll("[data-exercise]:not([data-required])");
   const picked = pickFor(
