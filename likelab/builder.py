@@ -1,5 +1,6 @@
 """The whole way from a course's folder to a site: load, run, render."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
@@ -11,17 +12,18 @@ from likelab.check import prove
 from likelab.course.dependencies import declared_in, imports_of
 from likelab.course.fallbacks import unrunnable
 from likelab.course.load import load_course
-from likelab.course.model import Course
+from likelab.course.model import Course, Example
 from likelab.course.supply import CourseSource, addresses_in
 from likelab.errors import BuildError, listing
 from likelab.memo import Memo
 from likelab.pages.site import Renderer, Site
 from likelab.paths import SITE
 from likelab.report import say
-from likelab.results import run_examples
+from likelab.results import Result, run_examples
 from likelab.runtime.assemble import Runtime, assemble
 from likelab.runtime.packages import Package, providers, resolve
 from likelab.runtime.python import Python
+from pycore.notebook.installing import LACKING
 
 
 @dataclass
@@ -97,9 +99,17 @@ class Builder:
         course = replace(course, home=home, lessons=lessons)
         published = [e for page in course.pages for e in page.examples if e.published]
         files = source.shipped(name for e in published if e in results for name in results[e].used)
-        notes = course.notes + course.remote.notes(addresses_in(files))
+        notes = course.notes + course.remote.notes(addresses_in(files)) + _installs(results)
         course = replace(course, files=files, notes=notes)
         return Renderer(course, results, runtime, packages, self.bundle, self.python, self.memo)
+
+
+def _installs(results: Mapping[Example, Result]) -> list[str]:
+    """Return a note of the packages that cells ask pip for, and that the site lacks."""
+    lists = (re.findall(f"{LACKING}(.*)\\.", result.text) for result in results.values())
+    names = sorted({name for found in lists for listed in found for name in listed.split(", ")})
+    note = f"Cells ask pip to install {', '.join(names)}. List under packages in course.toml"
+    return [f"{note} those that the lessons use."] if names else []
 
 
 def _edition(files: Mapping[str, Path]) -> str:

@@ -10,6 +10,8 @@ from pycore.running.imports import OnDemand
 PROVIDED = {"ipykernel", "ipywidgets", "jupyter", "myst-nb", "notebook", "pip"}
 """Packages that a site does not lack, though they have no pack of their own."""
 
+LACKING = "pip installs nothing here, and this site lacks: "
+
 _TAKES_A_VALUE = re.compile(r"-[cefirt]|--(requirement|constraint|find-links|target|.*index-url)")
 
 
@@ -21,7 +23,7 @@ def install(arguments: list[str], piped: str) -> str:
     if missing := [name for name in _projects(arguments) if name not in present]:
         listed = ", ".join(f'"{name}"' for name in missing)
         print(
-            f"Not in this site: {', '.join(missing)}. Nothing can be installed from here.\n"
+            f"{LACKING}{', '.join(missing)}.\n"
             f"The course's author can add {listed} to packages in course.toml.",
             file=sys.stderr,
         )

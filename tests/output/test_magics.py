@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from support.courses import write_course
 
 from pycore.running.imports import foreseen
 from pycore.running.magics import for_scanning, has_magics
@@ -202,3 +203,14 @@ def test_a_cell_with_magics_can_be_scanned():
 @pytest.mark.parametrize("code", ["x = (7\n%n)", "'''\nWhy?\n'''", "x = (", "(a\n!= b"])
 def test_python_and_its_mistakes_load_nothing(code):
     assert not has_magics(code)
+
+
+def test_a_build_ships_what_magics_read_and_names_what_pip_is_asked_for(builder, tmp_path, capsys):
+    cell = "!pip install numpy absent-one\n%run helper.py\n!head -1 data/a.csv\nprint(answer)"
+    files = {"index.md": f"# A\n\n```python\n{cell}\n```", "helper.py": "answer = 6 * 7"}
+    site = builder.build(write_course(tmp_path, files | {"data/a.csv": "x,y\n1,2\n"}))
+    assert "x,y\n42\n" in site.files["index.html"].decode()
+    assert {"helper.py", "a.csv"} <= {name.rpartition("/")[2] for name in site.files}
+    assert "install absent-one. List under packages" in " ".join(
+        "".join(capsys.readouterr()).split()
+    )

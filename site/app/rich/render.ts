@@ -14,7 +14,7 @@ const COLOURED = "[style*=color], [style*=background], [color], [bgcolor]";
 export async function renderRich({ format, source }: Rich): Promise<string> {
   const maths = format === "html" ? undefined : await import("./maths");
   const html = maths?.[format === "latex" ? "fromLatex" : "fromMarkdown"](source) ?? source;
-  const tree = sanitised(fromHtmlIsomorphic(html, { fragment: true }));
+  const tree = sanitised(fromHtmlIsomorphic(`<!doctype html><body>${html}`));
   if (!textOf(tree).trim() && !select("img, hr, table, audio, video, [style]", tree)) {
     return /<script/i.test(html) ? SCRIPTED : "";
   }
