@@ -41,6 +41,8 @@ class Cell(TypedDict):
     uses: list[str]
     positions: dict[str, float]
     """Where the reader has moved its controls to, by label."""
+    mayRaise: NotRequired[bool]
+    """The cells that use it go on even if it ends in an error."""
 
 
 class Job(TypedDict):
@@ -179,8 +181,23 @@ def _joined(used: list[Cell], own: Cell) -> tuple[list[str], str]:
         # A question has to be seen.
         is_quiet = cell is not own and "input" not in _names(cell["code"]).read
         code = _as_script(cell["code"], features, shows_value=cell is own)
+        if cell is not own and cell.get("mayRaise"):
+            code = _tolerant(code)
         parts.append(f"{_beginning(cell, is_quiet)}\n{code}".rstrip())
     return [f"from __future__ import {name}" for name in sorted(features)], "\n\n".join(parts)
+
+
+def _tolerant(code: str) -> str:
+    """Return code that runs as far as *code* does, and raises nothing."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(code)
+    except (SyntaxError, ValueError):
+        return ""
+    strings = [node for node in ast.walk(tree) if isinstance(node, ast.Constant | ast.JoinedStr)]
+    within = {at for node in strings for at in range(node.lineno, node.end_lineno or 0)}
+    lines = [line if at in within else f"    {line}" for at, line in enumerate(code.split("\n"))]
+    return "\n".join(["try:", *lines, "except Exception:", "    pass"]) if tree.body else ""
 
 
 def _beginning(cell: Cell, is_quiet: bool) -> str:

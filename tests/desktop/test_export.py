@@ -115,6 +115,22 @@ def test_used_cells_are_quiet_and_each_cell_has_its_own_controls(site, run):
     assert run(program) == [("(4, 1, 'z')\n", 0)]
 
 
+def test_a_used_cell_that_may_raise_leaves_what_it_had_done(site, run):
+    failing = cell("x = '''a\nb'''\n1 / 0\nx = 0") | {"mayRaise": True}
+    mistyped = cell("x = (") | {"mayRaise": True}
+    assert run(export.program(job(failing, mistyped, cell("x")), {})) == [("'a\\nb'\n", 0)]
+
+
+def test_a_page_writes_magics_as_python(python, run):
+    request = json.dumps(job(cell("%matplotlib inline\nx = !echo hi\nx[0]")))
+    code = (
+        f"from pycore.desktop.export import save\nsave({request!r}, 'a')\nprint(open('a').read())"
+    )
+    program = python.run(code).text
+    assert program.split("\n")[1].endswith(" ipython")
+    assert run(program) == [("'hi'\n", 0)]
+
+
 FILES = {"data/a.csv": "x\n1\n", "data/b.csv": "x\n2\n", "index.txt": "data/b.csv", "unused.py": ""}
 
 
