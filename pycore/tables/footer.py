@@ -87,7 +87,7 @@ def _start_of_notes(sheet: Sheet) -> int:
     first, *others = sheet.columns.values()
     row = len(first)
     while others and row > 1 and not any(cells[row - 1] for cells in others):
-        if is_number(first[row - 1]):
+        if not first[row - 1] or is_number(first[row - 1]):
             break
         row -= 1
     return row

@@ -1,7 +1,6 @@
 """The ways in which a spreadsheet writes a number."""
 
 import re
-from decimal import Decimal
 
 ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"}
 """What a spreadsheet shows for a formula that has no value."""
@@ -89,8 +88,14 @@ def parse(numbers: list[str], mark: str, symbol: str) -> list[int] | list[float]
     for spacer in SPACERS + ("," if mark == "." else "."):
         joined = joined.replace(spacer, "")
     joined = joined.replace(",", ".").replace("−", "-").replace("–", "-")
-    if symbol == "%":  # Dividing a float by 100 would turn 1.1% into 0.011000000000000001.
-        return [float(Decimal(number).scaleb(-2)) for number in joined.split()]
+    if symbol == "%":
+        return list(map(_hundredth, joined.split()))
     if any(sign in joined for sign in ".eEf"):
         return list(map(float, joined.split()))
     return list(map(int, joined.split()))
+
+
+def _hundredth(number: str) -> float:
+    """Move the exponent, as dividing by 100 would turn 1.1% into 0.011000000000000001."""
+    digits, _, exponent = number.lower().partition("e")
+    return float(digits if "inf" in digits else f"{digits}e{int(exponent or 0) - 2}")

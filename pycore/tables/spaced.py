@@ -123,13 +123,16 @@ def _header(sample: list[Line], extent: Extent) -> int | None:
     """Return the place of the first line that can head the columns below it."""
     if extent.header is None and (labelled := _labelled_data(sample)):
         return labelled
-    places = _likely_headers(sample) if extent.header is None else [0]
+    first = next((at for at, (_, text) in enumerate(sample) if not text.startswith("#")), 0)
+    if extent.header is None:
+        places = _likely_headers(sample, first)
+    else:
+        places = [0 if extent.header else first]
     for at in places:
         with suppress(ValueError):  # A title does not fit the rows.
             if len(next(_split(sample[at:], extent))[1]) > 1:
                 return at
-    # The table may have a bad row, which is reported once its header has been found.
-    for at in places:
+        # The table may have a bad row, which is reported once its header has been found.
         names, *rows = (_fields(text) for _, text in sample[at:])
         values = [is_value(cell) for cells in rows for cell in cells]
         if rows and len(names) == len(rows[0]) > 1 and 3 * sum(values) >= len(values):
@@ -137,14 +140,13 @@ def _header(sample: list[Line], extent: Extent) -> int | None:
     return None
 
 
-def _likely_headers(sample: list[Line]) -> list[int]:
-    """Return the places of lines of words above numbers, and of the first line, best first."""
+def _likely_headers(sample: list[Line], first: int) -> list[int]:
+    """Return the places of lines of words above numbers, and *first*, with the likeliest ahead."""
     rows = [(at, _fields(text)) for at, (_, text) in enumerate(sample)]
     are_numeric = [
         (at, any(map(is_value, cells))) for at, cells in rows if not all(map(UNIT.fullmatch, cells))
     ]
     places = [at for (at, here), (_, below) in pairwise(are_numeric) if below and not here]
-    first = next((at for at, (_, text) in enumerate(sample) if not text.startswith("#")), 0)
     # A line in the midst of the file is more likely a row that happens to have no number.
     apart = [at for at in places if at <= first or _is_apart(sample, at)]
     return [*apart, first, *(at for at in places if at <= first + 2)]

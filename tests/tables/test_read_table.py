@@ -153,6 +153,7 @@ def test_a_summary_is_not_taken_for_data(read, content, foot):
         ("name,rating,x\nA,good,2\nB,poor,4\nC,average,3\n", 3),
         ("name,x\nA,2\nB,4\n,7\n", 7),
         ("x\n1\n2\n3\n", 3),
+        ('a x\n1 2\n3 5\n"" ""\n', None),
     ],
 )
 def test_a_row_that_only_resembles_a_summary_is_data(read, content, last):

@@ -98,6 +98,16 @@ def test_a_row_that_does_not_fit_is_named(read, content):
         read(content)
 
 
+def test_a_bad_row_does_not_make_a_later_table_the_only_one(read):
+    with pytest.raises(ValueError, match="spaces split line 3"):
+        read("x y\n1 2\n3\n\nx y\n5 6\n7 9\n")
+
+
+def test_comments_above_a_table_with_no_header_are_skipped(read):
+    table = read("# From a survey\n31 702\n45 100\n", header=0)
+    assert table == {"column 1": [31, 45], "column 2": [702, 100]}
+
+
 def test_reads_what_numpy_saves(tmp_path):
     values = np.random.default_rng(1).normal(size=(200, 3))
     np.savetxt(tmp_path / "a.dat", values, header="a b c")
