@@ -4,6 +4,7 @@ import argparse
 import atexit
 import gc
 import io
+import os
 import sys
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if arguments is None and sys.getfilesystemencoding() != "utf-8":  # As under LC_ALL=C.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows cannot take every letter.
         sys.stdout.reconfigure(errors="backslashreplace")
     options = _parser().parse_args((sys.argv[1:] if arguments is None else arguments) or ["build"])

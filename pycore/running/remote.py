@@ -4,7 +4,6 @@ urllib, requests and all that rest on them connect through http.client, so the a
 there, by a socket that reads from a file.
 """
 
-import errno
 import io
 import os
 import sys
@@ -44,24 +43,26 @@ class RecordedSocket:
     """What http.client needs of a socket."""
 
     def __init__(self, origin: str) -> None:
-        self.origin, self.sent = origin, b""
+        self.origin, self.response = origin, b""
 
-    def sendall(self, data: bytes) -> None:
-        self.sent += data
+    def sendall(self, request: bytes) -> None:
+        self.response = self.response or self._answer(request)
 
     def makefile(self, mode: str) -> io.BytesIO:
-        method, target, _ = self.sent.decode("latin-1").split(" ", 2)
+        return io.BytesIO(self.response)
+
+    def _answer(self, request: bytes) -> bytes:
+        method, target, _ = request.decode("latin-1").split(" ", 2)
         url = self.origin + target
         if method not in ("GET", "HEAD"):
-            problem = f"Programs here have no network, so they cannot {method} to {url}."
-            raise OSError(errno.ENETUNREACH, problem)
+            raise OSError(f"Programs here have no network, so they cannot {method} to {url}.")
         if not os.path.exists(path := WORK + name_for(url)):
-            raise OSError(errno.ENETUNREACH, NO_NETWORK.format(url=url))
+            raise OSError(NO_NETWORK.format(url=url))
         with open(path, "rb") as file:
             response = file.read()
         if response.startswith(FAILURE):
-            raise OSError(errno.ENETUNREACH, response[1:].decode())
-        return io.BytesIO(response)
+            raise OSError(response[1:].decode())
+        return response
 
     def settimeout(self, seconds: float | None) -> None:
         pass

@@ -43,3 +43,16 @@ def test_a_pattern_passes_over_a_built_site(tmp_path):
     )
     write_course(tmp_path, files | {"course.toml": 'data = ["**/*.csv", "x[1].txt"]'})
     assert list(load_course(tmp_path).files) == ["x.csv", "x[1].txt"]
+
+
+def test_a_chapter_in_a_folder_takes_what_it_and_its_modules_name(tmp_path):
+    code = "import sys, utils\nsys.path.append('../lib')\nimport far\nopen('../data/x.csv')"
+    files = {
+        "course.toml": 'order = ["ch"]',
+        "ch/a.md": f"```python\n{code}\n```",
+        "ch/utils.py": "try: import more\nexcept ImportError: open('near.csv'), '../../out.csv'",
+    }
+    others = ["ch/more.py", "ch/near.csv", "data/x.csv", "lib/far.py"]
+    unused = ["utils.py", "near.csv", "ch/data/x.csv", "lib/other.py", "../out.csv"]
+    write_course(tmp_path / "c", files | dict.fromkeys(others + unused, ""))
+    assert list(load_course(tmp_path / "c").files) == sorted([*others, "ch/utils.py"])
