@@ -1,6 +1,6 @@
 /** A program's HTML, Markdown or LaTeX as markup that is safe to put in the page. */
 
-import { fromHtmlIsomorphic } from "hast-util-from-html-isomorphic";
+import { fromHtml } from "hast-util-from-html";
 import { select } from "hast-util-select";
 import { toHtml } from "hast-util-to-html";
 import { toString as textOf } from "hast-util-to-string";
@@ -14,7 +14,7 @@ const COLOURED = "[style*=color], [style*=background], [color], [bgcolor]";
 export async function renderRich({ format, source }: Rich): Promise<string> {
   const maths = format === "html" ? undefined : await import("./maths");
   const html = maths?.[format === "latex" ? "fromLatex" : "fromMarkdown"](source) ?? source;
-  const tree = sanitised(fromHtmlIsomorphic(`<!doctype html><body>${html}`));
+  const tree = sanitised(fromHtml(html, { fragment: true }));
   if (!textOf(tree).trim() && !select("img, hr, table, audio, video, [style]", tree)) {
     return /<script/i.test(html) ? SCRIPTED : "";
   }
