@@ -31,6 +31,8 @@ class Result:
     controls: list[dict[str, Any]]
     used: dict[str, str]
     """The version of each file that its run looked for, the cells above included."""
+    glued: dict[str, dict[str, str]]
+    """The text and the HTML of each value that it gave to `glue`, by name."""
 
 
 def run_example(python: Python, example: Example, **request: Any) -> Run:
@@ -124,7 +126,9 @@ def run_examples(
         controls = [event["control"] for event in run.of("control") if example.shows(event)]
         used = versions(name for event in run.of("used") for name in event["names"])
         key = digest(keys[example], used)
-        result = Result(key, run.text, shown["html"], shown["figures"], controls, used)
+        result = Result(
+            key, run.text, shown["html"], shown["figures"], controls, used, shown["glued"]
+        )
         memo.put(names[example], result, keys[example])
         return result
 

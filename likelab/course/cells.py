@@ -179,7 +179,7 @@ def listing_of(example: Example) -> list[Token]:
     display = example.display
     if display.code is REMOVED:
         return []
-    listing = _token(example, source=f"````python\n{example.code}\n````")
+    listing = _token(example)
     is_folded = display.folded or display.code is FOLDED
     summary = display.summary or "Show the code"
     return _folded(listing, summary, example.place) if is_folded else [listing]

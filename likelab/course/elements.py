@@ -30,6 +30,11 @@ class Target:
     """The figure that it is a part of."""
     number: str = ""
 
+    @property
+    def name(self) -> str:
+        """Return what its own caption calls it: Figure 2.1, or (a) for a part of one."""
+        return self.number.rpartition("\xa0")[2] if self.parent else f"{self.kind}\xa0{self.number}"
+
 
 def element(tag: str, names: str, inside: Iterable[Token], **attrs: Any) -> Tokens:
     attrs = ({"class": names} if names else {}) | attrs
@@ -68,9 +73,9 @@ def anchor(label: str | None, target: Target | None = None) -> Tokens:
     return [Token("anchor", "", 0, attrs={"id": label}, meta=meta)] if label else []
 
 
-def number(target: Target) -> Token:
+def number(target: Target, then: str = "") -> Token:
     """Return the token that makes *target* count, and shows "Figure 2.1"."""
-    return Token("number", "", 0, meta={"target": target})
+    return Token("number", "", 0, content=then, meta={"target": target})
 
 
 def pasted(name: str, **details: str) -> Token:
@@ -123,7 +128,7 @@ def captioned(
     if numbered:
         for part in (token.meta["target"] for token in body if token.type == "number"):
             part.parent = part.parent or (target if part.kind == kind else None)
-        caption = [number(target), line(text(": ")), *caption] if caption else [number(target)]
+        caption = [number(target, ": " if caption else ""), *caption]
     # In a cell, a figure element is a plot.
     has_cell = any("cell" in token.meta for token in body)
     caption = caption and element("div" if has_cell else "figcaption", "caption", caption)

@@ -18,7 +18,6 @@ def titled_lesson(
     first = next((at for at, token in enumerate(tokens) if token.tag == "h1"), None)
     if first is not None and title in ("", written := plain_text(tokens[first + 1])):
         anchor = Token("anchor", "", 0, attrs=tokens[first].attrs, meta=tokens[first].meta)
-        anchor.meta.pop("source", None)
         title, tokens[first : first + 3] = written, [anchor]
     title = title or re.sub(r"[-_]", " ", path.stem if name == "index" else Path(name).name)
     return Lesson(name, name, Place(path), title, Text(tokens), version)

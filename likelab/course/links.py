@@ -1,45 +1,31 @@
-"""Check every link and image, and point it at its place in the site."""
+"""Check every link, image and cross-reference, and point it at its place in the site."""
 
 import html
-import io
-import os
 import re
-import unicodedata
-from collections.abc import Iterable
-from contextlib import suppress
-from functools import partial
-from os.path import isfile
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from urllib.parse import SplitResult, quote, unquote, urlsplit
+from urllib.parse import quote, unquote
 
 from markdown_it.token import Token
 
-from likelab.cache import digest
-from likelab.course.files import is_publishable, spelt
-from likelab.course.markdown import slug
-from likelab.course.model import Lesson, Place
-from likelab.course.outline import page_name
-from likelab.errors import suggest
+from likelab.course.attachments import Attachments, in_full
+from likelab.course.citations import Citations
+from likelab.course.destinations import Destination, Destinations, url_from
+from likelab.course.elements import Tokens, element, line, link, text
+from likelab.course.labels import Labels
+from likelab.course.maths import MATHS
+from likelab.course.model import Book, Lesson, Place
+from likelab.course.remote import Remote
+from likelab.course.tex import REFERENCE
+from likelab.errors import CourseError
 from likelab.memo import Memo
 
-OWN_PAGES = ("playground", "progress", "search", "class-view", "credits")
-"""The pages that every site has."""
-
-_PAGE_SUFFIXES = (".md", ".markdown", ".ipynb", ".html")
 ATTRIBUTE = re.compile(
     r"""(<\w[^<>]*?\s)(src|href)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+?(?=/?>|\s))""", re.IGNORECASE
 )
 """The start of a tag, the name of its address, and that address with any quotation marks."""
 
-
-def url_of(page: str, anchor: str = "") -> str:
-    return quote(f"{page}.html") + (f"#{quote(anchor)}" if anchor else "")
-
-
-def attach(files: dict[str, bytes], name: str, data: bytes) -> str:
-    """Add a file under a path that depends on its contents, and return its URL."""
-    files[path := f"files/{digest(data)}/{unicodedata.normalize('NFC', name)}"] = data
-    return quote(path)
+_PLACEHOLDER = re.compile(r"(%s|\{number\}|\{name\})")
 
 
 def address_in(attribute: re.Match[str]) -> str:
@@ -47,156 +33,197 @@ def address_in(attribute: re.Match[str]) -> str:
 
 
 class Linker:
-    def __init__(self, folder: Path, pages: Iterable[Lesson], memo: Memo) -> None:
-        self.folder, self.memo = folder.resolve(), memo
-        self.attachments: dict[str, bytes] = {}
-        self.anchors: dict[str, set[str]] = {name: set() for name in OWN_PAGES}
-        self.exercises: dict[Path, str] = {}
-        self.sources: list[str] = []
-        for page in pages:
-            self.sources.append(page.place.path.name)
-            self.anchors[page.name] = set(_anchors(page))
-            for task in page.tasks:
-                url = url_of(page.name, f"exercise-{task.exercise.id}")
-                self.exercises[task.exercise.path.resolve()] = url
+    """What leads nowhere is reported on its page, and left as text."""
+
+    def __init__(
+        self, folder: Path, book: Book, pages: Sequence[Lesson], remote: Remote, memo: Memo
+    ) -> None:
+        self.labels = Labels(pages)
+        self.attachments = Attachments(folder.resolve(), remote, memo)
+        self.citations = Citations(folder, book, pages, self.labels, memo)
+        self.destinations = Destinations(book, pages, self.labels, self.attachments)
+        self.outputs = {t.meta.get("output_label") for page in pages for t in page.text.tokens}
+        self.unknown: dict[str, Place] = {}
+        sources = (str(t.attrs["src"]) for page in pages for t in page.walk() if t.type == "image")
+        remote.prefetch(in_full(src) for src in sources if re.match(r"(https?:)?//", src))
+
+    @property
+    def notes(self) -> Iterator[str]:
+        if self.unknown:
+            lines = [f"\n  {name}, first in {at.path}" for name, at in sorted(self.unknown.items())]
+            yield "Likelab does not know these, and shows their content plainly:" + "".join(lines)
 
     def link(self, page: Lesson) -> list[str]:
-        """Rewrite a page's addresses, and return all that was rewritten."""
-        attached: dict[str, bytes] = {}
-        rewritten = []
-        for token in page.walk():
-            attached = token.meta.get("attachments", attached)
-            if token.type == "link_open":
-                href = token.meta["written"] = str(token.attrs["href"])
-                token.attrs["href"] = url = self._target(href, token, page)
-                rewritten.append(url)
-            elif token.type == "image":
-                src = token.meta["written"] = str(token.attrs["src"])
-                token.attrs["src"] = url = self._embedded(src, token, attached)
-                if image := self.attachments.get(unquote(url)):
-                    token.attrs |= self.memo.recall(["size", url], partial(_size, image))
-                rewritten.append(url)
-            elif token.type in ("html_block", "html_inline"):
-                self._link_html(token, page, attached)
-                rewritten.append(token.content)
+        """Rewrite a page's addresses and references, and return all that was rewritten."""
+        rewritten = self.citations.write(page)
+        attached: Mapping[str, bytes] = {}
+        passages = [p for t in page.tasks for p in (t.statement, *t.hints, t.explanation)]
+        for tokens in (passage.tokens for passage in (page.text, *passages)):
+            for at, block in enumerate(tokens):
+                attached = block.meta.get("attachments", attached)
+                if block.type == "pasted":
+                    tokens[at] = block = line(block)
+                if block.children:
+                    block.children = self._line(block.children, page, attached, rewritten)
+                else:
+                    self._line([block], page, attached, rewritten)
         return rewritten
 
-    def _link_html(self, token: Token, page: Lesson, attached: dict[str, bytes]) -> None:
-        def replace(found: re.Match[str]) -> str:
-            before, name, url = found[1], found[2], address_in(found)
-            if name.lower() == "src":
-                url = self._embedded(url, token, attached)
+    def _line(
+        self, tokens: Tokens, page: Lesson, attached: Mapping[str, bytes], rewritten: list[str]
+    ) -> Tokens:
+        result: Tokens = []
+        opened = None
+        in_anchor = False
+        for token in (each for typed in tokens for each in self._as_link(typed, page)):
+            count = len(result)
+            result.append(token)
+            if token.type == "link_open":
+                opened = count
+                continue
+            if token.type == "link_close" and opened is not None:
+                count, opened = opened, None
+                result[count:] = self._link(result[count:], page)
+            elif token.type == "image":
+                result[count:] = self._image(token, page, attached, in_anchor or opened is not None)
+            elif token.type in ("html_block", "html_inline"):
+                in_anchor = token.content[:3] == "<a " or (in_anchor and token.content != "</a>")
+                self._html(token, page, attached)
+            elif token.type in MATHS:
+                rewritten.append(self._formula(token, page))
+                continue
+            elif "target" in token.meta:
+                rewritten.append(token.meta["target"].number)
+            elif token.type == "remark":
+                self._remark(token, page)
             else:
-                url = self._target(url, token, page)
-            return f'{before}{name}="{html.escape(url)}"'
+                continue
+            rewritten += [f"{each.content}{each.attrs}" for each in result[count:]]
+        return result
 
-        token.content = ATTRIBUTE.sub(replace, token.content)
+    def _remark(self, token: Token, page: Lesson) -> None:
+        if "fault" in token.meta:
+            page.report(token.meta["fault"])
+        else:
+            self.unknown.setdefault(token.meta["unknown"], token.meta["place"])
 
-    def _target(self, href: str, token: Token, page: Lesson) -> str:
-        place: Place = token.meta["place"]
-        url = _split(href, place)
-        if url.scheme or url.netloc:
-            return href
-        name, anchor = page.name, unquote(url.fragment)
-        if url.path:
-            path = spelt(place.path.parent, unquote(url.path)).resolve()
-            if path in self.exercises:
-                return self.exercises[path]
-            # A notebook that is not a lesson is a download.
-            is_download = path.suffix == ".html" or (
-                path.suffix == ".ipynb" and path.parent != self.folder
-            )
-            if path.suffix.lower() not in _PAGE_SUFFIXES or (is_download and isfile(path)):
-                return self._local_file(href, place) + (f"#{url.fragment}" if anchor else "")
-            name = page_name(path, self.folder)
-            if path.parent != self.folder or name not in self.anchors:
-                problem = f"The link to {unquote(url.path)} leads to no lesson."
-                raise place.fault(problem, self._remedy(path, place))
-        if anchor and anchor not in self.anchors[name]:
-            anchor = slug(anchor)  # Jupyter's anchors keep their capitals and punctuation.
-            if anchor not in self.anchors[name]:
-                problem = f"The link to {unquote(href)} leads to no heading."
-                raise place.fault(problem, suggest(anchor, self.anchors[name]))
-        return f"#{quote(anchor)}" if name == page.name and anchor else url_of(name, anchor)
+    def _as_link(self, token: Token, page: Lesson) -> Tokens:
+        r"""Make a link of a lone \eqref, and of an embedded label that is not a cell's."""
+        if token.type == "math_inline" and (found := REFERENCE.fullmatch(token.content.strip())):
+            made = link("#" + quote(found[2]), style="equation" if found[1] else "bare")
+        elif (
+            token.type == "pasted"
+            and token.meta["form"] == "output"
+            and token.content not in self.outputs
+            and self.labels.find(token.content, page)
+        ):
+            made = link("#" + quote(token.content))
+        else:
+            return [token]
+        made[0].meta["place"] = token.meta["place"]
+        return made
 
-    def _remedy(self, path: Path, place: Place) -> str:
-        if not isfile(path):
-            up = Path(os.path.relpath(self.folder, place.path.parent.resolve()))
-            typed, names = (up / path.name).as_posix(), [(up / n).as_posix() for n in self.sources]
-            return suggest(typed, names)
-        if path.parent == self.folder / "exercises":
-            return "To place an exercise, give its link a paragraph with nothing else in it."
-        return "Lessons are at the top of the course, and are not READMEs or named with a _ first."
+    def _link(self, tokens: Tokens, page: Lesson) -> Tokens:
+        opening, *words, closing = tokens
+        href = str(opening.attrs["href"])
+        place, style = opening.meta["place"], opening.meta.get("style", "")
+        if "page" in opening.meta:
+            found = Destination(url_from(page, opening.meta["page"], unquote(href[1:])))
+        else:
+            found = self._destination(href, place, page, style)
+        if opening.markup == "autolink" and found.labelled:
+            words = []
+        if not words:
+            name = unquote(href).removeprefix("#")
+            name = name.rpartition("/")[2] if style == "download" else name
+            style = "" if style in ("doc", "download", "button") else style
+            words = self.labels.wording(found.labelled, style) if found.labelled else [text(name)]
+        else:
+            words = [each for word in words for each in self._filled(word, found)]
+        opening.attrs["href"] = found.url
+        for word in words:
+            word.meta["place"] = place
+        return [opening, *words, closing] if found.url else words
 
-    def _embedded(self, src: str, token: Token, attached: dict[str, bytes]) -> str:
+    def _destination(self, href: str, place: Place, page: Lesson, style: str = "") -> Destination:
+        try:
+            return self.destinations.find(href, place, page, style)
+        except CourseError as fault:
+            page.report(fault)
+            return Destination("")
+
+    def _filled(self, word: Token, found: Destination) -> Tokens:
+        """Put a target's number or name where the words of a link ask for it."""
+        if word.type != "text" or not _PLACEHOLDER.search(word.content):
+            return [word]
+        if not found.labelled:
+            return [word if found.url else text(_PLACEHOLDER.sub("?", word.content))]
+        filled: Tokens = []
+        for at, part in enumerate(_PLACEHOLDER.split(word.content)):
+            style = "name" if part == "{name}" else "bare"
+            filled += self.labels.wording(found.labelled, style) if at % 2 else [text(part)]
+        return filled
+
+    def _formula(self, token: Token, page: Lesson) -> str:
+        """Put numbers for the references in a formula, and return its TeX if that has changed."""
+
+        def number(reference: re.Match[str]) -> str:
+            href = "#" + quote(reference[2])
+            found = self._destination(href, token.meta["place"], page, "equation").labelled
+            shown = found.target.number if found else "?"
+            return rf"\text{{({shown})}}" if reference[1] else rf"\text{{{shown}}}"
+
+        if "ref{" in token.content:
+            token.meta["tex"] = REFERENCE.sub(number, token.meta.get("tex", token.content))
+        return str(token.meta.get("tex", ""))
+
+    def _image(
+        self, token: Token, page: Lesson, attached: Mapping[str, bytes], is_in_link: bool
+    ) -> Tokens:
+        src = str(token.attrs["src"])
+        try:
+            url = self._embedded(src, token, page, attached)
+        except CourseError as fault:
+            page.report(fault)
+            name = token.content or unquote(src).rpartition("/")[2]
+            return element("span", "missing", [text(f"Missing picture: {name}")])
+        if url is None and is_in_link:
+            return [text(token.content or "Link")]
+        if url is None:
+            name = token.content or unquote(src).partition("?")[0].rpartition("/")[2]
+            return element("span", "embed", link(in_full(src), f"Picture: {name}"))
+        token.attrs |= self.attachments.size(url)
+        token.attrs["src"] = url if url.startswith("data:") else page.root + url
+        return [token]
+
+    def _html(self, token: Token, page: Lesson, attached: Mapping[str, bytes]) -> None:
+        place = token.meta["place"]
+
+        def replace(found: re.Match[str]) -> str:
+            before, name, address = found[1], found[2], address_in(found)
+            if name.lower() == "href":
+                url = self._destination(address, place, page).url
+            elif url := self._embedded(address, token, page, attached) or "":
+                url = url if url.startswith("data:") else page.root + url
+            else:
+                remedy = "Save a copy in the course's folder, or make it a link."
+                problem = f"{address} is on another site, so it would not work offline."
+                raise place.fault(problem, remedy)
+            return f'{before}{name}="{html.escape(url)}"' if url else before
+
+        try:
+            token.content = ATTRIBUTE.sub(replace, token.content)
+        except CourseError as fault:
+            page.report(fault)
+            token.content = ""
+
+    def _embedded(
+        self, src: str, token: Token, page: Lesson, attached: Mapping[str, bytes]
+    ) -> str | None:
         """Publish an image, and keep it with its token for the lesson's notebook."""
-        url = self._source(src, token.meta["place"], attached)
-        if data := self.attachments.get(unquote(url)):
-            token.meta.setdefault("images", {})[src] = (Path(unquote(url)).suffix, data)
+        place = token.meta["place"]
+        starts = self.destinations.starts(src, place, page)
+        url = self.attachments.picture(src, place, starts, attached)
+        if url and (data := self.attachments.files.get(unquote(url))):
+            token.meta.setdefault("images", {})[page.root + url] = (Path(unquote(url)).suffix, data)
         return url
-
-    def _source(self, src: str, place: Place, attached: dict[str, bytes]) -> str:
-        url = _split(src, place)
-        if url.scheme == "data":
-            return src
-        if url.scheme == "attachment":
-            if (name := unquote(url.path)) not in attached:
-                raise place.fault(f"This cell has no attachment {name}.", suggest(name, attached))
-            return attach(self.attachments, Path(name).name, attached[name])
-        if url.scheme or url.netloc:
-            remedy = "Save a copy in the course's folder, or make it a link."
-            raise place.fault(f"{src} is on another site, so it would not work offline.", remedy)
-        return self._local_file(src, place)
-
-    def _local_file(self, href: str, place: Place) -> str:
-        name = unquote(urlsplit(href).path)
-        if not isfile(path := spelt(place.path.parent, name)):
-            inside = path.parent.resolve().is_relative_to(self.folder)
-            near = [file.name for file in path.parent.glob("[!.]*") if inside and file.is_file()]
-            remedy = suggest(path.name, near) if near else "Check the folder and the name."
-            if name.startswith("www."):
-                remedy = "Begin a web address with https://."
-            elif isfile(spelt(place.path.parent, unquote(href))):
-                remedy = "In an address, write # as %23 and ? as %3F."
-            raise place.fault(f"There is no file {name}.", remedy)
-        if not is_publishable(path, self.folder):
-            remedy = "Put it inside the course's folder, under a name that starts with no dot."
-            raise place.fault(f"{name} is hidden, or outside the course.", remedy)
-        return attach(self.attachments, path.name, path.read_bytes())
-
-
-def _split(address: str, place: Place) -> SplitResult:
-    typed = unquote(address)
-    try:
-        url = urlsplit(address)
-    except ValueError:
-        url = None
-    if url is None or "\0" in typed:
-        raise place.fault(f"{typed!r} is not an address.", "Correct it.")
-    if url.scheme == "file" or len(url.scheme) == 1:
-        raise place.fault(f"{typed} is on your own computer.", "Copy it into the course.")
-    if not url.scheme and "\\" in unquote(url.path):
-        raise place.fault(f"{typed} has a backslash.", "Write / between folders, on Windows too.")
-    return url
-
-
-def _anchors(page: Lesson) -> Iterable[str]:
-    for token in page.walk():
-        if "id" in token.attrs:
-            yield str(token.attrs["id"])
-        if "task" in token.meta:
-            yield f"exercise-{token.meta['task'].exercise.id}"
-        if "example" in token.meta:
-            yield f"example-{token.meta['example'].id}"
-        if token.type in ("html_block", "html_inline"):
-            yield from re.findall(r"""\s(?:id|name)=["']([^"']+)""", token.content)
-
-
-def _size(image: bytes) -> dict[str, int]:
-    """Return a bitmap's width and height, so that the page does not jump when it loads."""
-    from PIL import Image, ImageOps, UnidentifiedImageError
-
-    with suppress(UnidentifiedImageError), Image.open(io.BytesIO(image)) as opened:
-        width, height = ImageOps.exif_transpose(opened).size
-        return {"width": width, "height": height}
-    return {}

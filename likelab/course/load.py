@@ -7,9 +7,10 @@ from pathlib import Path
 
 from likelab.course.config import PATTERNS, Config, load_config
 from likelab.course.credits import data_credits
+from likelab.course.destinations import OWN_PAGES
 from likelab.course.files import working_files
 from likelab.course.lesson import lesson_from, load_lesson
-from likelab.course.links import OWN_PAGES, Linker
+from likelab.course.links import Linker
 from likelab.course.model import Book, Course, Format, Lesson, Visibility
 from likelab.course.outline import find_book, left_out, numbers, page_names, pruned
 from likelab.course.remote import Remote
@@ -37,10 +38,10 @@ def load_course(folder: Path, memo: Memo = UNSAVED, *, keep_going: bool = False)
     files = working_files(folder, config, pages)
     credits = list(data_credits(folder, files))
     remote = Remote(folder, config.remote)
-    linker = Linker(folder, pages, memo)
+    linker = Linker(folder, book, pages, remote, memo)
     addresses = {page.name: linker.link(page) for page in (*pages, *credits)}
     config = replace(config, title=title, language=_language(config, book))
-    attachments, notes = linker.attachments, list(_notes(book, pages))
+    attachments, notes = linker.attachments.files, [*_notes(book, pages), *linker.notes]
     course = Course(
         folder,
         config,

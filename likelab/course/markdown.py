@@ -1,11 +1,9 @@
 """Parse Markdown, and give every token its place in the file."""
 
 import re
-from collections.abc import Callable
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
-from markdown_it.rules_inline import StateInline, image, link
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
@@ -39,21 +37,6 @@ def _drop_comments(state: StateCore) -> None:
                 token.content = COMMENT.sub(lambda note: "\n" * note[0].count("\n"), token.content)
 
 
-def _recording(rule: Callable[[StateInline, bool], bool]) -> Callable[[StateInline, bool], bool]:
-    """Make the rule for links or images keep each one's source and label, for notebooks."""
-
-    def record(state: StateInline, silent: bool) -> bool:
-        start, count = state.pos, len(state.tokens)
-        if (found := rule(state, silent)) and not silent:
-            token = next(t for t in state.tokens[count:] if t.type in ("link_open", "image"))
-            bracket = state.src.index("[", start)
-            label = state.src[bracket + 1 : state.md.helpers.parseLinkLabel(state, bracket)]
-            token.meta = token.meta | {"typed": state.src[start : state.pos], "label": label}
-        return found
-
-    return record
-
-
 PARSER = (
     MarkdownIt("commonmark")
     .enable(["table", "strikethrough"])
@@ -64,17 +47,12 @@ PARSER = (
 )
 PARSER.core.ruler.after("block", "callouts", mark_callouts)
 PARSER.core.ruler.push("comments", _drop_comments)
-PARSER.inline.ruler.at("link", _recording(link))
-PARSER.inline.ruler.at("image", _recording(image))
 
 
 def parse(source: str, place: Place) -> list[Token]:
     source = re.sub(r"(?m)^(#{1,6})\xa0", r"\1 ", source)  # Option+3, then space, on a Mac.
     tokens, here = PARSER.parse(source), place
-    source_lines = source.split("\n")
     for token in tokens:
-        if token.map and not token.level:
-            token.meta["source"] = "\n".join(source_lines[slice(*token.map)])
         here = token.meta["place"] = place.down(token.map[0]) if token.map else here
         place_children(token)
         if (kind := token.meta.get("callout")) and kind not in CALLOUTS:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
+from likelab.course.settings import table, words
+
 MACROS = {
     r"\mbox": r"\text{#1}",
     r"\textsc": r"\text{#1}",
@@ -51,6 +53,11 @@ _REWRITES = [
 ]
 
 
+def macros_in(settings: object) -> dict[str, str]:
+    """Return the macros in MyST's settings for a project or a page."""
+    return {str(k): words(v, "macro") or str(v) for k, v in table(settings, "math").items()}
+
+
 def for_katex(tex: str, *, is_display: bool) -> str:
     for pattern, replacement in _REWRITES:
         tex = re.sub(pattern, replacement, tex)
@@ -67,8 +74,8 @@ def _as_text(found: re.Match[str]) -> str:
     """MathJax takes _, # and their kind in \\text as they stand."""
     if r"\(" in found[2]:
         return found[0]
-    words = re.sub(r"(?<!\\)([_&%]|#(?!\d))", r"\\\1", found[2])
-    return found[1] + re.sub(r"(?<!\\)\^", r"\\textasciicircum{}", words)
+    typed = re.sub(r"(?<!\\)([_&%]|#(?!\d))", r"\\\1", found[2])
+    return found[1] + re.sub(r"(?<!\\)\^", r"\\textasciicircum{}", typed)
 
 
 def _aligned(eqnarray: re.Match[str]) -> str:

@@ -9,12 +9,15 @@ from typing import Any
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from likelab.course.links import attach
+from likelab.course.attachments import attach
 from likelab.course.markdown import plain_text
 from likelab.course.model import Example, Lesson
+from likelab.errors import CourseError
 from likelab.memo import Memo
+from likelab.pages.formulas import has_maths, typeset
+from likelab.pages.glue import Value, never_glued
 from likelab.pages.notebooks import cell_id, notebook_of, task_id
-from likelab.pages.prose import Prose, highlight, typeset
+from likelab.pages.prose import Prose, highlight
 from likelab.pages.templates import templates
 from likelab.results import Result
 from likelab.runtime.assemble import Runtime
@@ -32,6 +35,7 @@ class Article:
     notebook: str | None
     files: dict[str, bytes]
     """Its figures and its notebook, by their path in the site."""
+    warnings: list[CourseError]
 
 
 def render_article(
@@ -43,10 +47,12 @@ def render_article(
     *,
     language: str,
     has_notebook: bool,
+    macros: Mapping[str, str],
+    values: Mapping[str, Value],
 ) -> Article:
-    has_maths = typeset(lesson, python, memo)
+    warnings = [*typeset(lesson, macros, python, memo), *never_glued(lesson, values)]
     told = {"highlight": partial(highlight, memo=memo)}
-    macros: Any = templates().get_template("cell.html").make_module(told)
+    forms: Any = templates().get_template("cell.html").make_module(told)
     files: dict[str, bytes] = {}
     cells: dict[Example, str] = {}
     for number, example in enumerate(lesson.examples, 1):
@@ -55,15 +61,15 @@ def render_article(
         specs = specs and lesson.root + specs
         packs = {pack for e in (*example.uses, example) for pack in runtime.packs_for(e.code)}
         saved_as = cell_id(lesson, example.id)
-        markup = macros.example(example, saved_as, number, result.html, specs, sorted(packs))
+        markup = forms.example(example, saved_as, number, result.html, specs, sorted(packs))
         cells[example] = str(markup)
 
     def cell(token: Token) -> str:
         if task := token.meta.get("task"):
-            return str(macros.exercise(task, task_id(task), prose))
+            return str(forms.exercise(task, task_id(task), prose))
         return cells[token.meta["example"]]
 
-    prose = Prose(memo, cell)
+    prose = Prose(memo, cell, values)
     html = prose(lesson.text)
     text = str(html)
     for markup in cells.values():
@@ -77,7 +83,8 @@ def render_article(
             for heading, inline in pairwise(lesson.text.tokens)
             if heading.type == "heading_open" and heading.tag == "h2"
         ],
-        has_maths=has_maths,
+        has_maths=has_maths(html),
         notebook=attach(files, "lesson.ipynb", notebook_of(lesson)) if has_notebook else None,
         files=files,
+        warnings=warnings,
     )

@@ -1,18 +1,16 @@
 """Write a lesson as a Jupyter notebook. pycore.desktop.export completes it in the page."""
 
 import json
-import re
 from base64 import b64encode
 from collections.abc import Iterator
 from typing import Any
-from urllib.parse import urlsplit
 
 from markdown_it.token import Token
 
 from likelab.cache import digest
-from likelab.course.links import ATTRIBUTE, address_in
-from likelab.course.markdown import COMMENT
+from likelab.course.elements import element, line, text
 from likelab.course.model import Lesson, Task, Text, Visibility
+from likelab.pages.commonmark import as_markdown
 
 HOOK = "from pycore.desktop import show_after_each_cell\nshow_after_each_cell()"
 IMAGE_TYPES = {"jpg": "jpeg", "svg": "svg+xml"}
@@ -28,7 +26,7 @@ def task_id(task: Task) -> str:
 
 
 def notebook_of(lesson: Lesson) -> bytes:
-    cells = [_code(HOOK, {}), _markdown([_heading(f"# {lesson.title}")]), *_cells(lesson)]
+    cells = [_code(HOOK, {}), _markdown(_heading("h1", lesson.title)), *_cells(lesson)]
     cells = [cell for cell in cells if cell["source"]]
     notebook = {
         "nbformat": 4,
@@ -50,7 +48,7 @@ def _cells(lesson: Lesson) -> Iterator[dict[str, Any]]:
             if example.display.code != Visibility.SHOWN:
                 cell["metadata"]["jupyter"] = {"source_hidden": True}
         elif task := token.meta.get("task"):
-            prose += [_heading(f"### {task.exercise.title}"), *task.statement.tokens]
+            prose += [*_heading("h3", task.exercise.title), *task.statement.tokens]
             cell = _code(task.exercise.starter, {"likelab": task_id(task)})
         else:
             prose.append(token)
@@ -60,13 +58,12 @@ def _cells(lesson: Lesson) -> Iterator[dict[str, Any]]:
     yield _markdown(prose)
 
 
-def _heading(source: str) -> Token:
-    return Token("heading_open", "", 0, meta={"source": source})
+def _heading(tag: str, title: str) -> list[Token]:
+    return element(tag, "", [line(text(title))])
 
 
 def _markdown(tokens: list[Token]) -> dict[str, Any]:
     """Return a cell that needs nothing beside it: images go in, and links into the site go."""
-    source = "\n\n".join(token.meta["source"] for token in tokens if "source" in token.meta)
     attachments, names = {}, {}
     for token in Text(tokens).walk():
         for address, (suffix, data) in token.meta.get("images", {}).items():
@@ -74,30 +71,8 @@ def _markdown(tokens: list[Token]) -> dict[str, Any]:
             name = f"{digest(data)}.{kind}"
             names[address] = f"attachment:{name}"
             attachments[name] = {f"image/{IMAGE_TYPES.get(kind, kind)}": b64encode(data).decode()}
-        if "typed" in token.meta:
-            source = _relinked(source, token, names)
-
-    def readdressed(attribute: re.Match[str]) -> str:
-        address = address_in(attribute)
-        if address in names:
-            return f'{attribute[1]}{attribute[2]}="{names[address]}"'
-        return attribute[0]
-
-    source = ATTRIBUTE.sub(readdressed, COMMENT.sub("", source))
-    source = re.sub(r"""(?i)(<a\b[^<>]*?)\shref=(["'])(?!\w+:|//).*?\2""", r"\1", source)
-    cell = {"cell_type": "markdown", "metadata": {}, "source": source}
+    cell = {"cell_type": "markdown", "metadata": {}, "source": as_markdown(tokens, names)}
     return cell | ({"attachments": attachments} if attachments else {})
-
-
-def _relinked(source: str, token: Token, names: dict[str, str]) -> str:
-    """Write a link or an image in full, since the definitions of references are left behind."""
-    address, label = token.meta["written"], token.meta["label"]
-    if token.type == "image":
-        label = f"![{label}]({names.get(address, address)})"
-    elif urlsplit(address).netloc or urlsplit(address).scheme:
-        label = f"[{label}](<{address}>)"
-    typed = r"\n[\s>]*".join(re.escape(line.lstrip()) for line in token.meta["typed"].split("\n"))
-    return re.sub(rf"(?<![!`]){typed}(?!\()", lambda _: label, source, count=1)
 
 
 def _code(source: str, metadata: dict[str, Any]) -> dict[str, Any]:

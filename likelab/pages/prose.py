@@ -1,6 +1,6 @@
 """Render parsed Markdown as HTML."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -15,9 +15,9 @@ from pygments.util import ClassNotFound
 from likelab.course.fences import language
 from likelab.course.markdown import PARSER
 from likelab.course.maths import MATHS
-from likelab.course.model import Lesson, Text
+from likelab.course.model import Text
 from likelab.memo import Memo
-from likelab.runtime.python import Python
+from likelab.pages.glue import Value, pasted_html
 
 # The classes that the editor uses too.
 CLASSES = {
@@ -50,37 +50,28 @@ def highlight(code: str, memo: Memo, name: str = "python") -> Markup:
     return Markup(memo.recall(["highlight", name, code], compute))
 
 
-def typeset(page: Lesson, python: Python, memo: Memo) -> bool:
-    """Put the HTML of every formula in its token's ``meta``, and return whether there is any."""
-    tokens = [token for token in page.walk() if token.type in MATHS]
-    formulas = [(token.content, MATHS[token.type]) for token in tokens]
-
-    def ask_katex() -> Any:
-        with python.node() as node:
-            return node.call("tex", formulas)
-
-    inputs = [python.bundle.version, formulas]
-    replies = memo.recall(["tex", page.id], ask_katex, inputs) if formulas else []
-    for token, reply in zip(tokens, replies, strict=True):
-        if "error" in reply:
-            problem = f"This is not valid TeX: {token.content.strip()}\n    {reply['error']}"
-            raise token.meta["place"].fault(problem, r"Correct it. A plain dollar sign is \$.")
-        token.meta["html"] = reply["html"]
-    return bool(tokens)
-
-
 class Prose:
     """Renders text. *cell* gives the HTML of a token that holds an example or an exercise."""
 
-    def __init__(self, memo: Memo, cell: Callable[[Token], str] = lambda _: "") -> None:
+    def __init__(
+        self,
+        memo: Memo,
+        cell: Callable[[Token], str] = lambda _: "",
+        values: Mapping[str, Value] | None = None,
+    ) -> None:
         self.memo, self.cell = memo, cell
         self.renderer = RendererHTML(PARSER)
         rules: dict[str, Callable[[Token], str]] = {
-            **dict.fromkeys(MATHS, _maths),
+            **dict.fromkeys(MATHS, lambda token: str(token.meta["html"])),
             "fence": self._fence,
             "code_block": self._fence,
             "task": cell,
-            "anchor": lambda token: f'<span id="{escape(str(token.attrs["id"]))}"></span>',
+            "anchor": _anchor,
+            "remark": lambda _: "",
+            "number": _number,
+            "heading_open": self._heading,
+            "footnote_ref": self._footnote_mark,
+            "pasted": lambda token: pasted_html(token, (values or {}).get(token.content)),
             "blockquote_open": _quotation,
             "table_open": lambda _: '<div class="table" tabindex="0"><table>',
             "table_close": lambda _: "</table></div>",
@@ -90,6 +81,14 @@ class Prose:
 
     def __call__(self, text: Text) -> Markup:
         return Markup(self.renderer.render(text.tokens, PARSER.options, {}))
+
+    def _heading(self, token: Token) -> str:
+        number = token.meta["target"].number if "target" in token.meta else ""
+        numbered = f' data-number="{escape(number)}"' if number else ""
+        return f"<{token.tag}{self.renderer.renderAttrs(token)}{numbered}>"
+
+    def _footnote_mark(self, token: Token) -> str:
+        return f"<sup><a{self.renderer.renderAttrs(token)}>{token.content}</a></sup>"
 
     def _fence(self, token: Token) -> str:
         if "example" in token.meta:
@@ -105,10 +104,14 @@ def _as_rule(render: Callable[[Token], str]) -> Any:
     return rule
 
 
-def _maths(token: Token) -> str:
-    html = str(token.meta["html"])
-    # A wide formula scrolls, and so must be in reach of the keyboard.
-    return html.replace("<span ", '<span tabindex="0" ', 1) if MATHS[token.type] else html
+def _anchor(token: Token) -> str:
+    return f'<span id="{escape(str(token.attrs["id"]))}"></span>' if token.attrs else ""
+
+
+def _number(token: Token) -> str:
+    target = token.meta["target"]
+    then = " " if target.parent else token.content
+    return f'<span class="number">{escape(target.name + then)}</span>'
 
 
 def _quotation(token: Token) -> str:

@@ -10,19 +10,22 @@ from typing import Any
 from markupsafe import Markup
 
 from likelab.bundle import Bundle
+from likelab.course.attachments import attach
+from likelab.course.destinations import OWN_PAGES
 from likelab.course.fallbacks import unreadable
-from likelab.course.links import OWN_PAGES, attach
-from likelab.course.model import Course, Example, Lesson
+from likelab.course.model import Course, Example, Format, Lesson
 from likelab.course.outline import page_name
 from likelab.errors import BuildError, CourseError
 from likelab.memo import Memo
 from likelab.pages import offline
 from likelab.pages.article import Article, render_article
 from likelab.pages.desktop import pycore_wheel
+from likelab.pages.formulas import has_maths, typeset
+from likelab.pages.glue import Value, pasted_into, values_in
 from likelab.pages.navigation import Navigation
 from likelab.pages.notebooks import cell_id, task_id
 from likelab.pages.notices import notices
-from likelab.pages.prose import Prose, highlight, typeset
+from likelab.pages.prose import Prose, highlight
 from likelab.pages.search import search_index
 from likelab.pages.templates import templates
 from likelab.report import progress
@@ -101,6 +104,7 @@ class Renderer:
             for page, rendering in progress("Writing pages", pending):
                 name, article = f"{page.name}.html", rendering.result()
                 told = {"lesson": page, "runs": page.runs, "maths": article.has_maths}
+                told["markup"] = page.format is not Format.LIKELAB
                 html = self._page("lesson", page.name, shared | told, article=article)
                 site.files |= article.files | {name: html}
                 if not page.is_source:
@@ -156,6 +160,7 @@ class Renderer:
             "early_hash": offline.integrity(early.encode()),
             "highlight": partial(highlight, memo=self.memo),
             "maths": False,
+            "markup": False,
         }
 
     def _readable(self, lesson: Lesson) -> Article:
@@ -170,7 +175,12 @@ class Renderer:
         """Render a lesson, unless all that it shows is as it was in an earlier build."""
         is_extra = any(lesson is extra for extra in self.course.extras)
         has_notebook = lesson.runs and lesson.name != "index" and not is_extra
-        options: Any = {"language": self.course.config.language, "has_notebook": has_notebook}
+        options: Any = {
+            "language": self.course.config.language,
+            "has_notebook": has_notebook,
+            "macros": self.course.book.macros,
+            "values": pasted_into(lesson, self._values),
+        }
         inputs = [
             [lesson.version, lesson.title, *(task.version for task in lesson.tasks)],
             self.course.addresses[lesson.name],
@@ -179,14 +189,22 @@ class Renderer:
         ]
         tools = self.runtime, self.python, self.memo
         render = partial(render_article, lesson, self.results, *tools, **options)
-        return self.memo.recall(["article", lesson.name], render, inputs)
+        article: Article = self.memo.recall(["article", lesson.name], render, inputs)
+        lesson.warnings.extend(article.warnings)
+        return article
+
+    @cached_property
+    def _values(self) -> dict[str, Value]:
+        return values_in(self.course.pages, self.results)
 
     def _own_pages(self, shared: dict[str, Any]) -> dict[str, bytes]:
         pages = self.course.pages
         tasks = [task for page in pages for task in page.tasks]
         names = self.memo.recall(["names", self.runtime.key], self._names, self.bundle.version)
         credits = self.course.credits
-        has_maths = [typeset(credit, self.python, self.memo) for credit in credits]
+        for credit in credits:
+            typeset(credit, self.course.book.macros, self.python, self.memo)
+        texts = [(credit.title, Prose(self.memo)(credit.text)) for credit in credits]
         told = shared | {
             "names": self.site.add("names.json", names.encode()),
             "cells": [
@@ -203,9 +221,9 @@ class Renderer:
                 {"id": e.id, "title": e.title, "mistakes": {m.id: m.message for m in e.mistakes}}
                 for e in (task.exercise for task in tasks)
             ],
-            "data_credits": [(credit.title, Prose(self.memo)(credit.text)) for credit in credits],
+            "data_credits": texts,
         }
-        particular = {"playground": {"runs": True}, "credits": {"maths": any(has_maths)}}
+        particular = {"playground": {"runs": True}, "credits": {"maths": has_maths(str(texts))}}
         return {
             f"{name}.html": self._page(
                 name, name, told | {"runs": False} | particular.get(name, {}), page=name

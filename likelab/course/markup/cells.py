@@ -9,6 +9,7 @@ from markdown_it.token import Token
 
 from likelab.cache import digest
 from likelab.course.elements import Tokens, anchor, captioned, listing, markdown, pasted
+from likelab.course.settings import table
 
 _OPTION_LINES = re.compile(r"\A\s*(?:# ?\|.*\n?)+")
 
@@ -19,13 +20,6 @@ def mapping(source: str) -> dict[str, Any]:
         if isinstance(found := yaml.safe_load(source), dict):
             return found
     return {}
-
-
-def looked_up(settings: Any, path: str) -> Any:
-    """Return the value at a dotted *path*, or None."""
-    for key in path.split("."):
-        settings = settings.get(key) if isinstance(settings, dict) else None
-    return settings
 
 
 def with_options(cell: Token, options: dict[str, Any]) -> Tokens:
@@ -46,8 +40,8 @@ def with_options(cell: Token, options: dict[str, Any]) -> Tokens:
 
 
 def _with_caption(cell: Token, options: dict[str, Any]) -> Tokens:
-    figure = looked_up(options, "mystnb.figure") or looked_up(options, "render.figure")
-    options = options | (figure if isinstance(figure, dict) else {})
+    figure = table(options, "mystnb", "figure") or table(options, "render", "figure")
+    options = options | figure
     label = cell.meta["output_label"] = str(options.get("label") or options.get("name") or "")
     place, tokens = cell.meta["place"], [cell]
     if "lst-cap" in options or "lst-label" in options:

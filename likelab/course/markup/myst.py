@@ -13,13 +13,14 @@ from markdown_it.token import Token
 from likelab.course import elements as make
 from likelab.course.elements import TONES, Target, Tokens, element, line, markdown, text
 from likelab.course.markdown import plain_text
-from likelab.course.markup.cells import looked_up, mapping, with_options
+from likelab.course.markup.cells import mapping, with_options
 from likelab.course.markup.directives import Directive, directive_in
 from likelab.course.markup.pictures import embed, picture
 from likelab.course.markup.reader import Reader, hidden, start
 from likelab.course.markup.roles import role, term_label
 from likelab.course.markup.syntax import classes
 from likelab.course.model import Format, Place
+from likelab.course.settings import setting, table
 
 HIDING = {"hidden", "remove-cell", "remove_cell", "d-none"}
 """The classes and tags of what is not published."""
@@ -99,10 +100,8 @@ class MystReader(Reader):
         return _hiding(tokens) if is_hidden and handler is not _cell else tokens
 
     def _substituted(self, token: Token, parse: Callable[[str, Place], Tokens]) -> Tokens | None:
-        own = looked_up(self.front, "myst.substitutions") or self.front.get("substitutions")
-        value = looked_up(
-            {**self.variables, **(own if isinstance(own, dict) else {})}, token.content
-        )
+        own = table(self.front, "myst", "substitutions") or table(self.front, "substitutions")
+        value = setting({**self.variables, **own}, *token.content.split("."))
         if value is None or token.content in self.substituting:
             return None
         self.substituting += (token.content,)

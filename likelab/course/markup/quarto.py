@@ -11,11 +11,12 @@ from markdown_it.token import Token
 
 from likelab.course import elements as make
 from likelab.course.elements import TONES, Target, Tokens, element, line, markdown, text
-from likelab.course.markup.cells import evaluated, looked_up, mapping, with_options
+from likelab.course.markup.cells import evaluated, mapping, with_options
 from likelab.course.markup.pictures import embed
 from likelab.course.markup.reader import Reader, hidden, start
 from likelab.course.markup.syntax import ATTRIBUTES, attributes, classes
 from likelab.course.model import Format, Place
+from likelab.course.settings import setting
 
 FLOATS = {"fig": "Figure", "tbl": "Table", "lst": "Listing"}
 STATEMENTS = {
@@ -117,8 +118,8 @@ class QuartoReader(Reader):
                 found = _TRAILING.search(words)
                 label = attributes(found[1]).get("id") if found else None
                 title = _caption(words[: found.start()] if found else words, place)
-                table = result[at:-3]
-                result[at:] = make.captioned("Table", table, title, [label], numbered=bool(label))
+                rows = result[at:-3]
+                result[at:] = make.captioned("Table", rows, title, [label], numbered=bool(label))
             elif len(children) == 1 and "caption" in children[0].meta:
                 result[-3:] = self._figure(children[0].meta, inline)
         return result
@@ -140,7 +141,7 @@ class QuartoReader(Reader):
             if (name := options.get(f"{word}-format")) is not None:
                 conditions.append((name in FORMATS) == (word == "when"))
             if (path := options.get(f"{word}-meta")) is not None:
-                is_set = bool(looked_up({**self.variables, **self.front}, path))
+                is_set = bool(setting({**self.variables, **self.front}, *path.split(".")))
                 conditions.append(is_set == (word == "when"))
         holds = all(conditions) and "when-profile" not in options
         if "content-visible" in names or "content-hidden" in names:
@@ -262,8 +263,8 @@ class QuartoReader(Reader):
         return element("div", "illustration", [line(*made)]) if token.block else [line(*made)]
 
     def _variable(self, found: re.Match[str]) -> str:
-        value = looked_up(
-            {**self.variables, **(self.front if found[1] == "meta" else {})}, found[2]
+        value = setting(
+            {**self.variables, **(self.front if found[1] == "meta" else {})}, *found[2].split(".")
         )
         return found[0] if value is None else str(value)
 

@@ -9,6 +9,7 @@ from likelab.course.contents import SUFFIXES, Finder, by_folder, without_lone_pa
 from likelab.course.model import Book, Entry, Format
 from likelab.course.projects.jupyter_book import toc_entries
 from likelab.course.settings import is_on, items, merged, read_yaml, setting, table, words
+from likelab.course.tex import macros_in
 
 ROOTS = [f"{stem}{suffix}" for suffix in (".md", ".ipynb") for stem in ("index", "README", "main")]
 
@@ -35,10 +36,7 @@ def read_myst(file: Path, course: Path) -> Book:
         Format.MYST,
         title=words(project, "title") or words(config, "site", "title"),
         contents=contents,
-        macros={
-            str(name): words(macro, "macro") or str(macro)
-            for name, macro in table(project, "math").items()
-        },
+        macros=macros_in(project),
         bibliography=named or finder.files(".bib"),
         settings=project,
         variables=table(project, "substitutions"),

@@ -11,6 +11,7 @@ import { inspect } from "node:util";
 import type { Interpreter } from "../python/interpreter";
 import type { Manifest, Request, RunEvent } from "../python/protocol";
 import { lastManifest, startInterpreter } from "./start";
+import type { Formulas } from "./tex";
 
 const pyodideFolder = process.argv[2] ?? "";
 let manifest: Manifest;
@@ -51,15 +52,8 @@ const calls = {
     return { ...outcome, events };
   },
 
-  async tex(formulas: [source: string, displayMode: boolean][]) {
-    const { renderToString } = await import("katex");
-    return formulas.map(([source, displayMode]) => {
-      try {
-        return { html: renderToString(source, { displayMode, strict: "ignore" }) };
-      } catch (error) {
-        return { error: (error as { rawMessage?: string }).rawMessage ?? String(error) };
-      }
-    });
+  async tex(formulas: Formulas) {
+    return (await import("./tex")).typeset(formulas);
   },
 
   async html(events: RunEvent[]) {

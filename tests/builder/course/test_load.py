@@ -43,7 +43,7 @@ def test_a_lesson_reads_alike_however_it_was_saved(tmp_path, saved):
         ("[b](b.md#sectoin)", ["a.md:3:", "no heading", "Did you mean section?"]),
         ("![x](missing.png)", ["a.md:3:", "There is no file missing.png"]),
         ('<img src="missing.png">', ["a.md:3:", "There is no file missing.png"]),
-        ("![x](https://example.org/x.png)", ["a.md:3:", "another site"]),
+        ('<img src="https://example.org/x.png">', ["a.md:3:", "another site"]),
         ("[x](.secret)", ["a.md:3:", "hidden, or outside"]),
         ("[x](../outside.txt)", ["a.md:3:", "hidden, or outside"]),
         ("> [!NOET]\n> Text", ["a.md:3:", "Unknown call-out"]),

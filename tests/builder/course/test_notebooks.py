@@ -50,7 +50,7 @@ def test_an_attached_image_is_in_the_download(tmp_path):
         ('<img src="p q.JPG" width=9>', '<img src="image/jpeg:PIXELS" width=9>'),
         ("[![a](p%20q.JPG)](b.md)", "![a](image/jpeg:PIXELS)"),
         ("See [*b*](b.md), [it](#a) and `[it](#a)`.", "See *b*, it and `[it](#a)`."),
-        ("> [two\n> lines](b.md)", "> two\nlines"),
+        ("> [two\n> lines](b.md)", "> two\n> lines"),
         ('<a href="b.md">b</a>', "<a>b</a>"),
         ("[far][x]\n\n[x]: https://example.org/", "[far](<https://example.org/>)"),
     ],
