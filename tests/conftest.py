@@ -14,6 +14,7 @@ from likelab.cache import cache_root
 from likelab.paths import SITE
 from likelab.tools import node_modules
 
+os.environ["LIKELAB_FETCH_REMOTE"] = "0"
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 
