@@ -79,7 +79,11 @@ def _plain(latex: str) -> str:
     parts = re.split(r"(\$[^$]+\$)", latex)
     for at in range(0, len(parts), 2):
         words = re.sub(r"(?<!\\)%", r"\\%", parts[at])
-        with suppress(PybtexError, ValueError):  # Its braces may not match. They are taken out below.
-            words = Text.from_latex(words).render_as("text") if re.search(r"\\|--|~", words) else words
+        with suppress(
+            PybtexError, ValueError
+        ):  # Its braces may not match. They are taken out below.
+            words = (
+                Text.from_latex(words).render_as("text") if re.search(r"\\|--|~", words) else words
+            )
         parts[at] = re.sub(r"\\[A-Za-z]+ ?|[{}]", "", words)
     return " ".join("".join(parts).split())
