@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from html import escape
+from textwrap import dedent
 from typing import Any
 
 from markdown_it.token import Token
@@ -104,7 +105,7 @@ def _cells(tokens: list[Token], defaults: dict[str, Any], folder: str) -> Iterat
         name = unused_id(token.meta.get("id") or _digest(token.meta.get("typed", code)), named)
         named[name] = Example(
             name,
-            code,
+            dedent(code),  # Jupyter runs a cell that is indented as a whole.
             place,
             raises="raises-exception" in tags,
             follows=True,

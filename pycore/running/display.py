@@ -79,7 +79,7 @@ def bundle_of(value: object) -> tuple[Bundle, Bundle]:
     """Return the best form of *value*, and its metadata. A value that shows itself has none."""
     if screens and figures.show_figure(value, emit):
         return {}, {}
-    is_hooked = sys.displayhook is not sys.__displayhook__
+    is_hooked = sys.displayhook is not sys.__displayhook__  # As by SymPy's init_printing.
     if screens and (is_hooked or any(hasattr(type(value), hook) for hook in HOOKS)):
         from pycore.running import rich
 

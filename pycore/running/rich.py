@@ -78,7 +78,7 @@ def _is_for_sympy(value: object) -> bool:
             return [leaf for item in items for leaf in leaves(item, depth - 1)]
         return [value]
 
-    if not getattr(sys.displayhook, "__module__", "").startswith("sympy."):
+    if not str(getattr(sys.displayhook, "__module__", "")).startswith("sympy."):
         return False
     others = [leaf for leaf in leaves(value) if not isinstance(leaf, int | float)]
     typesets = all(type(leaf).__module__.startswith("sympy.") for leaf in others)

@@ -58,3 +58,8 @@ def test_an_attached_image_is_in_the_download(tmp_path):
 def test_a_download_needs_nothing_beside_it(tmp_path, text, written):
     write_course(tmp_path, {"a.md": f"# A\n\n{text}\n", "b.md": "", "p q.JPG": "PIXELS"})
     assert downloaded(load_course(tmp_path).lessons[0]) == written
+
+
+def test_a_cell_that_is_indented_as_a_whole_runs_as_in_jupyter(tmp_path):
+    [example] = read(tmp_path, new_code_cell(" if True:\n     x = 1")).examples
+    assert example.code == "if True:\n    x = 1"
