@@ -140,6 +140,12 @@ from scipy import stats; x = np.arange(6); stats.binned_statistic(x, x, np.sum, 
 from scipy import special; k = np.arange(3); special.comb(5, k), special.eval_legendre(k, 0.5)
 from scipy import sparse; i = np.arange(2); sparse.csr_array((i + 1, (i, i))).toarray()
 from scipy import linalg; linalg.solve(np.array([[2, 0], [0, 4]]), np.array([2, 2]))
+from scipy import stats; stats.beta(1800, 1200).std().round(9), stats.gamma(3, scale=10**5).var()
+from scipy import special; special.eval_hermite(np.arange(3), 0.5), special.eval_hermite(3, 0.5)
+from scipy import optimize; optimize.minimize(lambda x: x @ x, [1.0], method="L-BFGS-B").success
+from scipy import optimize; optimize.minimize(lambda x: x @ x, [1.0], method="SLSQP").success
+from scipy.integrate import ode; ode(lambda t, y: -y).set_initial_value(1).integrate(1).round(3)
+from scipy import ndimage; list(ndimage.value_indices(np.array([1, 2], np.int32)).values())
 """
 
 PANDAS = """
@@ -151,6 +157,9 @@ import pandas as pd; d = pd.DataFrame({"g": np.arange(4) % 2, "x": 3}); d.groupb
 import pandas as pd; s = pd.Series(np.arange(3), dtype="int32"); s, s.sum(), s.dtype == int
 import pandas as pd; pd.crosstab(np.arange(4) % 2, np.arange(4) // 2), pd.cut(np.arange(4), 2).codes
 import pandas as pd; s = pd.Series([1, 2]); (s > 1).sum(), np.where(s > 1, 10**10, s)
+import pandas as pd; i = pd.factorize(pd.Series(["a", "b"]))[0]; i * 10**10, pd.Series(i)
+import pandas as pd; n = np.bincount([0] * 10**5); pd.DataFrame(n).groupby([0]).max() ** 2
+import pandas as pd; d = pd.DataFrame({"a": [1]}); d["b"] = 0.5; d.insert(0, "c", 2); d.iloc[:, 1:]
 """
 
 MATPLOTLIB = """
@@ -185,6 +194,10 @@ old = np.seterr(divide="ignore"); np.log(np.zeros(1)); np.float64(1) / 0; np.set
 np.mean([]); np.std([1.0], ddof=1); np.arange(2) // 0; np.int64(2**62) * 2
 """
 
+SCIKIT_LEARN = """
+from sklearn.utils import random; random.sample_without_replacement(10**4, 3, random_state=1)
+"""
+
 
 def programs(*groups):
     """Each line is a program, whose last statement is an expression to print."""
@@ -210,7 +223,7 @@ def test_numpy_answers_as_on_a_desktop(python, line):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("line", programs(SCIPY, PANDAS, MATPLOTLIB))
+@pytest.mark.parametrize("line", programs(SCIPY, PANDAS, MATPLOTLIB, SCIKIT_LEARN))
 def test_libraries_take_wide_arrays(full_python, line):
     assert_same_as_on_desktop(full_python, line)
 

@@ -73,6 +73,10 @@ class RandomState(Compiled):  # type: ignore[misc]
             return Generator(self._bit_generator).poisson(lam, size)
         return draws if type(draws) is int else _widened(draws)
 
+    def tomaxint(self, size: Any = None) -> Any:
+        draws = Compiled.randint(self, 0, 2**64, size, np.uint64) >> 1
+        return int(draws) if size is None else draws.astype(np.int64)
+
     def zipf(self, a: Any, size: Any = None) -> Any:
         # The compiled method rejects what a long cannot hold, which cuts off the long tail.
         exponents = np.asarray(a, dtype=float)
