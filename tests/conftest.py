@@ -56,7 +56,7 @@ def mirror(shared):
 
 def python_from(mirror):
     with open_builder(str(mirror)) as builder:
-        builder.python.use(builder.runtime(["scipy", "matplotlib", "pandas"]), {})
+        builder.python.use(builder.runtime(["scipy", "matplotlib", "pandas", "scikit-learn"]), {})
         yield builder.python
 
 
