@@ -98,9 +98,12 @@ def split(address: str, place: Place) -> SplitResult:
 
 
 def _size(image: bytes) -> dict[str, int]:
-    from PIL import Image, ImageOps
+    from PIL import ExifTags, Image
 
     with suppress(OSError, Image.DecompressionBombError), Image.open(io.BytesIO(image)) as opened:
-        width, height = ImageOps.exif_transpose(opened).size
+        # Asking a PNG that has no Exif for it would decode every pixel.
+        exif: Mapping[int, int] = opened.getexif() if "exif" in opened.info else {}
+        is_turned = exif.get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        width, height = opened.size[:: -1 if is_turned else 1]
         return {"width": width, "height": height}
     return {}

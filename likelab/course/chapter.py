@@ -62,13 +62,15 @@ def chapter_from(source: Source, book: Book, course: Path) -> tuple[Lesson, Pars
     if format is Format.LIKELAB:
         prose = [part for part in parts if isinstance(part, Passage)]
         format = _notebook_format(prose) if suffix == ".ipynb" else Format.MYST
-    parsed = read_markup(parts, format, book.folder, book.variables, within=course)
+    parsed = read_markup(parts, format, book, course)
     settings = merged(metadata, parsed.front)
     heading = next((token for token in parsed.tokens if token.tag == "h1"), None)
     if heading and heading.meta.get("unnumbered") and not settings.get("title"):
         settings["number-sections"] = False
     tokens = with_examples(parsed.tokens, cell_defaults(source.inherited, settings), source.folder)
-    version = digest(repr(source), repr(book.variables), format, list(parsed.included.values()))
+    version = digest(
+        repr(source), repr((book.variables, book.settings)), format, list(parsed.included.values())
+    )
     lesson = titled_lesson(tokens, path, source.name, version, words(parsed.front, "title"))
     summary = words(parsed.front, "subtitle") or words(parsed.front, "description")
     lesson = replace(lesson, format=format, settings=settings, summary=summary)

@@ -68,6 +68,7 @@ class Citations:
         if own:
             at = next(at for at, token in enumerate(tokens) if token is own)
             tokens[at : at + 1] = made = self._list(cited)
+            tokens[:] = [token for token in tokens if token.type != "bibliography"]
         elif cited and not self.whole:
             is_titled = any(t.content == "References" for t in tokens[-3:])
             heading = [] if is_titled else element("h2", "", [line(text("References"))])

@@ -71,6 +71,8 @@ class Destinations:
             href = re.sub(r"^(project|path):", "", href)
             if elsewhere := self._elsewhere(href):
                 return elsewhere
+        if page.format is not Format.LIKELAB and href.startswith("www."):
+            return Destination(f"https://{href}")
         label = self.labels.find(unquote(href).removeprefix("#"), page)
         if label and href.startswith("#"):
             return self._at(label, page)
@@ -130,6 +132,10 @@ class Destinations:
         spellings += [] if page.format is Format.LIKELAB else _alike(anchor, known)
         if typed := next((each for each in spellings if each in known), None):
             return self._at(Labelled(self.pages[name], typed, known[typed]), page)
+        if page.format is Format.MYST and not url.path:  # Any heading of the book will do.
+            for other in (other for other in self.pages if anchor in self.anchors[other]):
+                found_there = Labelled(self.pages[other], anchor, self.anchors[other][anchor])
+                return self._at(found_there, page)
         if style:
             near = get_close_matches(anchor, self.labels.names, n=1)
             remedy = suggest(anchor, near) if near else "Correct it, or add the label."

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from markdown_it.token import Token
 
-from likelab.course.markdown import plain_text, slug
+from likelab.course.markdown import plain_text, slug, title_text
 from likelab.course.model import Lesson, Place, Text
 
 
@@ -16,7 +16,7 @@ def titled_lesson(
     """Return a lesson. Its first heading becomes its title, unless another *title* is given."""
     _name_headings(tokens)
     first = next((at for at, token in enumerate(tokens) if token.tag == "h1"), None)
-    if first is not None and title in ("", written := plain_text(tokens[first + 1])):
+    if first is not None and title in ("", written := title_text(tokens[first + 1])):
         anchor = Token("anchor", "", 0, attrs=tokens[first].attrs, meta=tokens[first].meta)
         title, tokens[first : first + 3] = written, [anchor]
     title = title or re.sub(r"[-_]", " ", path.stem if name == "index" else Path(name).name)

@@ -35,7 +35,7 @@ def load_lesson(path: Path, name: str, book: Book, course: Path, memo: Memo) -> 
     folder = "/".join(working_folder(path, book).relative_to(course).parts)
     try:
         source = Source(path, read_text(path), name, folder, inherited_settings(path, book))
-        inputs = repr((source, book.folder, book.format, book.variables, course))
+        inputs = repr((source, book.folder, book.format, book.variables, book.settings, course))
         lesson, markup = memo.get(["lesson", name], inputs) or (None, None)
         if not lesson or (markup and not markup.is_current()):
             if is_chapter(source, book):

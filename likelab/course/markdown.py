@@ -1,6 +1,7 @@
 """Parse Markdown, and give every token its place in the file."""
 
 import re
+from collections.abc import Callable
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
@@ -13,6 +14,7 @@ from likelab.course.footnotes import with_footnotes
 from likelab.course.maths import maths_plugin
 from likelab.course.model import Place
 from likelab.course.slips import slips_plugin
+from likelab.course.tex import as_words
 
 COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 CALLOUTS = ("note", "tip", "important", "warning", "caution")
@@ -71,6 +73,14 @@ def place_children(inline: Token) -> None:
 def plain_text(inline: Token) -> str:
     kinds = ("text", "code_inline", "math_inline")
     return "".join(child.content for child in inline.children or () if child.type in kinds)
+
+
+def title_text(inline: Token) -> str:
+    """Return a heading as it reads where nothing is typeset, as in a list of sections."""
+    kinds: dict[str, Callable[[str], str]]
+    kinds = {"text": str, "code_inline": str, "math_inline": as_words}
+    parts = (kinds[c.type](c.content) for c in inline.children or () if c.type in kinds)
+    return "".join(parts).strip()
 
 
 def slug(words: str) -> str:

@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, table
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
-from mdit_py_plugins.amsmath import amsmath_plugin
+from mdit_py_plugins.amsmath import amsmath_block, amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 MATHS = {"math_inline": False, "math_inline_double": True, "math_block": True, "amsmath": True}
@@ -16,9 +16,10 @@ _PRICE = re.compile(r"\$\d[^$\\^_=]*(\s\$|\$\d|\\+\$\d)|(?<=\d)\$(?![\w\\])")
 _ESCAPED_TWICE = re.compile(r"\\{2,3}\$(?![A-Za-z\\$])")
 _ENVIRONMENT = re.compile(r"\\begin\{([a-zA-Z]+\*?)\}.*?\\end\{\1\}", re.DOTALL)
 _REFERENCE = re.compile(r"\\(eq)?ref\{[^{}]+\}")
-_PARENTHESES = re.compile(r"(\\{1,2})\((.+?)\1\)", re.DOTALL)
-# A bracket is also escaped to keep it from being a link, as in \[1\].
-_BRACKETS = re.compile(r"(\\{1,2})\[(?=\s|[^\]]*?(?:[=^]|\\[a-z]))(.+?)\1\]", re.DOTALL)
+_UNMARKED = r"(?>\\\$|\\(?:text|mbox)\{[^{}]*\}|[^$`])+?"
+_PARENTHESES = re.compile(rf"(\\{{1,2}})\(({_UNMARKED})\1\)")
+# A bracket is also escaped to keep it from being a link, as in \[1\] or \[$x$\].
+_BRACKETS = re.compile(rf"(\\{{1,2}})\[(?=\s|[^\]]*?(?:[=^]|\\[a-z]))({_UNMARKED})\1\]")
 _DISPLAYED = re.compile(
     r"(`+).*?\1|\\[$\\]|\$\$.*?\$\$|\\\[.*?\\\]|\\begin\{([a-zA-Z]+\*?)\}.*?\\end\{\2\}", re.DOTALL
 )
@@ -35,6 +36,8 @@ def maths_plugin(parser: MarkdownIt, *, norms_in_tables: bool = False) -> None:
     parser.use(amsmath_plugin)
     blocks, inline = parser.block.ruler, parser.inline.ruler
     blocks.at("math_block", _block)
+    # In a quotation, a line with no > may go on with a formula that $$ has opened.
+    blocks.at("amsmath", amsmath_block, {"alt": ["paragraph", "reference", "list"]})
     blocks.at("table", _table, {"alt": ["paragraph", "reference"]})
     blocks.before("lheading", "paragraph_with_maths", _paragraph)
     blocks.before("paragraph", "display", _display, {"alt": ["paragraph"]})
@@ -83,7 +86,7 @@ def _paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return False
     enders = state.md.block.ruler.getRules("paragraph")
     parent, state.parentType = state.parentType, "paragraph"
-    lines = (at for at in range(start + 1, last) if at not in inside)
+    lines = (at for at in range(start + 1, last) if at not in inside and state.sCount[at] >= 0)
     stop = next((at for at in lines if any(rule(state, at, end, True) for rule in enders)), last)
     state.parentType, state.line = parent, stop
     state.push("paragraph_open", "p", 1).map = [start, stop]

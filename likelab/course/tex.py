@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from html.entities import html5
 
 from likelab.course.settings import table, words
 
@@ -37,6 +38,9 @@ _NUMBERED = re.compile(
 )
 _PIECE = re.compile(r"(?s)\\(?:begin|end)\b|\\\\(?:\[[^\]]*\])?|\\.|%[^\n]*|[{}&]")
 _DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator|g?def)\b\*?")
+_ENTITIES = {"infty": "infin", "to": "rarr", "neq": "ne", "ldots": "hellip", "cdot": "middot"}
+"""The commands that HTML has under another name."""
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _REWRITES = [
     (r"\\(begin|end)\{multline", r"\\\1{gather"),
     (r"\\(begin|end)\{flalign", r"\\\1{align"),
@@ -45,6 +49,11 @@ _REWRITES = [
     (r"\\(require|usepackage|vspace|cline)\{[^{}]*\}|@\{[^{}]*\}(?=[lcr|}])", ""),
     (r"\\(class|style|cssId)\{[^{}]*\}|\\bbox\[[^\]]*\]", ""),
     (r"\\unicode\{x([0-9A-Fa-f]+)\}", r'\\char"\1 '),
+    (
+        r"([_^])(\\(?:(?:wide)?(?:hat|tilde)|vec|bar|dot|overline|sqrt|boldsymbol|operatorname)"
+        r"(?:\s*\{(?:[^{}]|\{[^{}]*\})*\}|\s*\\[A-Za-z]+| \w)|\\(?:max|min|log|sup|inf)\b)",
+        r"\1{\2}",
+    ),
     # MathJax defines a macro whether or not it exists. KaTeX would refuse either way.
     (
         r"\\(?:re)?newcommand\*?\s*(?:\{\s*(\\[A-Za-z]+|\\.)\s*\}|(\\[A-Za-z]+))",
@@ -63,7 +72,10 @@ def for_katex(tex: str, *, is_display: bool) -> str:
         tex = re.sub(pattern, replacement, tex)
     tex = re.sub(r"(?s)\\begin\{eqnarray(\*?)\}(.*?)\\end\{eqnarray\*?\}", _aligned, tex)
     tex = re.sub(r"(\\(?:text\w*|mbox)\s*\{)([^{}$]*)(?=\})", _as_text, tex)
+    if is_display and next(_split(tex, "&"))[1]:  # Sphinx aligns a formula that has an & in it.
+        tex = f"\\begin{{aligned}}{tex}\n\\end{{aligned}}"
     if not is_display:  # KaTeX has these only for display.
+        tex = LABEL.sub("", tex)
         tex = re.sub(r"\\(begin|end)\{(?:align\*?|split)\}", r"\\\1{aligned}", tex)
         tex = re.sub(r"\\(begin|end)\{gather\*?\}", r"\\\1{gathered}", tex)
         tex = _TAG.sub(r"\\quad(\\text{\1})", re.sub(r"\\(begin|end)\{equation\*?\}", "", tex))
@@ -124,6 +136,21 @@ def with_numbers(tex: str, label: str | None, count: Callable[[list[str], str | 
     if label and (tag := _TAG.search(body)):
         count([label], tag[1])
     return begin + "".join(rows) + LABEL.sub("", end)
+
+
+def as_words(tex: str) -> str:
+    r"""Return a short formula as plain text, for a title: \sigma^2 becomes σ²."""
+
+    def symbol(command: re.Match[str]) -> str:
+        name = _ENTITIES.get(command[1], command[1])
+        return html5.get(f"{name};", name) if name not in ("log", "max", "min") else f"{name} "
+
+    tex = re.sub(
+        r"\\(math|text|bold|operator)[a-z]*|\\(left|right|hat|bar|vec)\b|\\[,;! ]", "", tex
+    )
+    tex = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2", tex)
+    tex = re.sub(r"\^(\{[-\d]+\}|\d)", lambda power: power[1].translate(_RAISED), tex)
+    return " ".join(re.sub(r"[{}\\]", "", re.sub(r"\\([A-Za-z]+)", symbol, tex)).split())
 
 
 def definitions_in(tex: str) -> str:

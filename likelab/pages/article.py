@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from likelab.course.attachments import attach
-from likelab.course.markdown import plain_text
+from likelab.course.markdown import title_text
 from likelab.course.model import Example, Lesson
 from likelab.errors import CourseError
 from likelab.memo import Memo
@@ -79,7 +79,7 @@ def render_article(
         html=html,
         searchable=searchable.render(lesson=lesson, language=language, text=Markup(text)),
         sections=[
-            (str(heading.attrs["id"]), plain_text(inline))
+            (str(heading.attrs["id"]), title_text(inline))
             for heading, inline in pairwise(lesson.text.tokens)
             if heading.type == "heading_open" and heading.tag == "h2"
         ],

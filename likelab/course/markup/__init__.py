@@ -1,15 +1,14 @@
 """Read the Markdown of notebooks, MyST and Quarto into the tokens that every lesson has."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from markdown_it.token import Token
 
 from likelab.course.markup.myst import MystReader
 from likelab.course.markup.quarto import QuartoReader
 from likelab.course.markup.reader import Parsed, Passage, Reader
-from likelab.course.model import Format
+from likelab.course.model import Book, Format
 
 __all__ = ["Parsed", "Passage", "read_markup"]
 
@@ -17,16 +16,11 @@ READERS = {Format.NOTEBOOK: Reader, Format.MYST: MystReader, Format.QUARTO: Quar
 
 
 def read_markup(
-    parts: Iterable[Passage | Token],
-    format: Format,
-    root: Path,
-    variables: Mapping[str, Any] | None = None,
-    *,
-    within: Path | None = None,
+    parts: Iterable[Passage | Token], format: Format, book: Book, within: Path
 ) -> Parsed:
     """Read a whole chapter: its passages of Markdown and, in a notebook, its code cells.
 
-    A path that starts with / starts at *root*. No file is included from outside *within*, which
-    is *root* unless given. Each code cell comes out as a fence with its options in meta["cell"].
+    No file is included from outside *within*. Each code cell comes out as a fence with its options
+    in meta["cell"].
     """
-    return READERS[format](root, within or root, variables or {}).read(list(parts))
+    return READERS[format](book, within).read(list(parts))

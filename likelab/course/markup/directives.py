@@ -15,7 +15,10 @@ from likelab.course.model import Place
 
 _OPENING = re.compile(r"\{\s*\.?([\w:-]+)([^{}]*)\}(.*)")
 _YAML = re.compile(r"(?ms)\A---+ *\n(.*?)^---+ *$\n?")
-_OPTIONS = re.compile(r"\A\n*(?: *:[\w-]+:(?:[ \t].*)?(?:\n|\Z)(?: +[^\s:].*\n(?= *:\w|\n))*)+")
+_OPTIONS = re.compile(
+    r"\A\n*(?: *:(?:(?:class|label|name|tags|width):.*|[\w-]+:(?:[ \t].*)?)"
+    r"(?:\n|\Z)(?: +[^\s:].*\n(?= *:\w|\n))*)+"
+)
 _OPTION = re.compile(r"(?ms)^ *:([\w-]+):(.*?)(?=^ *:[\w-]+:|\Z)")
 
 

@@ -75,7 +75,7 @@ def tidied(blocks: Tokens) -> Tokens:
         end = ends.get(at)
         inside = stream[at + 1 : end] if end else []
         if tag.tag in EMBEDS | UNSEEN or _is_hidden(tag):
-            made |= {id(token): [] for token in inside if not token.nesting or not token.block}
+            made |= {id(token): [] for token in inside if token.tag != "p" or not token.nesting}
             made |= {id(token): [token] for token in inside if "cell" in token.meta}
             for cell in (token for token in inside if "cell" in token.meta):
                 cell.meta["cell"] = {"tags": ["remove-cell"], "include": False}

@@ -5,7 +5,10 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import cycle
+from string import ascii_lowercase
 from textwrap import dedent
+from typing import Any
 from urllib.parse import quote
 
 from markdown_it.token import Token
@@ -15,12 +18,13 @@ from likelab.course.elements import TONES, Target, Tokens, element, line, markdo
 from likelab.course.markdown import plain_text
 from likelab.course.markup.cells import mapping, with_options
 from likelab.course.markup.directives import Directive, directive_in
+from likelab.course.markup.html import split_html
 from likelab.course.markup.pictures import embed, picture
 from likelab.course.markup.reader import Reader, hidden, start
 from likelab.course.markup.roles import role, term_label
 from likelab.course.markup.syntax import classes
 from likelab.course.model import Format, Place
-from likelab.course.settings import setting, table
+from likelab.course.settings import is_on, setting, table
 
 HIDING = {"hidden", "remove-cell", "remove_cell", "d-none"}
 """The classes and tags of what is not published."""
@@ -46,11 +50,17 @@ class MystReader(Reader):
     def body(self, given: Directive) -> Tokens:
         return self.blocks(given.body, given.body_place)
 
+    def sphinx(self, name: str) -> Any:
+        return setting(self.book.settings, "sphinx", "config", name)
+
     def block(self, token: Token) -> Tokens:
         if token.type in ("fence", "colon_fence") and (given := directive_in(token)):
             return self._directive(given)
         if token.type == "myst_target":
             return make.anchor(token.content.strip())
+        if token.type == "html_block" and re.match(r"<div[^>]*\badmonition\b", token.content):
+            read = partial(self.parse_line, place=token.meta["place"])
+            return [line(*split_html(token.content, read))]
         if token.type == "myst_line_comment":
             return []
         if token.type == "substitution_block":
@@ -87,35 +97,44 @@ class MystReader(Reader):
         return result
 
     def _directive(self, given: Directive) -> Tokens:
-        name = given.name.removeprefix("callout-").removesuffix("-start")
+        name = re.sub(r"^callout-|-start$", "", given.name.replace("proof:", "prf:"))
         handler = _statement if name.startswith("prf:") else DIRECTIVES.get(name, _unknown)
         marks = {*classes(given.options), *re.findall(r"[\w-]+", str(given.options.get("tags")))}
         is_hidden = given.flag("hidden") or bool(HIDING & marks)
+        if name == "solution" and is_on(self.sphinx("hide_solutions")):
+            is_hidden = True
         if given.name.endswith("-end"):
             return [Token("end", "", 0)]
         if given.name.endswith("-start"):
             wrap = partial(GATED.get(name, _theorem), replace(given, name=name))
             return [start(hidden if is_hidden else wrap), *self.body(given)]
         tokens = handler(self, replace(given, name=name))
-        return _hiding(tokens) if is_hidden and handler is not _cell else tokens
+        return self.hide(tokens) if is_hidden and handler is not _cell else tokens
 
     def _substituted(self, token: Token, parse: Callable[[str, Place], Tokens]) -> Tokens | None:
         own = table(self.front, "myst", "substitutions") or table(self.front, "substitutions")
-        value = setting({**self.variables, **own}, *token.content.split("."))
+        value = _evaluated(token.content, self.book.variables | own)
         if value is None or token.content in self.substituting:
             return None
         self.substituting += (token.content,)
-        tokens = parse(str(value), token.meta["place"])
+        tokens = parse(value, token.meta["place"])
         self.substituting = self.substituting[:-1]
         return tokens or [line()]
 
 
+def _evaluated(expression: str, variables: dict[str, Any]) -> str | None:
+    """Return the value of a substitution, which is an expression in Jinja."""
+    from jinja2.sandbox import SandboxedEnvironment
+
+    try:
+        value = SandboxedEnvironment().compile_expression(expression)(variables)
+    except Exception:  # It may not be one at all, as in prose about templates.
+        return None
+    return None if value is None or not variables else str(value)
+
+
 def _typed(substitution: Token) -> Token:
     return text(f"{{{{ {substitution.content} }}}}")
-
-
-def _hiding(tokens: Tokens) -> Tokens:
-    return [start(hidden), *tokens, Token("end", "", 0)]
 
 
 def _unknown(reader: MystReader, given: Directive) -> Tokens:
@@ -177,9 +196,8 @@ def _include(reader: MystReader, given: Directive) -> Tokens:
 @directive("math")
 def _maths(reader: MystReader, given: Directive) -> Tokens:
     tex = f"{given.argument}\n{given.body}".strip()
-    if "\\begin" not in tex:  # Sphinx stacks paragraphs, and aligns lines that have \\.
+    if "\\begin" not in tex:  # Sphinx sets each paragraph on a line of its own.
         tex = re.sub(r"\n\s*\n", r" \\\\ ", tex)
-        tex = rf"\begin{{aligned}}{tex}\end{{aligned}}" if "\\\\" in tex else tex
     return [Token("math_block", "math", 0, content=tex, meta={"label": given.label})]
 
 
@@ -237,11 +255,7 @@ def _card(reader: MystReader, given: Directive) -> Tokens:
 @directive("grid card-carousel")
 def _grid(reader: MystReader, given: Directive) -> Tokens:
     count = int((re.findall(r"\d+", given.argument) or [2])[-1])
-    return [
-        start(lambda body: make.columns(count, make.siblings(body))),
-        *reader.body(given),
-        Token("end", "", 0),
-    ]
+    return make.columns(count, make.siblings(reader.body(given)))
 
 
 @directive("div container grid-item block")
@@ -252,7 +266,7 @@ def _div(reader: MystReader, given: Directive) -> Tokens:
     if {"toggle", "dropdown"} & {*names}:
         return _dropdown(reader, replace(given, argument=""))
     made = make.anchor(given.label) + element("div", "", reader.body(given))
-    return _hiding(made) if HIDING & {*names} else made
+    return reader.hide(made) if HIDING & {*names} else made
 
 
 @directive("tab-set tabs tab-set-code")
@@ -311,9 +325,35 @@ def _figure(reader: MystReader, given: Directive) -> Tokens:
         ]
         shown = [token for block in blocks if not any(block is w for w in words) for token in block]
         blocks = words
+        shown = _subfigures(shown, label) if given.name != "figure-md" else shown
     caption = make.unwrapped([token for block in blocks for token in block])
     numbered = given.is_numbered and bool(caption or label)
     return make.captioned("Figure", shown, caption, [label], numbered=numbered)
+
+
+def _subfigures(tokens: Tokens, label: str | None) -> Tokens:
+    """Make a lettered part of each picture in a figure's body, if there are several."""
+    parts: list[tuple[Tokens, Tokens]] = []
+    for block in make.siblings(tokens):
+        if block[0].type != "paragraph_open":
+            parts.append((block, []))
+            continue
+        place = block[0].meta["place"]
+        for typed in re.split(r"\n(?=!\[)", block[1].content):
+            alt = re.match(r"!\[(.+)\]\(", typed)
+            shown = element("div", "illustration", [markdown(typed, place)])
+            parts.append((shown, [markdown(alt[1], place)] if alt else []))
+    if len(parts) < 2:
+        return tokens
+    figures = [
+        shown
+        if any(token.type == "number" for token in shown)
+        else make.captioned(
+            "Figure", shown, caption, [label and f"{label}-{letter}"], numbered=True
+        )
+        for letter, (shown, caption) in zip(cycle(ascii_lowercase), parts, strict=False)
+    ]
+    return make.columns(2, figures)
 
 
 @directive("table list-table csv-table")
@@ -410,7 +450,7 @@ def _button(reader: MystReader, given: Directive) -> Tokens:
 @directive("only ifconfig")
 def _only(reader: MystReader, given: Directive) -> Tokens:
     is_shown = given.name == "only" and given.holds_for({"html", "format_html", "builder_html"})
-    return reader.body(given) if is_shown else _hiding(reader.body(given))
+    return reader.body(given) if is_shown else reader.hide(reader.body(given))
 
 
 @directive("raw")
@@ -433,7 +473,7 @@ def _bibliography(reader: MystReader, given: Directive) -> Tokens:
 
 @directive("""index show-index toctree tableofcontents toc contents meta nb-exec-table raw-cell
     highlight tabularcolumns default-role role sectionauthor currentmodule raw:latex raw:typst
-    todo comment""")
+    todo""")
 def _nothing(reader: MystReader, given: Directive) -> Tokens:
     """The page has its own navigation and search, and the rest is not for a reader."""
     return make.anchor(given.label)

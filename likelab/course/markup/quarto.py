@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import pairwise, zip_longest
 from textwrap import dedent
+from typing import Any
 
 from markdown_it.token import Token
 
@@ -16,7 +17,7 @@ from likelab.course.markup.pictures import embed
 from likelab.course.markup.reader import Reader, hidden, start
 from likelab.course.markup.syntax import ATTRIBUTES, attributes, classes
 from likelab.course.model import Format, Place
-from likelab.course.settings import setting
+from likelab.course.settings import items, merged, setting
 
 FLOATS = {"fig": "Figure", "tbl": "Table", "lst": "Listing"}
 STATEMENTS = {
@@ -134,19 +135,21 @@ class QuartoReader(Reader):
         return body if self._is_shown(options) else []
 
     def _is_shown(self, options: Options) -> bool:
-        """Return whether something is for a web page, built with no profile."""
+        """Return whether something is for a web page, built with the book's default profile."""
         names = classes(options)
         conditions = []
         for word in ("when", "unless"):
             if (name := options.get(f"{word}-format")) is not None:
                 conditions.append((name in FORMATS) == (word == "when"))
             if (path := options.get(f"{word}-meta")) is not None:
-                is_set = bool(setting({**self.variables, **self.front}, *path.split(".")))
+                is_set = bool(self._meta(path))
                 conditions.append(is_set == (word == "when"))
-        holds = all(conditions) and "when-profile" not in options
+            if (name := options.get(f"{word}-profile")) is not None:
+                conditions.append((name in self._profiles()) == (word == "when"))
+        holds = all(conditions)
         if "content-visible" in names or "content-hidden" in names:
             return holds == ("content-visible" in names)
-        return not {"hidden", "d-none", "notes"} & {*names}
+        return not {"hidden", "d-none"} & {*names}
 
     def _span(self, options: Options, inside: Tokens) -> Tokens:
         if not self._is_shown(options):
@@ -211,14 +214,14 @@ class QuartoReader(Reader):
 
     def _fence(self, fence: Token) -> Tokens:
         info, place = fence.info.strip(), fence.meta["place"]
-        if raw := re.fullmatch(r"\{=(\S+)\}", info):
-            return super().block(fence.copy(type="html_block")) if raw[1] in FORMATS else []
         if found := _INCLUDE.fullmatch(fence.content):
 
             def filled(source: str, _: Place) -> Tokens:
                 return self._fence(fence.copy(content=source))
 
             return self.include(found[1], place, filled)
+        if raw := re.fullmatch(r"\{=(\S+)\}", info):
+            return super().block(fence.copy(type="html_block")) if raw[1] in FORMATS else []
         options = attributes(info)
         if engine := re.fullmatch(r"\{([A-Za-z][\w-]*)([\s,].*)?\}", info):
             fence.meta["place"] = place.down(1)
@@ -262,10 +265,19 @@ class QuartoReader(Reader):
             made = [text(f"{{{{{token.content}}}}}")]
         return element("div", "illustration", [line(*made)]) if token.block else [line(*made)]
 
+    def _meta(self, path: str) -> Any:
+        return setting(merged(self.book.settings, self.front), *path.split("."))
+
+    def _profiles(self) -> list[str]:
+        """Return the profiles that Quarto uses unasked: the default, and each group's first."""
+        groups = items(self.book.settings, "profile", "group")
+        groups = groups if all(isinstance(group, list) for group in groups) else [groups]
+        chosen = items(self.book.settings, "profile", "default")
+        return chosen + [g[0] for g in groups if g and not any(name in chosen for name in g)]
+
     def _variable(self, found: re.Match[str]) -> str:
-        value = setting(
-            {**self.variables, **(self.front if found[1] == "meta" else {})}, *found[2].split(".")
-        )
+        variable = setting(self.book.variables, *found[2].split("."))
+        value = variable if found[1] == "var" else self._meta(found[2])
         return found[0] if value is None else str(value)
 
     def _grid_table(self, token: Token) -> Tokens:

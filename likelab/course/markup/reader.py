@@ -23,7 +23,7 @@ from likelab.course.markup.html import split_html, tidied
 from likelab.course.markup.pictures import picture
 from likelab.course.markup.syntax import maths_parser, parser_for
 from likelab.course.maths import MATHS
-from likelab.course.model import Format, Place
+from likelab.course.model import Book, Format, Place
 from likelab.course.tex import definitions_in
 from likelab.course.text import read_text
 
@@ -77,15 +77,15 @@ class Reader:
 
     format = Format.NOTEBOOK
 
-    def __init__(self, root: Path, within: Path, variables: Mapping[str, Any]) -> None:
-        self.root, self.within, self.variables = root, within, variables
+    def __init__(self, book: Book, within: Path) -> None:
+        self.book, self.within = book, within
         self.parser = parser_for(self.format)
         self.env: dict[str, Any] = {}
         self.front: dict[str, Any] = {}
         self.included: dict[Path, str] = {}
         self.including: list[Path] = []
         self.serial = count(1)
-        self.path = root
+        self.path = book.folder
 
     def read(self, parts: list[Passage | Token]) -> Parsed:
         tokens: Tokens = []
@@ -161,9 +161,13 @@ class Reader:
             for token in _placed(self.inline(child), child.meta["place"])
         ]
 
+    def hide(self, tokens: Tokens) -> Tokens:
+        return hidden(self._with_lines(tokens))
+
     def include(self, name: str, place: Place, read: Callable[[str, Place], Tokens]) -> Tokens:
         """Return what *read* makes of a file of the book."""
-        folders = [self.root] if name.startswith("/") else [self.path.parent, place.path.parent]
+        folders = [self.path.parent, place.path.parent]
+        folders = [self.book.folder] if name.startswith("/") else folders
         paths = [spelt(folder, name.lstrip("/")) for folder in folders]
         if not (paths := [path for path in paths if is_publishable(path, self.within)]):
             remedy = "Put it inside the book's folder, under a name that starts with no dot."
