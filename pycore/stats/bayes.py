@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
-from math import exp, fsum, inf, isclose, sqrt
+from math import exp, fsum, hypot, inf, isclose, sqrt
 from types import MappingProxyType
 from typing import Any
 
@@ -26,7 +26,6 @@ __all__ = [
     "smooth",
 ]
 
-FEW_POINTS = 5  # So few cannot stand for a density.
 MOST_CUT_OFF = 0.005  # The share of a posterior that may lie beyond an end of its grid.
 
 
@@ -152,9 +151,11 @@ def normal_normal(data: Data, *, sd: float, prior_mean: float, prior_sd: float) 
     """
     values = checks.numbers(data, "data")
     sd, prior_mean = checks.positive(sd, "sd"), checks.number(prior_mean, "prior_mean")
-    worth = (sd / checks.positive(prior_sd, "prior_sd")) ** 2  # The prior, in observations.
-    n = len(values) + worth
-    mean, sd = (fsum(values) + worth * prior_mean) / n, sd / sqrt(n)
+    prior_sd, error = checks.positive(prior_sd, "prior_sd"), sd / sqrt(len(values))
+    # Each mean is weighted by the other's share of the variance. Squaring last avoids overflow.
+    total = hypot(prior_sd, error)
+    mean = (prior_sd / total) ** 2 * fsum(values) / len(values) + (error / total) ** 2 * prior_mean
+    sd = min(prior_sd, error) * (max(prior_sd, error) / total)
     return conjugate("Normal", {"mean": mean, "sd": sd}, norm(mean, sd), mean)
 
 
@@ -193,7 +194,7 @@ def grid_posterior(
     probabilities = tuple(normalise(logs))
     mean = dot(points, probabilities)
     sd = sqrt(dot([(x - mean) ** 2 for x in points], probabilities))
-    if not (len(points) <= FEW_POINTS if discrete is None else discrete):
+    if not (len(points) <= edges.FEW_POINTS if discrete is None else discrete):
         edges.check_grid(log_posterior, points, logs)
         check_coverage(loglik, log_posterior, points, logs)
         check_spacing(points, probabilities)
@@ -216,12 +217,7 @@ def check_coverage(
         step = end - neighbour
         if checks.log_value(log_posterior, end + 1.5 * step) == -inf:
             continue  # The grid reaches to within a step of the edge of what is possible.
-        # 10·log(p) can be computed past p = 1, but a certainty cannot become any likelier.
-        if any(
-            abs(limit - end) < 1.5 * abs(step)
-            and checks.log_value(loglik, limit) == 0 <= checks.log_value(loglik, limit + step)
-            for limit in (0.0, 1.0)
-        ):
+        if edges.is_certain_near(loglik, end, step):
             continue
         # Carry the grid on, in strides that grow so as to take in a long tail.
         x, stride, beyond = end + step / 2, 1.0, 0.0
@@ -267,7 +263,7 @@ def smooth(counts: Any, *, add: float = 1) -> Any:
         named = dict(enumerate(checks.items(counts, "counts")))
     add = checks.non_negative(add, "add")
     values = [checks.non_negative(n, f"counts[{key!r}]") + add for key, n in named.items()]
-    if not (total := fsum(values)):
+    if not (total := fsum(checks.numbers(values, "counts", 0))):
         raise StatsError(f"counts is {checks.show(counts)}. Give a count, or an add, above 0.")
     shares = [value / total for value in values]
     return dict(zip(named, shares, strict=True)) if named is counts else shares

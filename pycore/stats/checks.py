@@ -3,9 +3,9 @@
 import reprlib
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sized
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import pairwise
-from math import inf, isfinite, isnan
+from math import hypot, inf, isfinite, isnan
 from random import Random
 from typing import Any
 
@@ -13,6 +13,8 @@ from .summary import counted
 
 Seed = Any  # None, an int, a random.Random or a NumPy generator
 Data = Iterable[Any]
+
+LARGEST = 1e150  # The squares of larger data, and their sums, can overflow.
 
 
 class StatsError(ValueError):
@@ -110,11 +112,18 @@ def items(data: Any, name: str, least: int = 1) -> list[Any]:
 
 
 def numbers(data: Any, name: str, least: int = 1) -> list[float]:
-    """A collection as a list of finite floats."""
+    """A collection as a list of floats, of a size up to LARGEST."""
     entries = items(data, name, least)
-    if set(map(type, entries)) <= {int, float} and isfinite(sum(entries, 0.0)):
-        return list(map(float, entries))
-    return [number(x, f"{name}[{i}]") for i, x in enumerate(entries)]
+    with suppress(OverflowError):  # An int that no float holds is named below.
+        if set(map(type, entries)) <= {int, float} and hypot(*entries) <= LARGEST:
+            return list(map(float, entries))
+    values = [number(x, f"{name}[{i}]") for i, x in enumerate(entries)]
+    for i, x in enumerate(values):
+        if abs(x) > LARGEST:
+            raise StatsError(
+                f"{name}[{i}] is {x:g}, but the limit is {LARGEST:g}. Use larger units."
+            )
+    return values
 
 
 def counts(data: Any, name: str, most: float = inf) -> list[float]:

@@ -16,6 +16,7 @@ Curve = Callable[[float], float]
 Points = Sequence[tuple[float, float]]
 
 NEGLIGIBLE = 8  # A fall in log-likelihood beyond which an edge cuts off nothing that matters.
+FEW_POINTS = 5  # A grid of so few is a list of candidates, and does not stand for a range.
 
 
 def check_edge(function: Curve, inside: float, outside: float, top: float, name: str) -> None:
@@ -34,17 +35,20 @@ def check_edge(function: Curve, inside: float, outside: float, top: float, name:
     if height(inside) < top - NEGLIGIBLE:
         return
     points = walk_inwards(height, inside, span)
-    if not underflows(height, points) and (
-        is_ruled_out(function, outside) or is_round(inside, span) or never_levels_off(points)
-    ):
-        return
-    raise StatsError(
-        f"The function cannot be computed once {name} passes {inside:.6g}, though still high. "
-        "That looks like underflow or overflow: a tiny density has rounded to 0 before its log was "
-        "taken, or a likelihood with no peak (as for separated classes) has risen until it failed. "
-        "Work in logs throughout: norm.logpdf(x), not log(norm.pdf(x)). If the values beyond "
-        "really are impossible, return -inf for them."
-    )
+    where = f"The function cannot be computed for {name} {'below' if span > 0 else 'above'}"
+    if underflows(height, points):
+        raise StatsError(
+            f"{where} {inside:.6g}, and the answer may lie there. A tiny probability underflows "
+            "to 0 before its log is taken. Work in logs throughout: write norm.logpdf(x), not "
+            "log(norm.pdf(x)), and add logs in place of multiplying probabilities."
+        )
+    if not (is_ruled_out(function, outside) or is_round(inside, span) or never_levels_off(points)):
+        raise StatsError(
+            f"{where} {inside:.6g}, and the answer may lie there. Either its arithmetic overflows "
+            "or rounds a probability to 0 or 1, or it has no peak (as for separated classes) and "
+            "rose until it failed. Work in logs throughout. If those values really are "
+            "impossible, return -inf for them."
+        )
 
 
 def along_axis(function: Callable[[Vector], float], point: Vector, i: int) -> Curve:
@@ -121,6 +125,33 @@ def check_grid(function: Curve, grid: Sequence[float], logs: Sequence[float]) ->
         (low, outside), (high, inside) = sorted(pair)
         if low == -inf and high > top - NEGLIGIBLE:
             check_edge(off_grid(function), inside, outside, top, "its input")
+
+
+def is_certain_near(loglik: Curve, end: float, step: float) -> bool:
+    """Whether a grid ends at a probability or a rate, 0 or 1, that makes the data certain.
+
+    10·log(p) can be computed past p = 1, but a certainty cannot become any likelier.
+    """
+    return any(
+        abs(limit - end) < 1.5 * abs(step)
+        and checks.log_value(loglik, limit) == 0 <= checks.log_value(loglik, limit + step)
+        for limit in (0.0, 1.0)
+    )
+
+
+@checks.probing()
+def check_ends(loglik: Curve, grid: Sequence[float], best: float) -> None:
+    """Insist that the peak is no more than a step beyond a grid whose best point is at its end."""
+    points, loglik = sorted(set(grid)), off_grid(loglik)
+    if len(points) <= FEW_POINTS or points[0] < best < points[-1]:
+        return
+    step = best - (points[1] if best == points[0] else points[-2])
+    end, near, far = (checks.log_value(loglik, best + steps * step) for steps in range(3))
+    if end < near < far and not is_certain_near(loglik, best, step):
+        raise StatsError(
+            f"loglik is still rising at {best:g}, the end of the grid. Extend the grid. If values "
+            "beyond are impossible, pass discrete=True."
+        )
 
 
 def off_grid(function: Curve) -> Curve:

@@ -47,10 +47,7 @@ class GridSearch(Result):
 
     def summary(self) -> str:
         found = facts({"estimate": self.estimate, "log-likelihood": self.loglik})
-        text = f"Best of {len(self.grid):,} grid points: {found}"
-        if self.estimate in (self.grid[0], self.grid[-1]):
-            text += "\nThat is an end of the grid, so the peak may lie beyond it."
-        return text
+        return f"Best of {len(self.grid):,} grid points: {found}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -112,8 +109,13 @@ class Estimate(Fitted):
         return values[0]
 
 
-def grid_search(loglik: Callable[[Any], float], grid: Data) -> GridSearch:
+def grid_search(
+    loglik: Callable[[Any], float], grid: Data, *, discrete: bool = False
+) -> GridSearch:
     """The point of the grid with the highest log-likelihood. A log of 0 counts as impossible.
+
+    It is an error if the peak lies beyond an end of the grid. With discrete=True, or with five
+    points or fewer, the points are the only possible values.
 
     >>> from math import log
     >>> grid_search(lambda p: 7 * log(p) + 3 * log(1 - p), [i / 100 for i in range(101)])
@@ -123,8 +125,10 @@ def grid_search(loglik: Callable[[Any], float], grid: Data) -> GridSearch:
     logliks = tuple(checks.log_value(loglik, point) for point in points)
     best = logliks.index(max(logliks))
     checks.check_finite(loglik, "loglik", "Use a grid on which the data is possible.", points[best])
-    if all(isinstance(point, int | float) for point in points):
+    if are_numbers(points):
         edges.check_grid(loglik, points, logliks)
+    if not discrete:
+        check_ends(loglik, points, points[best])
     return GridSearch(points[best], logliks[best], points, logliks)
 
 
@@ -135,8 +139,9 @@ def maximise(
 
     `start` is a number or a list, for loglik(*parameters), or a dict, for loglik(**parameters).
     `bounds` holds (low, high) pairs in the same form, with None for no limit. `n`, the size of
-    the data, is needed only for BIC. It is an error if there is no peak, or if underflow in
-    `loglik` hides it. It looks along each axis for a higher peak, but may miss a distant one.
+    the data, gives BIC, and widens the intervals to suit a small sample. It is an error if there
+    is no peak, or if underflow in `loglik` hides it. It looks along each axis for a higher peak,
+    but may miss a distant one.
 
     >>> from math import log
     >>> maximise(lambda p: 7 * log(p) + 3 * log(1 - p), 0.5, bounds=(0, 1))
@@ -162,7 +167,7 @@ def maximise(
     checks.check_finite(function, "loglik", "Start where the data is possible.", *point)
     search = Search(lambda x: function(*x), point, limits, names)
     errors = tuple(profile.find_peak(search))
-    intervals = partial(profile.intervals, search, errors)
+    intervals = partial(profile.intervals, search, errors, n)
     return Estimate(names, tuple(search.x), errors, search.top, n, intervals)
 
 
@@ -235,6 +240,22 @@ def fit_exponential(times: Data, *, censored: Data = ()) -> Estimate:
     method = exact_intervals.poisson if running else exact_intervals.exponential
     intervals = partial(method, failures, total)
     return Estimate(("rate",), (rate,), (sqrt(failures) / total or nan,), loglik, n, intervals)
+
+
+def are_numbers(values: Data) -> bool:
+    """Whether all the values are ints or floats."""
+    return all(isinstance(value, int | float) for value in values)
+
+
+def check_ends(loglik: Callable[[Any], float], points: Sequence[Any], best: Any) -> None:
+    """Insist that a grid of numbers, or of tuples or lists of them, holds the peak."""
+    if are_numbers(points):
+        edges.check_ends(loglik, points, best)
+    elif all(type(point) in (tuple, list) and len(point) == len(best) for point in points):
+        for i, axis in enumerate(zip(*points, strict=True)):
+            if are_numbers(axis):
+                curve = edges.along_axis(lambda point: loglik(type(best)(point)), best, i)
+                edges.check_ends(curve, axis, best[i])
 
 
 def names_of(function: Callable[..., float], count: int) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """Markov chains: what comes next depends only on the present state."""
 
 from bisect import bisect
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
 from itertools import accumulate, pairwise, product
@@ -63,7 +63,8 @@ class Chain(Result):
         """The chain that makes a log of states most likely: each row is its counts, as shares.
 
         `add` is added to every count first. With order=2 each state is the last two entries, and
-        so on. With exact=True the probabilities are Fractions.
+        so on; a last pair that is new moves as its last entry does. With exact=True the
+        probabilities are Fractions.
 
         >>> Chain.fit("SSRSSSRRSS", exact=True)
         Markov chain with 2 states
@@ -71,10 +72,14 @@ class Chain(Result):
         S          2/3  1/3
         R          2/3  1/3
         """
-        counts: Table = count_transitions(sequence, order=order)
+        order = checks.whole(order, "order", 1)
+        entries = entries_of(sequence, order + 1)
+        counts: Table = count_runs(entries, order)
         add = checks.non_negative(add, "add")
         if add:
-            counts = add_to_counts(counts, Fraction(str(add)) if exact else add, int(order))
+            counts = add_to_counts(counts, Fraction(str(add)) if exact else add, order)
+        elif order > 1:
+            back_off(counts, entries, order)
         rows = {}
         for state, row in counts.items():
             if not (total := sum(row.values())):
@@ -210,9 +215,13 @@ def count_transitions(sequence: Data, *, order: int = 1) -> dict[Any, dict[Any, 
     {'S': {'S': 4, 'R': 2}, 'R': {'S': 2, 'R': 1}}
     """
     order = checks.whole(order, "order", 1)
-    entries = entries_of(sequence, order + 1)
+    return count_runs(entries_of(sequence, order + 1), order)
+
+
+def count_runs(entries: list[Any], order: int) -> dict[Any, dict[Any, int]]:
+    """The counts of `count_transitions`, from entries that have been checked."""
     if order > 1:
-        entries = list(zip(*(entries[i:] for i in range(order)), strict=False))
+        entries = runs_of(entries, order)
     counts: dict[Any, dict[Any, int]] = {state: {} for state in dict.fromkeys(entries)}
     for (state, to), n in Counter(pairwise(entries)).items():
         counts[state][to] = n
@@ -272,6 +281,29 @@ def entries_of(sequence: Data, least: int) -> list[Any]:
     entries = checks.items(letters, "sequence", least)
     checks.labels(entries, "sequence")
     return entries
+
+
+def runs_of(entries: list[Any], length: int) -> list[tuple[Any, ...]]:
+    """Every run of this many entries, in order."""
+    return list(zip(*(entries[i:] for i in range(length)), strict=False))
+
+
+def back_off(counts: Table, entries: list[Any], order: int) -> None:
+    """Give a state that nothing has followed the counts of its longest ending that something has.
+
+    The log is equally likely whatever that row holds, so the fit is still the likeliest.
+    """
+    pending = [state for state, row in counts.items() if not row]
+    after: dict[tuple[Any, ...], Counter[Any]] = defaultdict(Counter)
+    for length in range(2, order + 1) if pending else ():
+        for run, n in Counter(runs_of(entries, length)).items():
+            after[run[:-1]][run[-1]] = n
+    for state in pending:
+        seen = next((after[state[i:]] for i in range(1, order) if state[i:] in after), Counter())
+        counts[state] = {(*state[1:], to): n for to, n in seen.items()}
+        for new in [to for to in counts[state] if to not in counts]:
+            counts[new] = {}
+            pending.append(new)
 
 
 def name_rows(matrix: Data, states: Data | None) -> Table:

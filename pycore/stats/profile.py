@@ -3,7 +3,7 @@
 It gives intervals that follow the likelihood's shape, and shows whether a peak is really one.
 """
 
-from math import inf, isnan, log, sqrt
+from math import inf, isclose, isnan, log, log1p, sqrt
 
 from . import checks, edges
 from .checks import StatsError, show
@@ -11,6 +11,7 @@ from .linalg import Vector
 from .optimise import Point, Search
 
 DIRECTIONS = {-1: "down", 1: "up"}
+LARGE_SAMPLE = 1000  # From this size, Student's interval is all but the chi-squared one.
 
 
 class Profile:
@@ -138,12 +139,23 @@ class Profile:
         near, i = self.peak.near, self.i
         return near({i: step}) == -inf and near({i: step / 4}) > -10 * self.peak.tolerance
 
-    def interval(self, error: float, confidence: float) -> tuple[float, float]:
-        """The values that a likelihood-ratio test does not reject."""
-        from .distributions import chi2
+    def implied_size(self, error: float) -> int | None:
+        """The size of the sample, if the profile has the shape that gives it away.
 
+        That is Student's, which a mean or a slope has when normal errors have an unknown sd.
+        """
+        if isnan(error) or not self.others:
+            return None
+        centre = self.peak.x[self.i]
+        fall, sizes = self.fall(centre + 2 * error), range(len(self.peak.x), LARGE_SAMPLE)
+        n = min(sizes, key=lambda n: abs(student_fall(2, n) - fall))
+        falls = ((self.fall(centre + z * error), student_fall(z, n)) for z in (2, -2, 1))
+        return n if all(isclose(*pair, rel_tol=1e-4) for pair in falls) else None
+
+    def interval(self, error: float, confidence: float, n: int | None) -> tuple[float, float]:
+        """The values that a likelihood-ratio test does not reject."""
         peak, width = self.peak, self.peak.width(self.i)
-        drop = chi2(1).ppf(confidence) / 2
+        drop = critical_fall(confidence, n, len(peak.x))
         if isnan(error) and any(self.check_edge(peak.x, side, width / 10) for side in (-1, 1)):
             # At an edge the fall has an exponential distribution: exactly so for a uniform's end.
             drop = -log(1 - confidence)
@@ -161,6 +173,25 @@ class Profile:
                 "set bounds that rule it out."
             )
         return ends[0], ends[1]
+
+
+def student_fall(z: float, n: int) -> float:
+    """The fall in the profile of a normal mean, z standard errors from its peak."""
+    return n / 2 * log1p(z * z / n)
+
+
+def critical_fall(confidence: float, n: int | None, k: int) -> float:
+    """How far a profile falls at the ends of an interval, for n cases and k parameters.
+
+    With no n it is the large-sample value. Otherwise it is the value that is exact for a
+    coefficient of a normal linear model, which also suits other models better.
+    """
+    from .distributions import chi2, t
+
+    if n is None:
+        return float(chi2(1).ppf(confidence)) / 2
+    df = max(n - k + 1, 1)
+    return student_fall(t(df).interval(confidence)[1] * sqrt(n / df), n)
 
 
 def moved(point: Point, i: int, value: float) -> Point:
@@ -183,11 +214,15 @@ def find_peak(search: Search) -> list[float]:
 
 
 @checks.probing()
-def intervals(peak: Search, errors: Vector, confidence: float) -> list[tuple[float, float]]:
-    """The profile-likelihood interval of each parameter."""
+def intervals(
+    peak: Search, errors: Vector, n: int | None, confidence: float
+) -> list[tuple[float, float]]:
+    """The profile-likelihood interval of each parameter, from a sample of n."""
     if abs(peak.height(peak.x) - peak.top) > 1e3 * peak.tolerance:
         raise StatsError(
             "loglik no longer gives the value that it gave in the fit, so its data has changed. "
             "Ask for the intervals before changing the data, or fit again."
         )
-    return [Profile(peak, i).interval(error, confidence) for i, error in enumerate(errors)]
+    profiles = [(Profile(peak, i), error) for i, error in enumerate(errors)]
+    n = n or next(filter(None, (profile.implied_size(error) for profile, error in profiles)), None)
+    return [profile.interval(error, confidence, n) for profile, error in profiles]

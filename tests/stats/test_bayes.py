@@ -65,3 +65,9 @@ def test_a_prior_or_a_list_of_candidates_may_end_the_range():
     assert bayes.grid_posterior(loglik, grid, discrete=True).mean == approx(expected)
     capped = bayes.grid_posterior(loglik, grid, log_prior=lambda n: 0 if n <= 1000 else -inf)
     assert capped.mean == approx(expected)
+
+
+@pytest.mark.parametrize(("prior_sd", "expected"), [(1e-200, (10, 1e-200)), (1e200, (12, 1))])
+def test_a_certain_prior_ignores_the_data_and_a_vague_one_follows_it(prior_sd, expected):
+    posterior = bayes.normal_normal([11, 13, 12, 12], sd=2, prior_mean=10, prior_sd=prior_sd)
+    assert (posterior.mean, posterior.sd) == approx(expected, abs=0, rel=1e-12)

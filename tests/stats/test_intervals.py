@@ -1,6 +1,6 @@
 """Intervals against independent formulas, and their coverage of a known truth."""
 
-from math import inf, log
+from math import inf, lgamma, log
 
 import numpy as np
 import pytest
@@ -64,11 +64,52 @@ def test_intervals_from_counts_cover_at_least_95_percent(truth):
 
 
 @pytest.mark.parametrize("unit", [1e-6, 1, 1e6])
-def test_the_profile_of_a_normal_mean_matches_its_formula(unit):
-    data = np.array([4.1, 5.3, 2.2, 6.0, 4.4]) * unit
-    reach = data.std() * np.expm1(scipy.stats.chi2.ppf(0.95, 1) / 5) ** 0.5
+@pytest.mark.parametrize("n", [2, 5, 60])
+def test_the_profile_of_a_normal_mean_gives_students_interval(unit, n):
+    data = np.random.default_rng(n).normal(4, 1, n) * unit
     fit = likelihood.maximise(normal_loglik(data.tolist()), [0, 1])
-    assert fit.intervals()[0] == approx((data.mean() - reach, data.mean() + reach))
+    expected = scipy.stats.ttest_1samp(data, 0).confidence_interval()
+    assert fit.intervals()[0] == approx(tuple(expected))
+
+
+def test_the_profile_of_a_slope_gives_students_interval_however_the_noise_is_written():
+    x, y = np.arange(6.0), np.array([1.2, 1.9, 3.4, 3.8, 5.5, 5.7])
+    fit = likelihood.maximise(
+        lambda a, b, log_var: -((y - a - b * x) ** 2).sum() / 2 / np.exp(log_var) - 3 * log_var,
+        [0, 0, 0],
+    )
+    line = scipy.stats.linregress(x, y)
+    assert fit.intervals()[1] == approx(scipy.stats.t.interval(0.95, 4, line.slope, line.stderr))
+
+
+def test_other_profiles_fall_by_the_chi_squared_value():
+    def loglik(a, b):
+        return 3 * log(a) - 5 * a + 8 * log(b) - 5 * b
+
+    fit = likelihood.maximise(loglik, [1, 1])
+    falls = [fit.loglik - loglik(end, 8 / 5) for end in fit.intervals()[0]]
+    assert falls == approx([scipy.stats.chi2.ppf(0.95, 1) / 2] * 2)
+
+
+def test_given_n_the_intervals_of_a_gamma_cover_samples_of_five():
+    """An interval holds the truth where the profile there has fallen by less than at its ends."""
+    data = np.random.default_rng(6).gamma(3, 2, (4000, 5))
+
+    def profile(shape, x):
+        return scipy.stats.gamma.logpdf(x, shape, scale=x.mean(-1, keepdims=True) / shape).sum(-1)
+
+    fit = likelihood.maximise(
+        lambda a, scale: (
+            5 * (-a * log(scale) - lgamma(a))
+            + sum((a - 1) * log(x) - x / scale for x in data[0].tolist())
+        ),
+        [1, 1],
+        bounds=[(0, None)] * 2,
+        n=5,
+    )
+    allowed = fit.loglik - profile(fit.intervals()[0][0], data[0])
+    peaks = np.max([profile(shape, data) for shape in np.geomspace(0.3, 1000, 100)], axis=0)
+    assert np.mean(peaks - profile(3, data) < allowed) == approx(0.95, abs=0.012)
 
 
 def test_profile_intervals_cover_a_normal_and_the_end_of_a_uniform():

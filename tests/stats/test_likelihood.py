@@ -40,6 +40,8 @@ def test_a_peak_at_an_edge_has_no_standard_error():
         (lambda: likelihood.maximise(lambda x: x, 0), "no single peak"),
         (lambda: likelihood.maximise(lambda x: log(classify.sigmoid(x)), 0), "no single peak"),
         (lambda: likelihood.maximise(lambda a, b: -((a * b - 3) ** 2), [1, 1]), "no single peak"),
+        (lambda: likelihood.fit_normal([1, 1.7e308, 1.6e308]), r"data\[1\] is 1.7e\+308.*units"),
+        (lambda: likelihood.fit_normal([1, 10**400]), r"data\[1\]"),
     ],
 )
 def test_bad_input_is_explained(call, message):
@@ -177,3 +179,30 @@ def test_a_start_on_an_outlier_still_finds_the_highest_peak():
 def test_a_grid_of_whole_numbers_may_start_with_impossible_ones():
     search = likelihood.grid_search(lambda n: log(comb(n, 7) * 0.1 ** (n - 7)), range(1, 40))
     assert search.estimate == 7
+
+
+@pytest.mark.parametrize("peak", [-3, 12.5])
+def test_a_grid_that_stops_short_of_the_peak_is_an_error(peak):
+    def loglik(mean):
+        return -((mean - peak) ** 2)
+
+    pairs = [(a, b) for a in range(-2, 5) for b in range(10)]
+    with pytest.raises(StatsError, match=r"still rising at [09]"):
+        likelihood.grid_search(loglik, [4, 9, 0, 1, 2, 3, 5, 6, 7, 8])
+    with pytest.raises(StatsError, match=r"still rising at [09]"):
+        likelihood.grid_search(lambda pair: loglik(pair[1]) - pair[0] ** 2, pairs)
+    assert likelihood.grid_search(loglik, range(10), discrete=True).estimate == 9 * (peak > 0)
+    assert likelihood.grid_search(loglik, [0, 4, 9]).estimate == 9 * (peak > 0)
+
+
+@pytest.mark.parametrize(
+    ("loglik", "expected"),
+    [
+        (lambda p: 10 * log(p), 1),
+        (lambda rate: -5 * rate, 0),
+        (lambda p: log(p**10 * (1 - p) ** 0), 1),
+        (lambda mean: -((mean - 1.004) ** 2), 1),
+    ],
+)
+def test_a_peak_may_be_at_the_end_of_a_grid(loglik, expected):
+    assert likelihood.grid_search(loglik, [i / 100 for i in range(101)]).estimate == expected

@@ -78,3 +78,20 @@ def test_a_chain_of_pairs_takes_entries_or_pairs():
 def test_a_data_frame_is_read_by_its_labels():
     frame = pd.DataFrame({"b": [0.1, 0.5], "a": [0.9, 0.5]}, index=["a", "b"])
     assert markov.Chain(frame).table["a"] == {"a": 0.9, "b": 0.1}
+
+
+def test_a_new_last_pair_moves_as_its_last_entry_does():
+    chain = markov.Chain.fit("AABAABACAACC", order=2)
+    assert chain.distribution("CC") == dict.fromkeys(chain.states, 0) | {
+        ("C", "A"): 0.5,
+        ("C", "C"): 0.5,
+    }
+
+
+@given(st.text("ABC", min_size=6, max_size=14), st.integers(2, 4))
+def test_a_short_log_has_its_highest_likelihood_at_any_order(text, order):
+    text += text[0]
+    runs = [text[i : i + order + 1] for i in range(len(text) - order)]
+    whole, before = Counter(runs), Counter(run[:-1] for run in runs)
+    expected = sum(log(whole[run] / before[run[:-1]]) for run in runs)
+    assert markov.Chain.fit(text, order=order).loglik(text) == approx(expected)
