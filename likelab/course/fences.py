@@ -30,7 +30,7 @@ def example_of(fence: Token, earlier: dict[str, Example]) -> Example | None:
             remedy = "Begin it with ```python, or with ```text if it is only to be shown."
             raise place.fault(f"A block marked {fence.info.strip()} would not run.", remedy)
         return None
-    options = _options(fence.info, place)
+    options = options_in(fence.info, place, FLAGS, SETTINGS)
     if "static" in options:
         return None
     code = normalised(fence.content)
@@ -68,7 +68,9 @@ def unused_id(name: str, earlier: dict[str, Example]) -> str:
     return name
 
 
-def _options(info: str, place: Place) -> dict[str, str]:
+def options_in(
+    info: str, place: Place, flags: tuple[str, ...], settings: tuple[str, ...]
+) -> dict[str, str]:
     if re.search("[“”]", info):
         raise place.fault(f"{info} has curly quotation marks.", 'Use straight ones: ".')
     try:
@@ -78,11 +80,11 @@ def _options(info: str, place: Place) -> dict[str, str]:
     options = {}
     for word in words:
         name, equals, value = word.partition("=")
-        if name not in FLAGS + SETTINGS:
-            raise place.fault(f"Unknown option {name}.", suggest(name, FLAGS + SETTINGS))
-        if name in FLAGS and equals:
+        if name not in flags + settings:
+            raise place.fault(f"Unknown option {name}.", suggest(name, flags + settings))
+        if name in flags and equals:
             raise place.fault(f"{name} takes no value.", f"Write just {name}, or leave it out.")
-        if name in SETTINGS and not value:
+        if name in settings and not value:
             raise place.fault(f"{name} needs a value.", f"Write {name}=…, with no spaces.")
         if name in options:
             raise place.fault(f"{name} is given twice.", "Give it once, with commas in a list.")

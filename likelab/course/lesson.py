@@ -17,6 +17,7 @@ from likelab.course.headings import titled_lesson
 from likelab.course.markdown import parse
 from likelab.course.model import HIDDEN, Book, Example, Format, Lesson, Outcome, Place, Text
 from likelab.course.projects.execution import inherited_settings, working_folder
+from likelab.course.questions.context import require_sound_questions
 from likelab.course.settings import items
 from likelab.course.slips import refuse_slips
 from likelab.course.tasks import with_tasks
@@ -46,7 +47,9 @@ def load_lesson(path: Path, name: str, book: Book, course: Path, memo: Memo) -> 
         tokens = lesson.text.tokens
         if book.format is Format.LIKELAB:
             tokens = list(with_tasks(tokens, path.parent, memo))
-        return replace(lesson, text=Text(tokens))
+        lesson = replace(lesson, text=Text(tokens))
+        require_sound_questions(lesson)
+        return lesson
     except CourseError as fault:
         return unreadable(replace(lesson_from("", path, name), faults=[fault]))
 

@@ -13,6 +13,8 @@ from likelab.cache import digest
 from likelab.course.footnotes import with_footnotes
 from likelab.course.maths import maths_plugin
 from likelab.course.model import Place
+from likelab.course.questions.form import question_tokens
+from likelab.course.questions.source import is_question
 from likelab.course.slips import slips_plugin
 from likelab.course.tex import as_words
 
@@ -60,6 +62,9 @@ def parse(source: str, place: Place) -> list[Token]:
         if (kind := token.meta.get("callout")) and kind not in CALLOUTS:
             known = ", ".join(f"[!{known.upper()}]" for known in CALLOUTS)
             raise here.fault(f"Unknown call-out [!{kind.upper()}].", f"Choose from: {known}.")
+    tokens = [
+        each for t in tokens for each in (question_tokens(t, parse) if is_question(t) else [t])
+    ]
     return with_footnotes(tokens, digest(place.path.name, place.line)[:4] + "-")
 
 

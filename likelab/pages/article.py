@@ -18,6 +18,7 @@ from likelab.pages.formulas import has_maths, typeset
 from likelab.pages.glue import Value, never_glued
 from likelab.pages.notebooks import cell_id, notebook_of, task_id
 from likelab.pages.prose import Prose, highlight
+from likelab.pages.questions import holding_back
 from likelab.pages.templates import templates
 from likelab.results import Result
 from likelab.runtime.assemble import Runtime
@@ -63,6 +64,7 @@ def render_article(
         saved_as = cell_id(lesson, example.id)
         markup = forms.example(example, saved_as, number, result.html, specs, sorted(packs))
         cells[example] = str(markup)
+    cells |= holding_back(lesson, cells)
 
     def cell(token: Token) -> str:
         if task := token.meta.get("task"):

@@ -11,6 +11,7 @@ from likelab.cache import digest
 from likelab.course.elements import element, line, text
 from likelab.course.model import Lesson, Task, Text, Visibility
 from likelab.pages.commonmark import as_markdown
+from likelab.pages.questions import on_paper
 
 HOOK = "from pycore.desktop import show_after_each_cell\nshow_after_each_cell()"
 IMAGE_TYPES = {"jpg": "jpeg", "svg": "svg+xml"}
@@ -39,7 +40,7 @@ def notebook_of(lesson: Lesson) -> bytes:
 
 def _cells(lesson: Lesson) -> Iterator[dict[str, Any]]:
     prose: list[Token] = []
-    for token in lesson.text.tokens:
+    for token in on_paper(lesson.text.tokens):
         if example := token.meta.get("example"):
             if not example.published:
                 continue
@@ -48,7 +49,7 @@ def _cells(lesson: Lesson) -> Iterator[dict[str, Any]]:
             if example.display.code != Visibility.SHOWN:
                 cell["metadata"]["jupyter"] = {"source_hidden": True}
         elif task := token.meta.get("task"):
-            prose += [*_heading("h3", task.exercise.title), *task.statement.tokens]
+            prose += [*_heading("h3", task.exercise.title), *on_paper(task.statement.tokens)]
             cell = _code(task.exercise.starter, {"likelab": task_id(task)})
         else:
             prose.append(token)

@@ -26,6 +26,7 @@ from likelab.pages.navigation import Navigation
 from likelab.pages.notebooks import cell_id, task_id
 from likelab.pages.notices import notices
 from likelab.pages.prose import Prose, highlight
+from likelab.pages.questions import catalogue
 from likelab.pages.search import search_index
 from likelab.pages.templates import templates
 from likelab.report import progress
@@ -221,6 +222,7 @@ class Renderer:
                 {"id": e.id, "title": e.title, "mistakes": {m.id: m.message for m in e.mistakes}}
                 for e in (task.exercise for task in tasks)
             ],
+            "questions": catalogue(pages),
             "data_credits": texts,
         }
         particular = {"playground": {"runs": True}, "credits": {"maths": has_maths(str(texts))}}

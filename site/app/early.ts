@@ -37,7 +37,7 @@ if (root.dataset.script === "on") {
   } catch {
     // The first Run will try again, and say what is wrong.
   }
-  remember("click", "[data-cell] button", "data-pressed");
+  remember("click", ":is([data-cell], [data-question]) button", "data-pressed");
   remember("input", ".control :is(input, select)", "data-moved");
   const { scripts = "" } = (document.currentScript as HTMLElement).dataset;
   for (const src of scripts.split(" ")) {

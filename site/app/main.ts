@@ -9,6 +9,7 @@ import { setUpProgress } from "./pages/progress";
 import { setUpSearch } from "./pages/search";
 import { hurryFirstVisit } from "./python/assets";
 import { runtime } from "./python/runtime";
+import { setUpQuestions } from "./questions/question";
 import { savesData, site } from "./site";
 import { onLoadingChange, showStatus } from "./status";
 
@@ -70,6 +71,7 @@ parsed().then(async () => {
   setUpContents();
   showStatus();
   onLoadingChange(showStatus);
+  setUpQuestions();
   await (pages[find("main").dataset.page ?? ""] ?? setUpLesson)();
   root.dataset.live = "";
   for (const moved of findAll("[data-moved]")) {

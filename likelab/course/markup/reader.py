@@ -24,6 +24,8 @@ from likelab.course.markup.pictures import picture
 from likelab.course.markup.syntax import maths_parser, parser_for
 from likelab.course.maths import MATHS
 from likelab.course.model import Book, Format, Place
+from likelab.course.questions.form import question_tokens
+from likelab.course.questions.source import is_question
 from likelab.course.tex import definitions_in
 from likelab.course.text import read_text
 
@@ -108,7 +110,8 @@ class Reader:
             here = token.meta["place"] = place.down(token.map[0]) if token.map else here
             if token.type == "inline":
                 token.children = None
-            tokens += _placed(self.block(token), here)
+            made = question_tokens(token, self.blocks) if is_question(token) else self.block(token)
+            tokens += _placed(made, here)
         return tokens
 
     def block(self, token: Token) -> Tokens:

@@ -4,6 +4,7 @@ import { download, element, find, onFiles, withCode } from "../dom";
 import { type Progress, readProgress } from "../saved/progress-file";
 import type { Attempts } from "../saved/records";
 import { textCell } from "../spreadsheet";
+import { questionColumns, showQuestions } from "./class-questions";
 
 interface Exercise {
   id: string;
@@ -33,6 +34,7 @@ export function setUpClassView(): void {
     find("#class").hidden = !students.size;
     showTable();
     showMistakes();
+    showQuestions([...students.values()]);
   });
   find("#csv").onclick = () => download("class.csv", asCsv());
 }
@@ -48,20 +50,25 @@ function outcome(attempts: Attempts | undefined): string {
   return attempts?.checks ? "tried" : "";
 }
 
-function rows(): string[][] {
-  const sorted = [...students.values()].sort((a, b) => a.name.localeCompare(b.name) || a.at - b.at);
+function inOrder(): Progress[] {
+  return [...students.values()].sort((a, b) => a.name.localeCompare(b.name) || a.at - b.at);
+}
+
+/** Return the table, with the first so many of the columns about questions. */
+function rows(columns: number): string[][] {
+  const more = questionColumns(inOrder());
   return [
     ["Student", "Exported", "Passed", ...exercises.map(({ title }) => title)],
-    ...sorted.map(({ name, at, attempts }) => {
+    ...inOrder().map(({ name, at, attempts }) => {
       const outcomes = exercises.map(({ id }) => outcome(attempts[id]));
       const passed = outcomes.filter((text) => text.startsWith("passed")).length;
       return [name, new Date(at).toLocaleDateString("sv"), String(passed), ...outcomes];
     }),
-  ];
+  ].map((row, at) => [...row, ...(more[at]?.slice(0, columns) ?? [])]);
 }
 
 function asCsv(): string {
-  return `\ufeff${rows()
+  return `\ufeff${rows(Infinity)
     .map((row) => row.map(textCell).join())
     .join("\n")}`;
 }
@@ -78,7 +85,7 @@ function rowFor([name = "", ...cells]: string[]): HTMLElement {
 }
 
 function showTable(): void {
-  const [head = [], ...body] = rows();
+  const [head = [], ...body] = rows(2);
   const headings = head.map((text) => element("th", { scope: "col" }, element("span", {}, text)));
   const passes = exercises.map(({ id }) =>
     String([...students.values()].filter(({ attempts }) => attempts[id]?.passed).length),

@@ -1,6 +1,8 @@
 /** The progress page: the practice path, the checklist, and export and import. */
 
 import { download, element, find, findAll, onFiles } from "../dom";
+import { catalogue } from "../questions/catalogue";
+import { isSettled, outcome } from "../questions/judge";
 import { pickFor } from "../saved/path";
 import { exportProgress, importProgress, readProgress } from "../saved/progress-file";
 import * as store from "../saved/store";
@@ -43,8 +45,21 @@ function show(): void {
     `${items.filter((item) => "passed" in item.dataset).length} of the ${items.length}`;
   const path = share(findAll("[data-required], [data-picked]"));
   find("#tally").textContent =
-    `You have passed ${path} exercises on your path, and ${share(findAll("[data-id]"))} in all.`;
+    `You have passed ${path} exercises on your path, and ${share(findAll("[data-id]"))} in all.${showQuestions()}`;
   showStrays();
+}
+
+/** Tick the questions that are done, and return a sentence that counts them. */
+function showQuestions(): string {
+  const done = catalogue().map((asked) =>
+    isSettled(outcome(asked, store.get("answers", asked.id))),
+  );
+  findAll("[data-asks]").forEach((item, at) => {
+    item.toggleAttribute("data-passed", done[at]);
+    find(".tick", item).setAttribute("aria-label", done[at] ? "Done:" : "To do:");
+  });
+  const count = done.filter(Boolean).length;
+  return done.length ? ` You have done ${count} of the ${done.length} questions.` : "";
 }
 
 /** Edits whose cell is not in this edition would otherwise be out of reach. */

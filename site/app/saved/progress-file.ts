@@ -1,11 +1,13 @@
 /** One file that holds all of a reader's work. */
 
 import { site } from "../site";
+import { mergedAnswers } from "./answers";
 import { replaceEdit } from "./edits";
-import { type Attempts, type Edit, isObject, isValid, type Kind, VERSION } from "./records";
+import { type Answer, type Attempts, type Edit, isObject, isValid, type Kind } from "./records";
 import { all, get, set } from "./store";
 
 const FORMAT = "likelab-progress";
+const VERSION = 2;
 const LARGEST = 20e6;
 
 export interface Progress {
@@ -18,6 +20,7 @@ export interface Progress {
   edits: Record<string, Edit>;
   attempts: Record<string, Attempts>;
   picks: Record<string, string>;
+  answers: Record<string, Answer>;
 }
 
 export function exportProgress(name: string): Progress {
@@ -31,6 +34,7 @@ export function exportProgress(name: string): Progress {
     edits: Object.fromEntries(all("edits")),
     attempts: Object.fromEntries(all("attempts")),
     picks: Object.fromEntries(all("picks")),
+    answers: Object.fromEntries(all("answers")),
   };
 }
 
@@ -44,6 +48,7 @@ export async function readProgress(file: File): Promise<Progress> {
   }
   if ((found.version as number) > VERSION) throw fault("needs a newer edition of this course");
   if (found.course !== site.id) throw fault(`belongs to another course, “${found.title}”`);
+  if (found.version === 1) found.answers = {};
   for (const kind of Object.keys(isValid) as Kind[]) {
     const records = found[kind];
     if (!isObject(records)) throw fault(`is damaged: it has no ${kind}. Export it again`);
@@ -57,7 +62,7 @@ export async function readProgress(file: File): Promise<Progress> {
 }
 
 /** Merge a file's work with this device's. Of two edits the later stands, and can be undone. */
-export function importProgress({ edits, attempts, picks }: Progress): void {
+export function importProgress({ edits, attempts, picks, answers }: Progress): void {
   for (const [id, theirs] of Object.entries(edits)) {
     const ours = get("edits", id) ?? theirs;
     const [later, earlier] = ours.at > theirs.at ? [ours, theirs] : [theirs, ours];
@@ -77,6 +82,9 @@ export function importProgress({ edits, attempts, picks }: Progress): void {
       hints: Math.max(ours.hints, theirs.hints),
       mistakes: Object.fromEntries(mistakes),
     });
+  }
+  for (const [id, theirs] of Object.entries(answers)) {
+    set("answers", id, mergedAnswers(get("answers", id) ?? theirs, theirs));
   }
   for (const [lesson, exercise] of Object.entries(picks)) set("picks", lesson, exercise);
 }

@@ -1,7 +1,5 @@
 /** The records of a reader's work, as they are stored and as a progress file carries them. */
 
-export const VERSION = 1;
-
 export interface Edit {
   code: string;
   /** The course's own code when the reader began, by which a new edition is noticed. */
@@ -20,6 +18,19 @@ export interface Attempts {
   mistakes: Record<string, number>;
 }
 
+export interface Try {
+  /** What was typed, or the ids of the choices with spaces between. */
+  given: string;
+  /** How it was judged at the time. Null for a prediction that has no right answer. */
+  right: boolean | null;
+}
+
+export interface Answer {
+  tries: Try[];
+  sawAnswer: boolean;
+  at: number;
+}
+
 export interface Records {
   /** By cell. */
   edits: Edit;
@@ -27,6 +38,8 @@ export interface Records {
   attempts: Attempts;
   /** By lesson: the exercise that was picked for the practice path. */
   picks: string;
+  /** By lesson and question. */
+  answers: Answer;
 }
 
 export type Kind = keyof Records;
@@ -40,6 +53,7 @@ export const NO_ATTEMPTS: Attempts = {
 };
 
 const isText = (value: unknown) => typeof value === "string";
+const isFlag = (value: unknown) => typeof value === "boolean";
 const isCount = (value: unknown) => Number.isSafeInteger(value) && (value as number) >= 0;
 
 export function isObject(value: unknown): value is Record<string, unknown> {
@@ -50,8 +64,14 @@ export const isValid: Record<Kind, (record: unknown) => boolean> = {
   edits: (r) => isObject(r) && [r.code, r.base, r.undo ?? ""].every(isText) && isCount(r.at),
   attempts: (r) =>
     isObject(r) &&
-    [r.passed, r.sawSolution].every((flag) => typeof flag === "boolean") &&
+    [r.passed, r.sawSolution].every(isFlag) &&
     isObject(r.mistakes) &&
     [r.checks, r.hints, ...Object.values(r.mistakes)].every(isCount),
   picks: isText,
+  answers: (r) =>
+    isObject(r) &&
+    isFlag(r.sawAnswer) &&
+    isCount(r.at) &&
+    Array.isArray(r.tries) &&
+    r.tries.every((t) => isObject(t) && isText(t.given) && (t.right === null || isFlag(t.right))),
 };

@@ -3,7 +3,10 @@
 import { home } from "../home";
 import { notify } from "../notices";
 import { site } from "../site";
-import { isValid, type Kind, type Records, VERSION } from "./records";
+import { isValid, type Kind, type Records } from "./records";
+
+/** A new kind of record does not raise this, since an earlier edition leaves its keys alone. */
+const VERSION = 1;
 
 /** What sets this course apart from others on its origin. */
 export const COURSE = `likelab ${home.pathname} ${site.id}`;

@@ -1,0 +1,105 @@
+"""Lay a question out as tokens, so that its links and maths are treated like any others."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from markdown_it.token import Token
+
+from likelab.course.elements import Tokens, element, line, text, unwrapped
+from likelab.course.fences import language
+from likelab.course.model import Place
+from likelab.course.questions.source import Option, Passage, Question, question_in
+
+Parse = Callable[[str, Place], Tokens]
+
+INSTRUCTIONS = {
+    "one": "Choose one",
+    "several": "Choose all that apply",
+    "number": "Type a number",
+    "text": "In your own words",
+}
+ENGLISH = {"lang": "en", "data-pagefind-ignore": ""}
+
+
+def key_of(question: Question) -> dict[str, Any]:
+    """Return what a page needs to judge an answer: the Key of site/app/questions/judge.ts."""
+    options = [
+        {"id": option.id, "right": option.is_right}
+        | ({"ends": option.range.ends, "written": option.range.written} if option.range else {})
+        for option in question.options
+    ]
+    return {"kind": question.kind, "predicts": question.predicts, "options": options}
+
+
+def question_tokens(fence: Token, parse: Parse) -> Tokens:
+    """Return what a question fence stands for. *parse* reads the Markdown of its lesson."""
+    question = question_in(fence)
+
+    def blocks(passage: Passage) -> Tokens:
+        tokens = parse(passage.text, passage.place)
+        for token in tokens:
+            if token.type == "fence" and language(token) == "python" and "cell" not in token.meta:
+                token.info = "python static"
+        return tokens
+
+    name = f"question-{question.id}"
+    title = "Predict" if question.predicts else "Question"
+    kicker = element("p", "kicker", [_words(f"{title} · {INSTRUCTIONS[question.kind]}")], **ENGLISH)
+    prompt = element("div", "ask", blocks(question.prompt), id=f"{name}-text")
+    choices = [
+        token
+        for option in question.options
+        if not option.range
+        for token in _choice(option, blocks(option.label), question)
+    ]
+    replies = {option.id: option.reply for option in question.options}
+    replies |= {"hint": question.hint} if question.hint else {}
+    said = [
+        token
+        for key, reply in (replies | {"why": question.explanation}).items()
+        if reply.words
+        for token in element("div", "", blocks(reply), hidden="", **{"data-reply": key})
+    ]
+    feedback = element("div", "feedback", said, **{"aria-live": "polite"})
+    attributes = {
+        "id": name,
+        "role": "group",
+        "aria-labelledby": f"{name}-text",
+        "data-question": question.id,
+        "data-key": json.dumps(key_of(question), separators=(",", ":")),
+    }
+    inside = kicker + prompt + choices + _entry(question) + feedback
+    tokens = element("div", "question", inside, **attributes)
+    tokens[0].meta["question"] = question
+    for token in tokens:
+        for each in (token, *(token.children or ())):
+            each.meta.setdefault("place", question.place)
+    return tokens
+
+
+def _words(words: str) -> Token:
+    return line(text(words))
+
+
+def _input(**attrs: Any) -> Token:
+    # After a reload Firefox would put back what was typed, over what was saved.
+    return Token("element", "input", 0, attrs=attrs | {"autocomplete": "off"})
+
+
+def _choice(option: Option, label: Tokens, question: Question) -> Tokens:
+    kind = "radio" if question.kind == "one" else "checkbox"
+    box = _input(type=kind, name=f"question-{question.id}", value=option.id)
+    return element("label", "choice", [box, *element("div", "", unwrapped(label))])
+
+
+def _entry(question: Question) -> Tokens:
+    """Return the row with the button, and with the field of a question that has no choices."""
+    field = []
+    if question.kind in ("number", "text"):
+        about = {"aria-label": "Your answer", "aria-describedby": f"question-{question.id}-text"}
+        longest = 40 if question.kind == "number" else 200
+        field = [_input(type="text", maxlength=longest, enterkeyhint="done", **about)]
+    label = "Predict" if question.predicts else "Check"
+    button = element("button", "primary", [_words(label)], type="button")
+    return element("div", "entry needs-script", field + button, **ENGLISH)

@@ -1,0 +1,17 @@
+/** The course's questions, as the progress page and the class view are told of them. */
+
+import type { Key } from "./judge";
+
+export interface Listed extends Key {
+  id: string;
+  lesson: string;
+  number: number;
+  url: string;
+  prompt: string;
+  /** The text of each option, by its id. */
+  labels: Record<string, string>;
+}
+
+export function catalogue(): Listed[] {
+  return JSON.parse(document.getElementById("catalogue")?.textContent ?? "[]");
+}
