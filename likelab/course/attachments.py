@@ -12,6 +12,7 @@ from urllib.parse import SplitResult, quote, unquote, urlsplit
 from likelab.cache import digest
 from likelab.course.files import is_publishable, spelt
 from likelab.course.model import Place
+from likelab.course.notebook import without_removed
 from likelab.course.remote import Remote
 from likelab.errors import suggest
 from likelab.memo import Memo
@@ -69,7 +70,9 @@ class Attachments:
         if not is_publishable(path, self.folder):
             remedy = "Put it inside the course's folder, under a name that starts with no dot."
             raise place.fault(f"{name} is hidden, or outside the course.", remedy)
-        return attach(self.files, path.name, path.read_bytes())
+        data = path.read_bytes()
+        data = without_removed(data, keep_code=False) if path.suffix == ".ipynb" else data
+        return attach(self.files, path.name, data)
 
 
 def in_full(address: str) -> str:

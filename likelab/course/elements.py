@@ -164,6 +164,17 @@ def table(rows: Sequence[Sequence[Tokens]], header_rows: int) -> Tokens:
     return [Token("table_open", "table", 1), *inside, Token("table_close", "table", -1)]
 
 
+def list_table(body: Tokens, header_rows: int) -> Tokens:
+    """Return a table of a list of lists, or *body* if it is no list."""
+
+    def items(tokens: Tokens) -> list[Tokens]:
+        lists = [block for block in siblings(tokens) if block[0].type == "bullet_list_open"]
+        return [item[1:-1] for block in lists for item in siblings(block[1:-1])]
+
+    rows = [[unwrapped(cell) for cell in items(row)] for row in items(body)]
+    return table(rows, header_rows) if rows else body
+
+
 def siblings(tokens: Tokens) -> list[Tokens]:
     """Split tokens into blocks, each with all that is inside it and the anchors before it."""
     blocks: list[Tokens] = [[]]

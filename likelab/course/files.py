@@ -11,6 +11,7 @@ from pathlib import Path
 
 from likelab.course.config import Config, fault_in
 from likelab.course.model import Lesson
+from likelab.course.text import read_text
 from likelab.errors import CourseError
 from pycore.running.magics import for_scanning
 
@@ -75,7 +76,7 @@ class Scan:
         """The top-level modules that are imported, and are not the course's own."""
         self.code: list[str] = []
         self._seen: set[tuple[str, Path]] = set()
-        self._follow("", [_code_of(path) for path in listed if path.suffix == ".py"])
+        self._follow("", [read_text(path) for path in listed if path.suffix == ".py"])
         for page in pages:
             examples = [e for e in page.examples if e.published or not published_only]
             for working in {example.folder for example in examples}:

@@ -13,6 +13,7 @@ from likelab.course.maths import MATHS
 from likelab.course.model import Format, Lesson
 from likelab.course.tex import with_numbers
 
+_BOOKS = (Format.MYST, Format.QUARTO)
 _NOT_QUOTED = ("link_open", "link_close", "footnote_ref", "anchor", "remark", "image", "pasted")
 """What a link's words leave out of the title that they are taken from."""
 
@@ -74,13 +75,13 @@ class Labels:
 
     def _next(self, kind: str, page: Lesson) -> str:
         """Count within a chapter that has a number. Jupyter Book counts on through the others."""
-        chapter = page.number.partition(".")[0] if page.format is not Format.LIKELAB else ""
+        chapter = page.number.partition(".")[0] if page.format in _BOOKS else ""
         runs_on = chapter or (page.format is Format.MYST and kind != "Equation")
         self._counts[key := (kind, chapter, None if runs_on else page.name)] += 1
         return f"{chapter}.{self._counts[key]}".removeprefix(".")
 
     def _number_sections(self, page: Lesson) -> None:
-        is_numbered = page.format in (Format.MYST, Format.QUARTO) and page.number
+        is_numbered = page.format in _BOOKS and page.number
         if not page.settings.get("number-sections", is_numbered):
             return
         path: list[tuple[str, int]] = []

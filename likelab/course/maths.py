@@ -11,6 +11,11 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 MATHS = {"math_inline": False, "math_inline_double": True, "math_block": True, "amsmath": True}
 """The types of token that hold TeX, and whether each is set on a line of its own."""
+ENVIRONMENTS = re.compile(
+    r"(?:(?:fl|x)?align(?:at|ed|edat)?|alignedat|eqnarray|(?:sub)?equations?|gather(?:ed)?|multline"
+    r"|split|[pbBvV]?(?:small)?matrix|[dr]*cases|(?:sub|d)?array|(?:display)?math|CD)\*?"
+)
+"""The names of LaTeX's environments for mathematics."""
 
 _PRICE = re.compile(r"\$\d[^$\\^_=]*(\s\$|\$\d|\\+\$\d)|(?<=\d)\$(?![\w\\])")
 _ESCAPED_TWICE = re.compile(r"\\{2,3}\$(?![A-Za-z\\$])")
@@ -25,6 +30,7 @@ _DISPLAYED = re.compile(
 )
 _LABEL = re.compile(r"\s*\{#([^\s{}]+)[^{}]*\}| *\(([\w:.-]*[A-Za-z][\w:.-]*)\) *$", re.MULTILINE)
 _SPAN = re.compile(r"(`+).+?\1|\$\$.+?\$\$|\\\(.+?\\\)|\\.|\$[^$]+\$(?!\d)")
+_CAPTION = re.compile(r"(?:[Tt]able)?: [^|]*$")
 _MARK = re.compile(r"\\.|[{}$]")
 _BAR = "\ue000"  # Stands for a | that does not divide a table's cells.
 
@@ -48,17 +54,17 @@ def maths_plugin(parser: MarkdownIt, *, norms_in_tables: bool = False) -> None:
     parser.core.ruler.after("block", "math_fences", _fences)
 
 
-def _line(state: StateBlock, line: int) -> str:
+def line_at(state: StateBlock, line: int) -> str:
     return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
 
 
 def _block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Read a $$ formula that has its lines to itself, but for a label: (name) or {#name}."""
-    if state.is_code_block(start) or not _line(state, start).startswith("$$"):
+    if state.is_code_block(start) or not line_at(state, start).startswith("$$"):
         return False
     lines: list[str] = []
     for at in range(start, end):
-        tex, closes, rest = _line(state, at)[0 if lines else 2 :].partition("$$")
+        tex, closes, rest = line_at(state, at)[0 if lines else 2 :].partition("$$")
         lines.append(tex)
         if tex.startswith(("```", ":::")):
             return False
@@ -99,7 +105,10 @@ def _paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Read a table, in which the | of $P(A|B)$ divides no cells."""
-    if start + 1 >= end or not re.fullmatch(r"[\s:|-]*-[\s:|-]*", _line(state, start + 1)):
+    if start + 1 >= end or not re.fullmatch(r"[\s:|-]*-[\s:|-]*", line_at(state, start + 1)):
+        return False
+
+    if "|" not in line_at(state, start) or state.isEmpty(start + 1):
         return False
 
     def cells(row: str) -> int:
@@ -112,14 +121,20 @@ def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             text = span[0].replace("\\|", f"\\{_BAR}") if norms else span[0]
             return re.sub(r"(?<!\\)\|", _BAR, text) if is_too_long else text
 
-        is_too_long = cells(row) > cells(_line(state, start + 1))
+        is_too_long = cells(row) > cells(line_at(state, start + 1))
         return _SPAN.sub(bars, row)
 
     last = next((at for at in range(start, end) if state.isEmpty(at)), end)
     source, count = state.src, len(state.tokens)
     begin, finish = state.bMarks[start], state.eMarks[last - 1]
-    rows = "\n".join(map(mask, source[begin:finish].split("\n")))
-    state.src = source[:begin] + rows + source[finish:] if _BAR in rows else source
+    head, rule, *body = map(mask, source[begin:finish].split("\n"))
+    # Pandoc and the classic notebook let the rule have more columns than the header.
+    for spare in list(re.finditer(r":?-+:?", rule))[cells(head.lstrip("> ")) :][:1]:
+        rule = rule[: spare.start()].ljust(len(rule))
+    if (rows := "\n".join([head, rule, *body])) != source[begin:finish]:
+        state.src = source[:begin] + rows + source[finish:]
+    # A caption may follow with no blank line.
+    end = next((at for at in range(start + 2, last) if _CAPTION.match(line_at(state, at))), end)
     found = table(state, start, end, silent)
     state.src = source
     for token in state.tokens[count:]:

@@ -1,7 +1,10 @@
 """Read a Jupyter notebook into its cells."""
 
+import json
 import re
 from base64 import b64decode
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -9,10 +12,18 @@ from urllib.parse import quote
 from markdown_it.token import Token
 
 from likelab.course.cells import tags_of
-from likelab.course.markup import Passage
 from likelab.course.model import Place
 
 FOLDED = "<details><summary>Show more</summary>\n\n{}\n\n</details>"
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A Markdown file, or one Markdown cell of a notebook."""
+
+    text: str
+    place: Place
+    attachments: Mapping[str, bytes] = field(default_factory=dict)
 
 
 def notebook_parts(text: str, path: Path) -> tuple[list[Passage | Token], dict[str, Any]]:
@@ -28,13 +39,37 @@ def notebook_parts(text: str, path: Path) -> tuple[list[Passage | Token], dict[s
             parts.append(Token("fence", "code", 0, info="python", content=source, meta=meta))
         elif is_front_matter and cell.cell_type == "raw":
             parts.append(Passage(source, place))
-        elif cell.cell_type == "markdown" and not tags & {"remove-cell", "remove-input"}:
+        elif tags & {"remove-cell", "remove-input"}:
+            continue
+        elif cell.cell_type == "markdown" or _is_html(cell):
             for name in cell.get("attachments", {}):  # Jupyter writes these with their spaces.
                 source = source.replace(f"(attachment:{name})", f"(attachment:{quote(name)})")
             if tags & {"hide-cell", "hide-input"}:
                 source, place = FOLDED.format(source), place.down(-2)
             parts.append(Passage(source, place, _attachments(cell)))
     return parts, dict(notebook.metadata)
+
+
+def without_removed(data: bytes, *, keep_code: bool) -> bytes:
+    """Return a notebook that is published as a file, less what its tags remove."""
+    try:
+        notebook = json.loads(data)
+        cells = [(cell, tags_of(cell.get("metadata", {}))) for cell in notebook["cells"]]
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return data
+    if not any(tag.startswith("remove-") for _, tags in cells for tag in tags):
+        return data
+    notebook["cells"] = []
+    for cell, tags in cells:
+        if "outputs" in cell and any(re.match("remove-(?!input)", tag) for tag in tags):
+            cell["outputs"] = []
+        if not tags & {"remove-cell", "remove-input"} or (keep_code and "outputs" in cell):
+            notebook["cells"].append(cell)
+    return json.dumps(notebook, indent=1).encode()
+
+
+def _is_html(raw: Any) -> bool:
+    return "text/html" in (raw.metadata.get("raw_mimetype"), raw.metadata.get("format"))
 
 
 def _read(text: str, path: Path) -> Any:

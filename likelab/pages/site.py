@@ -14,6 +14,7 @@ from likelab.course.attachments import attach
 from likelab.course.destinations import OWN_PAGES
 from likelab.course.fallbacks import unreadable
 from likelab.course.model import Course, Example, Format, Lesson
+from likelab.course.notebook import without_removed
 from likelab.course.outline import page_name
 from likelab.errors import BuildError, CourseError
 from likelab.memo import Memo
@@ -129,6 +130,7 @@ class Renderer:
         manifest = self.runtime.manifest(site.add_blob)
         for name, path in self.course.files.items():
             data = path.read_bytes()
+            data = without_removed(data, keep_code=True) if path.suffix == ".ipynb" else data
             manifest["files"][name] = {"url": site.add(path.name, data), "size": len(data)}
         unpacker = (built / "unpack.js").read_bytes()
         wheel_name, wheel = self.memo.recall("wheel", pycore_wheel)

@@ -13,7 +13,9 @@ from support.courses import write_course
 from pycore.running.imports import foreseen
 from pycore.running.magics import for_scanning, has_magics
 
-TIMES = re.compile(r"[\d.e+]+ [nμm]?s\b|(?<=CPU times: ).*|[\d,]+(?= loops? each)")
+TIMES = re.compile(
+    r"The slowest run.*\n|[\d.e+]+ [nμm]?s\b|(?<=CPU times: ).*|[\d,]+(?= loops? each)"
+)
 
 # Each is a notebook's cells. Only what the last one prints is compared.
 NOTEBOOKS = [

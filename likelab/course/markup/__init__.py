@@ -7,8 +7,9 @@ from markdown_it.token import Token
 
 from likelab.course.markup.myst import MystReader
 from likelab.course.markup.quarto import QuartoReader
-from likelab.course.markup.reader import Parsed, Passage, Reader
+from likelab.course.markup.reader import Parsed, Reader
 from likelab.course.model import Book, Format
+from likelab.course.notebook import Passage
 
 __all__ = ["Parsed", "Passage", "read_markup"]
 

@@ -8,10 +8,13 @@ import yaml
 from markdown_it.token import Token
 
 from likelab.cache import digest
+from likelab.course.cells import tags_of
 from likelab.course.elements import Tokens, anchor, captioned, listing, markdown, pasted
+from likelab.course.markup.hiding import is_hidden, removed
 from likelab.course.settings import table
 
-_OPTION_LINES = re.compile(r"\A\s*(?:# ?\|.*\n?)+")
+_OPTION_LINES = re.compile(r"\A\s*(?:(?:#|//|%%|--) ?\|.*\n?)+")
+_NBDEV = {"hide": "include: false", "hide_input": "echo: false", "hide_output": "output: false"}
 
 
 def mapping(source: str) -> dict[str, Any]:
@@ -26,17 +29,19 @@ def with_options(cell: Token, options: dict[str, Any]) -> Tokens:
     """Return a fence as a cell. Its #| lines join *options*, and its caption goes round it."""
     cell.type, cell.info, cell.meta["typed"] = "fence", "python", cell.content
     if found := _OPTION_LINES.match(cell.content):
-        lines = re.sub(r"(?m)^# ?\| ?", "", found[0].lstrip())
+        lines = re.sub(r"(?m)^[^|]*\| ?", "", found[0].lstrip())
+        lines = "\n".join(_NBDEV.get(typed.strip(), typed) for typed in lines.split("\n"))
         # One line that is not YAML must not undo an "include: false" on another.
         own = mapping(lines) or {k: v for o in lines.split("\n") for k, v in mapping(o).items()}
         if own:
             options, cell.content = options | own, cell.content[found.end() :]
             cell.meta["place"] = cell.meta["place"].down(found[0].count("\n"))
     cell.meta["cell"] = options
-    is_removed = options.get("include") is False or re.search(
-        r"remove[-_]cell", str(options.get("tags"))
-    )
-    return [cell] if is_removed else _with_caption(cell, options)
+    if is_hidden(options):
+        removed(cell)
+    if tags_of(cell.meta["cell"]) & {"remove-cell", "remove-output"}:
+        return [cell]
+    return _with_caption(cell, options)
 
 
 def _with_caption(cell: Token, options: dict[str, Any]) -> Tokens:
@@ -62,9 +67,9 @@ def _with_caption(cell: Token, options: dict[str, Any]) -> Tokens:
     return captioned(kind, tokens, caption, labels, numbered=numbered)
 
 
-def evaluated(expression: str) -> Token:
+def evaluated(expression: str, form: str = "text") -> Token:
     """Return the place for the value of an expression in the prose."""
-    return pasted("", expression=expression.strip(), form="text")
+    return pasted("", expression=expression.strip(), form=form)
 
 
 def evaluating(tokens: Tokens) -> Tokens:

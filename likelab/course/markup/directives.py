@@ -15,10 +15,7 @@ from likelab.course.model import Place
 
 _OPENING = re.compile(r"\{\s*\.?([\w:-]+)([^{}]*)\}(.*)")
 _YAML = re.compile(r"(?ms)\A---+ *\n(.*?)^---+ *$\n?")
-_OPTIONS = re.compile(
-    r"\A\n*(?: *:(?:(?:class|label|name|tags|width):.*|[\w-]+:(?:[ \t].*)?)"
-    r"(?:\n|\Z)(?: +[^\s:].*\n(?= *:\w|\n))*)+"
-)
+_OPTIONS = re.compile(r"\A\n*(?: *:[\w-]+:(?!`).*(?:\n|\Z)(?: +[^\s:].*\n(?= *:\w|\n))*)+")
 _OPTION = re.compile(r"(?ms)^ *:([\w-]+):(.*?)(?=^ *:[\w-]+:|\Z)")
 
 
@@ -115,6 +112,8 @@ def directive_in(fence: Token) -> Directive | None:
         name, options, argument = "div", {"class": info}, ""
     else:
         return None
+    if "class" in fence.attrs:
+        options["class"] = f"{options.get('class', '')} {fence.attrs['class']}"
     if block := _YAML.match(fence.content):
         options |= mapping(dedent(block[1])) or dict(re.findall(r"([\w-]+): *(.*)", block[1]))
     elif block := _OPTIONS.match(fence.content):

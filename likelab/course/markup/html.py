@@ -13,7 +13,9 @@ from html.parser import HTMLParser
 from markdown_it.token import Token
 
 from likelab.course.elements import TONES, Tokens, anchor, line, text
+from likelab.course.markup.hiding import hidden, is_hidden
 from likelab.course.markup.pictures import embed, picture
+from likelab.course.maths import MATHS
 
 
 def _names(words: str) -> frozenset[str]:
@@ -29,7 +31,6 @@ EMBEDS = _names("audio embed iframe object video")
 UNSEEN = _names("head script style template title")
 IGNORED = _names("base body html input link meta param source track")
 _LOADS = re.compile(r"on.*|srcset|background|ping|class|hidden")
-_HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 
 
 class _Splitter(HTMLParser):
@@ -66,19 +67,17 @@ def split_html(source: str, read_text: Callable[[str], Tokens]) -> Tokens:
 def tidied(blocks: Tokens) -> Tokens:
     """Replace each tag by what the page is to have for it."""
     stream = [token for block in blocks for token in (block.children or [block])]
-    ends, unclosed = _paired(stream)
+    ends, limits, unclosed = _paired(stream)
     made: dict[int, Tokens] = {}
     foreign = 0  # Inside SVG and MathML, any tag is kept.
     for at, tag in enumerate(stream):
         if tag.type != "tag" or id(tag) in made:
             continue
         end = ends.get(at)
-        inside = stream[at + 1 : end] if end else []
+        inside = stream[at + 1 : end or limits.get(at, 0)]
         if tag.tag in EMBEDS | UNSEEN or _is_hidden(tag):
             made |= {id(token): [] for token in inside if token.tag != "p" or not token.nesting}
-            made |= {id(token): [token] for token in inside if "cell" in token.meta}
-            for cell in (token for token in inside if "cell" in token.meta):
-                cell.meta["cell"] = {"tags": ["remove-cell"], "include": False}
+            made |= {id(token): hidden([token]) for token in inside if _may_remain(token)}
             made[id(tag)] = _embedded(tag, inside)
         else:
             foreign = end if end and tag.tag in ("svg", "math") else foreign
@@ -101,16 +100,24 @@ def tidied(blocks: Tokens) -> Tokens:
     return result
 
 
-def _paired(stream: Tokens) -> tuple[dict[int, int], dict[int, list[str]]]:
-    """Return where each start tag ends and, by a token's id, the tags to close before it."""
+def _paired(stream: Tokens) -> tuple[dict[int, int], dict[int, int], dict[int, list[str]]]:
+    """Return where each start tag is closed, and how far each that hides and is not closed reaches.
+
+    Also return, by a token's id, the tags to close before it.
+    """
     ends: dict[int, int] = {}
+    limits: dict[int, int] = {}
     unclosed: dict[int, list[str]] = defaultdict(list)
     stacks: list[list[int]] = [[]]  # One for each list item, call-out or the like that is open.
 
     def give_up(starts: list[int], limit: int) -> None:
         for at in reversed(starts):
-            if stream[at].tag in PAIRED and not _is_anchor(stream[at]):
-                stop = next((n for n in range(at, limit) if stream[n].type == "passage_end"), limit)
+            if stream[at].tag not in PAIRED | {"p"} or _is_anchor(stream[at]):
+                continue
+            stop = next((n for n in range(at, limit) if stream[n].type == "passage_end"), limit)
+            if _is_hidden(stream[at]):
+                limits[at] = stop
+            elif stream[at].tag != "p":
                 unclosed[id(stream[stop])].append(stream[at].tag)
 
     for at, token in enumerate(stream):
@@ -129,7 +136,11 @@ def _paired(stream: Tokens) -> tuple[dict[int, int], dict[int, list[str]]]:
             else:
                 give_up(stacks.pop(), at)
     give_up(stacks[0], len(stream) - 1)
-    return ends, unclosed
+    return ends, limits, unclosed
+
+
+def _may_remain(token: Token) -> bool:
+    return "cell" in token.meta or token.type in MATHS
 
 
 def _is_anchor(tag: Token) -> bool:
@@ -137,9 +148,7 @@ def _is_anchor(tag: Token) -> bool:
 
 
 def _is_hidden(tag: Token) -> bool:
-    given = tag.meta.get("given", {})
-    marked = {"hidden", "d-none"} & {*given, *given.get("class", "").split()}
-    return bool(marked or _HIDING.search(given.get("style", "")))
+    return is_hidden(tag.meta.get("given", {}))
 
 
 def _embedded(tag: Token, inside: Tokens) -> Tokens:

@@ -16,20 +16,21 @@ from markdown_it.token import Token
 from likelab.course import elements as make
 from likelab.course.elements import TONES, Target, Tokens, element, line, markdown, text
 from likelab.course.markdown import plain_text
-from likelab.course.markup.cells import mapping, with_options
+from likelab.course.markup.cells import evaluated, mapping, with_options
 from likelab.course.markup.directives import Directive, directive_in
+from likelab.course.markup.hiding import hidden, is_hidden, without_marked
 from likelab.course.markup.html import split_html
 from likelab.course.markup.pictures import embed, picture
-from likelab.course.markup.reader import Reader, hidden, start
+from likelab.course.markup.reader import Reader, start
 from likelab.course.markup.roles import role, term_label
 from likelab.course.markup.syntax import classes
 from likelab.course.model import Format, Place
 from likelab.course.settings import is_on, setting, table
 
-HIDING = {"hidden", "remove-cell", "remove_cell", "d-none"}
-"""The classes and tags of what is not published."""
-DIAGRAMS = ("mermaid", "graphviz", "digraph", "tikz", "plantuml", "uml", "eval-rst")
+DIAGRAMS = ("mermaid", "graphviz", "digraph", "tikz", "plantuml", "uml")
 """Unknown directives whose content is not Markdown."""
+FOR_THE_WEB = {"html", "format_html", "builder_html"}
+"""The tags that Sphinx sets for a web page."""
 
 Handler = Callable[["MystReader", Directive], Tokens]
 DIRECTIVES: dict[str, Handler] = {}
@@ -48,7 +49,7 @@ class MystReader(Reader):
     substituting: tuple[str, ...] = ()
 
     def body(self, given: Directive) -> Tokens:
-        return self.blocks(given.body, given.body_place)
+        return without_marked(self.blocks(given.body, given.body_place), self.hide)
 
     def sphinx(self, name: str) -> Any:
         return setting(self.book.settings, "sphinx", "config", name)
@@ -56,6 +57,9 @@ class MystReader(Reader):
     def block(self, token: Token) -> Tokens:
         if token.type in ("fence", "colon_fence") and (given := directive_in(token)):
             return self._directive(given)
+        if is_hidden(token.attrs):
+            token.meta["is_hidden"] = True
+            return [token]
         if token.type == "myst_target":
             return make.anchor(token.content.strip())
         if token.type == "html_block" and re.match(r"<div[^>]*\badmonition\b", token.content):
@@ -92,24 +96,22 @@ class MystReader(Reader):
                 continue
             settings = mapping(token.content)
             result += make.anchor(settings.get("label"))
-            if is_hiding := bool(HIDING & {*re.findall(r"[\w-]+", str(settings.get("tags")))}):
+            if is_hiding := is_hidden(settings):
                 result.append(start(hidden))
         return result
 
     def _directive(self, given: Directive) -> Tokens:
         name = re.sub(r"^callout-|-start$", "", given.name.replace("proof:", "prf:"))
         handler = _statement if name.startswith("prf:") else DIRECTIVES.get(name, _unknown)
-        marks = {*classes(given.options), *re.findall(r"[\w-]+", str(given.options.get("tags")))}
-        is_hidden = given.flag("hidden") or bool(HIDING & marks)
-        if name == "solution" and is_on(self.sphinx("hide_solutions")):
-            is_hidden = True
+        hides_solution = name == "solution" and is_on(self.sphinx("hide_solutions"))
+        hides = hides_solution or is_hidden(given.options)
         if given.name.endswith("-end"):
             return [Token("end", "", 0)]
         if given.name.endswith("-start"):
             wrap = partial(GATED.get(name, _theorem), replace(given, name=name))
-            return [start(hidden if is_hidden else wrap), *self.body(given)]
+            return [start(hidden if hides else wrap), *self.body(given)]
         tokens = handler(self, replace(given, name=name))
-        return self.hide(tokens) if is_hidden and handler is not _cell else tokens
+        return self.hide(tokens) if hides else tokens
 
     def _substituted(self, token: Token, parse: Callable[[str, Place], Tokens]) -> Tokens | None:
         own = table(self.front, "myst", "substitutions") or table(self.front, "substitutions")
@@ -261,12 +263,13 @@ def _grid(reader: MystReader, given: Directive) -> Tokens:
 @directive("div container grid-item block")
 def _div(reader: MystReader, given: Directive) -> Tokens:
     names = [*classes(given.options), *given.argument.split()]
+    if is_hidden({"class": names}):
+        return reader.hide(reader.body(given))
     if tone := next((name for name in names if name in TONES), None):
         return _callout(reader, replace(given, name=tone, argument=""))
     if {"toggle", "dropdown"} & {*names}:
         return _dropdown(reader, replace(given, argument=""))
-    made = make.anchor(given.label) + element("div", "", reader.body(given))
-    return reader.hide(made) if HIDING & {*names} else made
+    return make.anchor(given.label) + element("div", "", reader.body(given))
 
 
 @directive("tab-set tabs tab-set-code")
@@ -301,11 +304,13 @@ def _image(reader: MystReader, given: Directive) -> Tokens:
     return make.anchor(given.label) + element("div", "illustration", [line(*made)])
 
 
-@directive("figure figure-md subfigure glue:figure iframe video youtube vimeo")
+@directive("figure figure-md subfigure glue:figure eval:figure iframe video youtube vimeo")
 def _figure(reader: MystReader, given: Directive) -> Tokens:
     blocks, label, address = make.siblings(reader.body(given)), given.label, given.argument
     if given.name == "glue:figure":
         shown = [make.pasted(address, form="output")]
+    elif given.name == "eval:figure":
+        shown = [line(evaluated(address, "output"))]
     elif given.name in ("iframe", "video", "youtube", "vimeo"):
         site = {"youtube": "https://youtu.be/", "vimeo": "https://vimeo.com/"}.get(given.name, "")
         address = address if "/" in address else site + address
@@ -367,19 +372,14 @@ def _table(reader: MystReader, given: Directive) -> Tokens:
         cells = [[[markdown(cell, place)] for cell in row] for row in rows if row]
         return make.table(cells, given.whole_number("header-rows", 0) + len(header))
 
-    def items(tokens: Tokens) -> list[Tokens]:
-        lists = [block for block in make.siblings(tokens) if block[0].type == "bullet_list_open"]
-        return [item[1:-1] for block in lists for item in make.siblings(block[1:-1])]
-
     if given.name == "csv-table" and "file" in given.options:
         body = reader.include(str(given.options["file"]), given.place, from_csv)
     elif given.name == "csv-table":
         body = from_csv(given.body, given.body_place)
     else:
         body = reader.body(given)
-    if given.name == "list-table" and (rows := items(body)):
-        cells = [[make.unwrapped(cell) for cell in items(row)] for row in rows]
-        body = make.table(cells, given.whole_number("header-rows", 0))
+    if given.name == "list-table":
+        body = make.list_table(body, given.whole_number("header-rows", 0))
     numbered = given.is_numbered and bool(given.argument or given.label)
     return make.captioned("Table", body, given.title, [given.label], numbered=numbered)
 
@@ -449,7 +449,7 @@ def _button(reader: MystReader, given: Directive) -> Tokens:
 
 @directive("only ifconfig")
 def _only(reader: MystReader, given: Directive) -> Tokens:
-    is_shown = given.name == "only" and given.holds_for({"html", "format_html", "builder_html"})
+    is_shown = given.name == "only" and given.holds_for(FOR_THE_WEB)
     return reader.body(given) if is_shown else reader.hide(reader.body(given))
 
 
@@ -463,6 +463,35 @@ def _raw(reader: MystReader, given: Directive) -> Tokens:
 def _pasted(reader: MystReader, given: Directive) -> Tokens:
     value = make.pasted(given.argument.removeprefix("#"), form="output")
     return [*make.anchor(given.label), value]
+
+
+@directive("eval")
+def _value(reader: MystReader, given: Directive) -> Tokens:
+    return [line(evaluated(given.argument or given.body, "output"))]
+
+
+@directive("line-block")
+def _lines(reader: MystReader, given: Directive) -> Tokens:
+    return make.paragraph(markdown(given.body.strip().replace("\n", "\\\n"), given.body_place))
+
+
+@directive("eval-rst")
+def _restructured(reader: MystReader, given: Directive) -> Tokens:
+    """Show reStructuredText as it is typed, less its comments and what is not for this reader."""
+
+    def shown(block: re.Match[str]) -> str:
+        name, is_directive, argument = (part.strip() for part in block[2].partition("::"))
+        is_unseen = DIRECTIVES.get(name) is _nothing or ":hidden:" in block[0]
+        if name in ("only", "ifconfig", "raw"):
+            is_unseen = not replace(given, argument=argument).holds_for(FOR_THE_WEB)
+        is_comment = not is_directive and not name.startswith("[")
+        return "" if is_unseen or is_comment else block[0]
+
+    source = given.body
+    for indent in sorted(set(re.findall(r"(?m)^( *)\.\.\s", source))):
+        source = re.sub(rf"(?m)^({indent})\.\.(?!\S)(.*)(?:\n(?:\1 .*| *$))*", shown, source)
+    listing = make.listing(source.strip("\n"), "rst")
+    return [make.unknown("{eval-rst}", given.place), listing] if source.strip() else []
 
 
 @directive("bibliography footbibliography")

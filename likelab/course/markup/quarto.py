@@ -2,19 +2,21 @@
 
 import re
 import shlex
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
-from itertools import pairwise, zip_longest
-from textwrap import dedent
+from itertools import pairwise
 from typing import Any
 
 from markdown_it.token import Token
 
 from likelab.course import elements as make
+from likelab.course.cells import tags_of
 from likelab.course.elements import TONES, Target, Tokens, element, line, markdown, text
 from likelab.course.markup.cells import evaluated, mapping, with_options
+from likelab.course.markup.hiding import hidden, without_marked
 from likelab.course.markup.pictures import embed
-from likelab.course.markup.reader import Reader, hidden, start
+from likelab.course.markup.reader import Reader, start
 from likelab.course.markup.syntax import ATTRIBUTES, attributes, classes
 from likelab.course.model import Format, Place
 from likelab.course.settings import items, merged, setting
@@ -36,11 +38,14 @@ STATEMENTS = {
 MARGINS = {"column-margin", "aside", "margin"}
 FORMATS = {"html", "html4", "html5", "html:js"}
 """The names by which a book may ask for a web page."""
+_SLIDES = re.compile("revealjs|beamer|pptx")
+_CAPTION = re.compile(r"(?s)(?:[Tt]able)?: +(.*)")
 _VARIABLE = re.compile(r"(?<!\{)\{\{< *(var|meta) +(\S+) *>\}\}")
 _INCLUDE = re.compile(r"\s*\{\{< *include +(\S+) *>\}\}\s*")
 _TRAILING = re.compile(rf"\s*(?<![\])`$])({ATTRIBUTES.pattern})\s*$")
 _PAGE_LAYOUT = re.compile(
-    r"\\(newpage|pagebreak|clearpage|noindent|listof\w+|(index|vspace)\{.*?\})"
+    r"\\(newpage|pagebreak|clear(double)?page|noindent|listof\w+|(small|med|big)skip|[hv]fill"
+    r"|(front|main|back)matter|printindex|(index|[hv]space\*?)\{.*?\})"
 )
 
 Options = dict[str, str]
@@ -57,6 +62,7 @@ class QuartoReader(Reader):
                 following.content = following.content[: found.start()].rstrip("# ")
                 options = attributes(found[1])
                 token.meta["unnumbered"] = "unnumbered" in classes(options)
+                token.meta["is_hidden"] = not self.is_shown(options)
                 result += make.anchor(options.get("id"))
             result.append(token)
         return result
@@ -70,9 +76,13 @@ class QuartoReader(Reader):
             return self._fence(token)
         if token.type == "substitution_block":
             return self._shortcode(token)
-        if token.type == "grid_table":
-            return self._grid_table(token)
+        if token.type == "cells":
+            rows = [[self._cell(typed, place) for typed in row] for row in token.meta["rows"]]
+            return make.table(rows, token.meta["header_rows"])
         return super().block(token)
+
+    def _cell(self, source: str, place: Place) -> Tokens:
+        return make.unwrapped(self.blocks(source, place))
 
     def between_tags(self, source: str) -> Tokens:
         return self.parse_line(source, Place(self.path))
@@ -108,33 +118,30 @@ class QuartoReader(Reader):
         result: Tokens = []
         for token in tokens:
             result.append(token)
-            if token.type != "paragraph_close" or token.hidden or result[-3].tag != "p":
-                continue
-            inline, place = result[-2], result[-2].meta["place"]
-            children = inline.children or []
-            caption = re.match(r"(?:[Tt]able)?: +", inline.content)
-            if caption and len(result) > 3 and result[-4].type == "table_close":
-                at = max(at for at, token in enumerate(result) if token.type == "table_open")
-                words = inline.content[caption.end() :]
-                found = _TRAILING.search(words)
-                label = attributes(found[1]).get("id") if found else None
-                title = _caption(words[: found.start()] if found else words, place)
-                rows = result[at:-3]
-                result[at:] = make.captioned("Table", rows, title, [label], numbered=bool(label))
-            elif len(children) == 1 and "caption" in children[0].meta:
-                result[-3:] = self._figure(children[0].meta, inline)
+            if token.type == "table_close":
+                at = _table_start(result)
+                if at >= 3 and (caption := _CAPTION.match(_paragraph_text(result[at - 3 : at]))):
+                    result[at - 3 :] = _captioned_table(result[at:], caption[1], token)
+            elif typed := _paragraph_text(result[-3:]):
+                inline, children = result[-2], result[-2].children or []
+                caption = _CAPTION.match(typed)
+                if caption and len(result) > 3 and result[-4].type == "table_close":
+                    at = _table_start(result)
+                    result[at:] = _captioned_table(result[at:-3], caption[1], inline)
+                elif len(children) == 1 and "caption" in children[0].meta:
+                    result[-3:] = self._figure(children[0].meta, inline)
         return result
 
     def _figure(self, image: dict[str, Options], inline: Token) -> Tokens:
-        options, label = image["attributes"], image["attributes"].get("id", "")
+        label = image["attributes"].get("id", "")
         body = element("div", "illustration", [inline])
         caption = _caption(str(image["caption"]), inline.meta["place"])
         if caption or label:
             kind = FLOATS.get(label.partition("-")[0])
             body = make.captioned(kind or "Figure", body, caption, [label], numbered=bool(kind))
-        return body if self._is_shown(options) else []
+        return body
 
-    def _is_shown(self, options: Options) -> bool:
+    def is_shown(self, options: Mapping[str, Any]) -> bool:
         """Return whether something is for a web page, built with the book's default profile."""
         names = classes(options)
         conditions = []
@@ -147,13 +154,13 @@ class QuartoReader(Reader):
             if (name := options.get(f"{word}-profile")) is not None:
                 conditions.append((name in self._profiles()) == (word == "when"))
         holds = all(conditions)
-        if "content-visible" in names or "content-hidden" in names:
-            return holds == ("content-visible" in names)
-        return not {"hidden", "d-none"} & {*names}
+        if ("content-visible" in names and not holds) or ("content-hidden" in names and holds):
+            return False
+        is_for_speaker = "notes" in names and _SLIDES.search(str(self._meta("format")))
+        is_slide_hidden = options.get("visibility") == "hidden"
+        return super().is_shown(options) and not (is_for_speaker or is_slide_hidden)
 
     def _span(self, options: Options, inside: Tokens) -> Tokens:
-        if not self._is_shown(options):
-            return []
         names = classes(options)
         tag = "u" if "underline" in names else "mark" if "mark" in names else "span"
         style = "margin" if MARGINS & {*names} else "smallcaps" if "smallcaps" in names else ""
@@ -162,8 +169,11 @@ class QuartoReader(Reader):
     def _div(self, options: Options, place: Place, body: Tokens) -> Tokens:
         names, label = classes(options), options.get("id", "")
         prefix = label.partition("-")[0] if "-" in label else ""
-        if not self._is_shown(options):
+        if not self.is_shown(options):
             return hidden(body)
+        body = without_marked(body)
+        if "list-table" in names:
+            return _list_table(options, body)
         if label == "refs":
             return [*body, Token("bibliography", "", 0, meta={"is_local": False, "all": False})]
         if "panel-tabset" in names:
@@ -229,13 +239,14 @@ class QuartoReader(Reader):
             tokens = with_options(fence, mapping(typed))
             if engine[1] in ("python", "pyodide", "pyodide-python"):
                 return tokens
-            options, fence.info = fence.meta.pop("cell"), engine[1]
-            if False in (options.get("include"), options.get("echo")):
-                tokens = []
+            usual = {key: self._meta(f"execute.{key}") for key in ("echo", "include")}
+            usual |= {"echo": True} if engine[1] in ("mermaid", "dot") else {}
+            tags, fence.info = tags_of(usual | fence.meta.pop("cell")), engine[1]
+            tokens = [] if tags & {"remove-cell", "remove-input"} else tokens
             return [make.unknown(f"{{{engine[1]}}}", place), *tokens]
         fence.info = next(iter(classes(options)), "") if info.startswith("{") else info
         label = options.get("id", "")
-        if not self._is_shown(options):
+        if not self.is_shown(options):
             return []
         if caption := _caption(options.get("lst-cap") or options.get("filename", ""), place):
             return make.captioned("Listing", [fence], caption, [label], numbered=bool(label))
@@ -280,23 +291,33 @@ class QuartoReader(Reader):
         value = variable if found[1] == "var" else self._meta(found[2])
         return found[0] if value is None else str(value)
 
-    def _grid_table(self, token: Token) -> Tokens:
-        rows: list[list[Tokens]] = []
-        lines: list[list[str]] = []
-        header_rows = 0
-        for typed in token.content.split("\n"):
-            if typed.startswith("|"):
-                lines.append(re.split(r"(?<= )\||\|(?= )", typed.strip()[1:-1]))
-            elif lines:
-                cells = ["\n".join(cell) for cell in zip_longest(*lines, fillvalue="")]
-                cells = [re.sub(r"(?m) +$", "", dedent(cell)) for cell in cells]
-                rows.append([make.unwrapped(self.blocks(c, token.meta["place"])) for c in cells])
-                header_rows, lines = header_rows or len(rows) * ("=" in typed), []
-        return make.table(rows, header_rows)
-
 
 def _caption(words: str, place: Place) -> Tokens:
     return [markdown(words, place)] if words.strip() else []
+
+
+def _paragraph_text(tokens: Tokens) -> str:
+    """Return the source of three tokens that are a paragraph, or else nothing."""
+    is_one = [token.type for token in tokens] == ["paragraph_open", "inline", "paragraph_close"]
+    return tokens[1].content if is_one and not tokens[0].hidden else ""
+
+
+def _table_start(tokens: Tokens) -> int:
+    return next(at for at in reversed(range(len(tokens))) if tokens[at].type == "table_open")
+
+
+def _captioned_table(rows: Tokens, words: str, near: Token) -> Tokens:
+    found = _TRAILING.search(words)
+    label = attributes(found[1]).get("id") if found else None
+    title = _caption(words[: found.start()] if found else words, near.meta["place"])
+    return make.captioned("Table", rows, title, [label], numbered=bool(label))
+
+
+def _list_table(options: Options, body: Tokens) -> Tokens:
+    caption = [block[1] for block in _blocks(body) if block[0].type == "paragraph_open"]
+    count, label = options.get("header-rows", ""), options.get("id")
+    rows = make.list_table(body, int(count) if count.isdecimal() else 1)
+    return make.captioned("Table", rows, caption, [label], numbered=bool(label))
 
 
 def _blocks(body: Tokens) -> list[Tokens]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count, pairwise
 from os.path import isfile
 from pathlib import Path
@@ -14,32 +14,23 @@ from markdown_it.rules_core import StateCore, text_join
 from markdown_it.token import Token
 
 from likelab.cache import digest
-from likelab.course.elements import TONES, Target, Tokens, fault, line, markdown, paragraph
+from likelab.course.elements import TONES, Target, Tokens, box, fault, line, markdown, paragraph
 from likelab.course.files import is_publishable, spelt
 from likelab.course.footnotes import with_footnotes
-from likelab.course.markdown import place_children
+from likelab.course.markdown import place_children, title_text
 from likelab.course.markup.cells import evaluating, with_options
+from likelab.course.markup.hiding import hidden, is_hidden, shown_parts, without_marked
 from likelab.course.markup.html import split_html, tidied
 from likelab.course.markup.pictures import picture
 from likelab.course.markup.syntax import maths_parser, parser_for
-from likelab.course.maths import MATHS
 from likelab.course.model import Book, Format, Place
+from likelab.course.notebook import Passage, notebook_parts
 from likelab.course.questions.form import question_tokens
 from likelab.course.questions.source import is_question
-from likelab.course.tex import definitions_in
 from likelab.course.text import read_text
 
 FRONT_MATTER = re.compile(r"(?ms)\A\s*^---[ \t]*\n(?!\s*\n)(.*?)^(?:---|\.\.\.)[ \t]*$")
 _SPACED_ADDRESS = re.compile(r"(?<=\]\()[^\s()<>\"'`$][^\n()<>\"'`$]*\.[A-Za-z]\w{1,4}(?=\))")
-
-
-@dataclass(frozen=True)
-class Passage:
-    """A Markdown file, or one Markdown cell of a notebook."""
-
-    text: str
-    place: Place
-    attachments: Mapping[str, bytes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -62,18 +53,6 @@ def start(wrap: Callable[[Tokens], Tokens]) -> Token:
     return Token("start", "", 0, meta={"wrap": wrap})
 
 
-def hidden(tokens: Tokens) -> Tokens:
-    """Return all that remains of what is not published: macros, and cells that others may need."""
-    remains: Tokens = []
-    for token in (token for block in tokens for token in (block, *(block.children or ()))):
-        if "cell" in token.meta:
-            token.meta["cell"] = token.meta["cell"] | {"tags": ["remove-cell"], "include": False}
-            remains.append(token)
-        elif token.type in MATHS and (tex := definitions_in(token.content)):
-            remains.append(token.copy(type="math_block", content=tex, meta={}))
-    return remains
-
-
 class Reader:
     """Reads one chapter: first its blocks, then their lines, and last what spans several blocks."""
 
@@ -90,17 +69,26 @@ class Reader:
         self.path = book.folder
 
     def read(self, parts: list[Passage | Token]) -> Parsed:
+        tokens = self._parts(parts)
+        if isinstance(abstract := self.front.get("abstract"), str):
+            tokens[:0] = box("plain", [], self.blocks(abstract, Place(self.path)))
+        tokens = _placed(self.combine(self._with_lines(tokens)), Place(self.path))
+        tokens = without_marked(self._with_lines(_grouped(tokens)))
+        for key in ("title", "subtitle", "description"):
+            if isinstance(typed := self.front.get(key), str):
+                self.front[key] = title_text(line(*self.parse_line(typed, Place(self.path))))
+        tokens = with_footnotes(tidied(_placed(tokens, Place(self.path))))
+        _name_targets(tokens)
+        return Parsed(_placed(evaluating(tokens), Place(self.path)), self.front, self.included)
+
+    def _parts(self, parts: list[Passage | Token]) -> Tokens:
         tokens: Tokens = []
         for part in parts:
             if isinstance(part, Token):
                 tokens += with_options(part, part.meta.get("cell", {}))
             else:
                 tokens += self._passage(part, is_first=not tokens)
-        tokens = _placed(self.combine(self._with_lines(tokens)), Place(self.path))
-        tokens = self._with_lines(_grouped(tokens))
-        tokens = with_footnotes(tidied(_placed(tokens, Place(self.path))))
-        _name_targets(tokens)
-        return Parsed(_placed(evaluating(tokens), Place(self.path)), self.front, self.included)
+        return tokens
 
     def blocks(self, source: str, place: Place) -> Tokens:
         """Parse Markdown as far as its blocks, with the format's own blocks expanded."""
@@ -160,9 +148,12 @@ class Reader:
         place_children(parsed)
         return [
             token
-            for child in parsed.children or ()
+            for child in shown_parts(parsed.children or [], self.is_shown)
             for token in _placed(self.inline(child), child.meta["place"])
         ]
+
+    def is_shown(self, options: Mapping[str, Any]) -> bool:
+        return not is_hidden(options)
 
     def hide(self, tokens: Tokens) -> Tokens:
         return hidden(self._with_lines(tokens))
@@ -188,6 +179,8 @@ class Reader:
 
     def document(self, source: str, place: Place) -> Tokens:
         """Parse a whole file, which may begin with front matter."""
+        if self.including and place.path.suffix == ".ipynb" and place.cell is None:
+            return self._parts(notebook_parts(source, place.path)[0])
         if found := FRONT_MATTER.match(source):
             with suppress(yaml.YAMLError, ValueError):
                 if isinstance(front := yaml.safe_load(found[1]) or {}, dict):
@@ -199,7 +192,7 @@ class Reader:
         return self.blocks(source, place)
 
     def _passage(self, passage: Passage, *, is_first: bool) -> Tokens:
-        self.path = passage.place.path
+        self.path = self.path if self.including else passage.place.path
         has_front_matter = is_first and self.format is not Format.NOTEBOOK
         tokens = (self.document if has_front_matter else self.blocks)(passage.text, passage.place)
         for token in tokens:

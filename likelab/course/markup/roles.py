@@ -22,7 +22,7 @@ STYLES = {"ref": "name", "any": "", "numref": "number", "eq": "equation", "prf:r
 CODE = re.compile(
     r"(py:)?(func|class|meth|mod|attr|obj|data|exc|const)|code|literal|file|samp|envvar|option"
 )
-ICONS = re.compile(r"octicon|fa[bsr]?|material-\w+")
+ICONS = re.compile(r"octicon|fa[bsr]?|fa-\w+|material-\w+")
 SERIES = {
     "pep": "https://peps.python.org/pep-{:0>4}/",
     "rfc": "https://www.rfc-editor.org/rfc/rfc{}",
@@ -35,6 +35,7 @@ def term_label(term: str) -> str:
 
 def role(token: Token) -> Tokens:
     name, content = token.meta["name"].lower().removeprefix("std:"), token.content.strip()
+    name = re.sub(r"^proof:", "prf:", name.removeprefix("nb-"))
     explicit = re.fullmatch(r"(.*?)\s*<([^<>]+)>", content)
     words, target = explicit.groups() if explicit else ("", content)
     if name in STYLES or name == "math:numref":
@@ -68,7 +69,7 @@ def role(token: Token) -> Tokens:
         return [Token("code_inline", "code", 0, content=code)]
     if ICONS.fullmatch(name):
         return []
-    if name in ("index", "abbr", "span"):
+    if name in ("index", "abbr", "span") or name.startswith("external"):
         return [text(words or re.sub(r"^(single|pair|triple): |^!", "", target))]
     return [unknown(f"{{{name}}}", token.meta["place"]), text(words or content)]
 

@@ -20,7 +20,8 @@ from mdit_py_plugins.substitution import substitution_plugin
 from mdit_py_plugins.superscript import superscript_plugin
 
 from likelab.course.markdown import mark_callouts
-from likelab.course.maths import maths_plugin
+from likelab.course.markup.pandoc import end_of_comments, pandoc_plugin
+from likelab.course.maths import line_at, maths_plugin
 from likelab.course.model import Format
 
 # The attrs plugin reads Djot's attributes, which cannot be width=50%, fig-alt='…' or {-}.
@@ -31,10 +32,6 @@ _KEY = r"@(\w(?:\w|[:.#$%&+?<>~/-](?=\w))*|\{[^{}\s]+\})"
 _CITED = re.compile(rf"(?s)(.*?)(?<!\w)(-?){_KEY}(.*)")
 _IN_TEXT = re.compile(rf"(?<![\w/]){_KEY}(?: \[([^\[\]@^]*)\](?![(\[{{]))?")
 _RAW = re.compile(r"\{=(\w+)\}")
-_DIV = re.compile(r":{3,}\s*(\{.*\}|[^\s:]+)?[\s:]*")
-_GRID_RULE = re.compile(r"\+([-=:]+\+)+\s*")
-_DEFINITION = re.compile(r"\\((re)?newcommand|DeclareMathOperator|def)\b")
-_ENDS = {"alt": ["paragraph", "reference", "blockquote", "list", "footnote_def"]}
 
 
 def attributes(source: str) -> dict[str, str]:
@@ -62,6 +59,8 @@ def parser_for(format: Format) -> MarkdownIt:
     parser.core.ruler.after("block", "callouts", mark_callouts)
     parser.core.ruler.disable(["inline", "text_join"])
     blocks, inline = parser.block.ruler, parser.inline.ruler
+    parser.options["is_pandoc"] = format is Format.QUARTO
+    blocks.at("html_block", _html_block, {"alt": ["paragraph", "reference", "blockquote"]})
     if format is not Format.QUARTO:
         parser.use(gfm_autolink_plugin)
     if format is not Format.NOTEBOOK:
@@ -73,11 +72,7 @@ def parser_for(format: Format) -> MarkdownIt:
         parser.use(colon_fence_plugin).use(myst_block_plugin).use(myst_role_plugin)
         parser.use(attrs_block_plugin, allowed=("id", "class"))
     if format is Format.QUARTO:
-        parser.use(sub_plugin).use(superscript_plugin)
-        blocks.before("fence", "div", _div, _ENDS)  # type: ignore[arg-type]
-        blocks.before("fence", "grid_table", _grid_table)
-        blocks.before("fence", "definitions", _definitions)
-        blocks.at("html_block", _html_block, _ENDS)  # type: ignore[arg-type]
+        parser.use(sub_plugin).use(superscript_plugin).use(pandoc_plugin)
     return parser
 
 
@@ -87,49 +82,20 @@ def maths_parser() -> MarkdownIt:
     return MarkdownIt("zero").enable("entity").use(maths_plugin)
 
 
-def _line(state: StateBlock, line: int) -> str:
-    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
-
-
-def _div(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Mark where a div starts or ends. Unlike a container's, its colons may be any in number."""
-    if found := _DIV.fullmatch(_line(state, line)):
-        if not silent:
-            token = state.push("div" if found[1] else "end", "", 0)
-            token.info, token.map, state.line = found[1] or "", [line, line + 1], line + 1
-        return True
-    return False
-
-
 def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """End HTML at a fence or a div, which Pandoc reads with no blank line before it."""
-    if not _line(state, start).startswith("<"):
+    """Read HTML as far as the end of any comment that begins in it."""
+    if not (typed := line_at(state, start)).startswith("<"):
         return False
-    if not re.match(r"(?i)<(!--|pre|script|style)", _line(state, start)):
-        stops = (at for at in range(start, end) if re.match(r"```|:::|$", _line(state, at)))
-        end = next(stops, end)
-    return html_block(state, start, end, silent)
-
-
-def _grid_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    if not _GRID_RULE.fullmatch(_line(state, start)):
+    limit = end
+    if state.md.options["is_pandoc"] and not re.match(r"(?i)<(!--|pre|script|style)", typed):
+        # Pandoc reads a fence or a div with no blank line before it.
+        stops = (at for at in range(start, end) if re.match(r"```|:::|$", line_at(state, at)))
+        limit = next(stops, end)
+    if not html_block(state, start, limit, silent):
         return False
-    stop = next((at for at in range(start, end) if _line(state, at)[:1] not in ("+", "|")), end)
-    token = state.push("grid_table", "", 0)
-    token.content = "\n".join(_line(state, at) for at in range(start, stop))
-    token.map, state.line = [start, stop], stop
-    return True
-
-
-def _definitions(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    r"""Read a \newcommand that stands in the text, as Pandoc does."""
-    if not _DEFINITION.match(tex := _line(state, start)):
-        return False
-    state.line = start + 1
-    while state.line < end and tex.count("{") > tex.count("}") and not state.isEmpty(state.line):
-        tex, state.line = f"{tex}\n{_line(state, state.line)}", state.line + 1
-    token = state.push("math_block", "math", 0)
-    token.content, token.map = tex, [start, state.line]
+    if not silent:
+        state.line = max(end_of_comments(state, at, end) for at in range(start, state.line)) + 1
+        state.tokens[-1].content = state.getLines(start, state.line, state.blkIndent, True)
     return True
 
 
