@@ -1,7 +1,9 @@
 """Static hosts, offline use, failures to load, and new editions."""
 
+import re
 import shutil
 import threading
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -222,3 +224,116 @@ def test_stopping_the_very_first_run_does_not_prevent_offline_use(visitor, sampl
     expect(Cell(page).output).to_contain_text("under way")
     Cell(page).press("Stop", "stopped")
     wait_until_offline_ready(page)
+
+
+def changed(site, folder, change):
+    """Return a copy of a site, with *change* made to the name and contents of each file."""
+    for path in filter(Path.is_file, shutil.copytree(site, folder).rglob("*")):
+        path.write_bytes(change(path.name, path.read_bytes()))
+    return folder
+
+
+def as_git_on_windows_and_netlify_leave_it(name, data):
+    if name.endswith(".html"):
+        data = re.sub(rb'<a href="(\w+)\.html"', rb"<a href='/a/b/\1'", data)
+        data = data.replace(b"</body>", b"<div data-netlify-deploy-id='1'></div></body>")
+    return data if 0 in data else data.replace(b"\n", b"\r\n")
+
+
+def test_a_site_survives_git_and_a_host_that_rewrites_it(
+    visitor, sample_site, next_edition, tmp_path
+):
+    first, second = (
+        changed(site, tmp_path / name, as_git_on_windows_and_netlify_leave_it)
+        for name, site in {"first": sample_site, "second": next_edition}.items()
+    )
+    host = visitor.serve(first)
+    host.has_pretty_urls = True
+    page = visitor.open(host.url + "lesson.html")
+    assert page.url == host.url + "lesson"
+    assert Cell(page, "/heights").run() == "350\n"
+    wait_until_offline_ready(page)
+    host.folders["/a/b/"] = second
+    look_for_an_edition(page)
+    page.get_by_role("button", name="Update").click()
+    expect(page.get_by_text("giraffe")).to_be_visible()
+    host.close()
+    page.get_by_role("link", name="Playground").click()
+    assert Cell(page).run("open('data/heights.csv', 'rb').read().count(13)") == "0\n"
+
+
+def test_the_reader_is_told_of_an_update_that_cannot_be_stored(visitor, sample_site, next_edition):
+    host = visitor.serve(sample_site)
+    page = visitor.open(host.url + "lesson.html")
+    Cell(page, "/first").write("total = 1")
+    wait_until_offline_ready(page)
+    host.folders["/a/b/"] = next_edition
+    host.intercept = lambda path: "progress.html" in path and (200, "text/html", b"<p>Sign in")
+    visitor.tolerated = ["integrity"]
+    page.reload()
+    expect(page.locator("#notices")).to_contain_text("could not be stored")
+    page.get_by_role("button", name="Read it online").click()
+    expect(page.get_by_text("giraffe")).to_be_visible()
+    assert Cell(page, "/first").code == "total = 1"
+
+
+def test_a_bad_download_is_not_left_in_the_browsers_cache(visitor, sample_site):
+    host = visitor.serve(sample_site)
+    host.headers = {"Cache-Control": "max-age=31536000, immutable"}
+
+    def spoil_the_first_answer(path):
+        if re.search("core-|stdlib-|heights", path) and host.requests.count(path) == 1:
+            size = (sample_site / path.removeprefix("/a/b/")).stat().st_size
+            return 200, "application/octet-stream", b"7" * size
+        return None
+
+    host.intercept = spoil_the_first_answer
+    page = visitor.open(host.url + "lesson.html")
+    assert Cell(page, "/heights").run() == "350\n"
+    wait_until_offline_ready(page)
+
+
+def test_a_pack_that_the_device_has_damaged_is_fetched_again(visitor, sample_site):
+    page = visitor.visit(sample_site, "playground.html")
+    assert Cell(page).run("print(np.ones(3).sum())") == "3.0\n"
+    wait_until_offline_ready(page)
+    copies = """(await Promise.all((await caches.keys()).map(async (name) => {
+        const cache = await caches.open(name);
+        const keys = (await cache.keys()).filter(({ url }) => url.includes("python/numpy-"));
+        return keys.map((key) => [cache, key]);
+    }))).flat()"""
+    page.evaluate(
+        f"""async () => {{
+            while ({copies}.length < 2) await new Promise(requestAnimationFrame);
+            for (const [cache, key] of {copies}) {{
+                const bytes = new Uint8Array(await (await cache.match(key)).arrayBuffer());
+                await cache.put(key, new Response(bytes.fill(7, bytes.length / 4)));
+            }}
+        }}"""
+    )
+    page.reload()
+    assert Cell(page).run() == "3.0\n"
+
+
+@pytest.mark.parametrize(("touch_points", "is_guarded"), [(5, True), (0, False)])
+def test_an_ipad_runs_python_without_the_webassembly_that_crashes_it(
+    visitor, sample_site, touch_points, is_guarded
+):
+    """An iPad says that it is a Mac. Each worker is made to note the modules that it compiles."""
+    visitor.start(service_workers="block").add_init_script(
+        f"""Object.defineProperty(navigator, "platform", {{ value: "MacIntel" }});
+        Object.defineProperty(navigator, "maxTouchPoints", {{ value: {touch_points} }});
+        const spy = `WebAssembly.Module = new Proxy(WebAssembly.Module, {{ construct(M, [bytes]) {{
+            self.sawTrampoline ||= new TextDecoder().decode(bytes).includes("trampoline_call");
+            return new M(bytes);
+        }} }});`;
+        Blob = new Proxy(Blob, {{ construct: (B, [parts, options]) =>
+            new B(typeof parts[0] === "string" ? [spy, ...parts] : parts, options) }});"""
+    )
+    page = visitor.visit(sample_site, "playground.html")
+    cell = Cell(page)
+    cell.root.locator(".code").click()
+    cell.editor.press("Meta+a")
+    page.keyboard.insert_text("print(np.ones(3).sum(), sorted('ba'))")
+    assert cell.run() == "3.0 ['a', 'b']\n"
+    assert any(worker.evaluate("!!self.sawTrampoline") for worker in page.workers) != is_guarded

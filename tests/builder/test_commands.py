@@ -108,3 +108,14 @@ def test_every_only_is_checked(monkeypatch):
     monkeypatch.setattr("likelab.cli._open_builder", lambda mirror: nullcontext(builder))
     assert main(["check", "--only", "a.md", "--only", "b.md"]) == 0
     assert checked == ["a.md", "b.md"]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere file names are always UTF-8")
+def test_a_course_builds_in_the_c_locale(tmp_path):
+    lesson = "# Été\n\n```python\nopen('données.txt').read()\n```"
+    write_course(tmp_path / "c", {"leçon.md": lesson, "données.txt": "café"})
+    command = [sys.executable, "-m", "likelab", "build", "c", "--out=été", "--mirror=none"]
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}
+    subprocess.run(command, cwd=tmp_path, env=ascii_only, check=True)
+    assert "café" in (tmp_path / "été" / "leçon.html").read_text("utf-8")

@@ -17,6 +17,8 @@ class Host(ThreadingHTTPServer):
         self.url = self.origin + next(iter(self.folders))
         self.requests = []
         self.headers = {}
+        self.has_pretty_urls = False
+        """As on Netlify, x.html redirects to x."""
         self.intercept = lambda path: None
         """Given a request's path, returns None, or (status, content type, body) to answer with."""
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
@@ -34,6 +36,10 @@ class Handler(SimpleHTTPRequestHandler):
     def do_GET(self):
         path = unquote(urlsplit(self.path).path)
         self.server.requests.append(path)
+        if self.server.has_pretty_urls and path.endswith(".html"):
+            self.send_response(301)
+            self.send_header("Location", path.removesuffix(".html").removesuffix("index"))
+            return self.end_headers()
         if not (answer := self.server.intercept(path)):
             del self.headers["If-Modified-Since"]  # Two editions can be built within a second.
             return super().do_GET()
@@ -46,7 +52,10 @@ class Handler(SimpleHTTPRequestHandler):
         path = unquote(urlsplit(path).path)
         for prefix, folder in sorted(self.server.folders.items(), reverse=True):
             if path.startswith(prefix):
-                return str(Path(folder) / (path.removeprefix(prefix) or "index.html"))
+                file = Path(folder) / (path.removeprefix(prefix) or "index.html")
+                return (
+                    f"{file}.html" if self.server.has_pretty_urls and not file.suffix else str(file)
+                )
         return ""
 
     def end_headers(self):
