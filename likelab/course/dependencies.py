@@ -43,8 +43,10 @@ def imports_of(course: Course) -> set[str]:
 
 
 def declared_in(course: Course) -> list[str]:
-    """Return what the course's own files tell pip to install. Some may not be requirements."""
-    tops = dict.fromkeys([course.book.folder, course.folder])
+    """Return what a course, or its repository, tells pip to install. Some are not requirements."""
+    above = course.folder.resolve().parents
+    repository = [folder for folder in (course.folder, *above) if (folder / ".git").exists()][:1]
+    tops = dict.fromkeys([course.book.folder, course.folder, *repository])
     folders = [top / name for top in tops for name in ("", "binder", ".binder")]
     return [line for folder in folders for line in _declared(folder)]
 

@@ -75,11 +75,11 @@ def left_out(book: Book) -> list[str]:
 def _own_contents(folder: Path, config: Config) -> list[Entry]:
     """Return what course.toml puts in order, and then the lessons at the top, by name.
 
-    Only a course with no Markdown file or notebook at its top takes in all its folders unasked.
+    Only a course with no order, and no lesson at its top, takes in all its folders unasked.
     """
     top = [path for path in lessons_in(folder) if path.suffix.lower() != ".qmd"]
     paths = [path for name in config.order for path in _ordered(folder, name)]
-    paths = list(dict.fromkeys([*paths, *(top or lessons_under(folder))]))
+    paths = list(dict.fromkeys([*paths, *top] or lessons_under(folder)))
     if not paths:
         raise BuildError(f"{folder} holds no lesson.\n  Add a Markdown file or a notebook to it.")
     return without_lone_part(by_folder(paths, folder))
@@ -100,7 +100,7 @@ def _ordered(folder: Path, entry: str) -> list[Path]:
 
 
 def pruned(entries: list[Entry], dropped: set[Path]) -> Iterator[Entry]:
-    """Yield entries less empty parts, and less the pages in *dropped*, which each page joins."""
+    """Yield entries less empty parts, repeated pages and those in *dropped*, which it adds to."""
     for entry in entries:
         if entry.source in dropped:
             entry = replace(entry, source=None)

@@ -192,6 +192,9 @@ def test_a_course_publishes_its_folders_only_if_it_lists_them(tmp_path):
     course = load_course(write_course(tmp_path, files | {"course.toml": 'order = ["a", "unit"]'}))
     assert [lesson.name for lesson in course.lessons] == ["a", "unit/u"]
     assert "Not published as lessons: keys/k.ipynb." in course.notes[0]
+    (tmp_path / "a.md").unlink()
+    course = load_course(write_course(tmp_path, {"course.toml": 'order = ["unit"]'}))
+    assert [lesson.name for lesson in course.lessons] == ["unit/u"]
 
 
 def test_a_missing_chapter_is_a_warning_at_its_line(tmp_path):

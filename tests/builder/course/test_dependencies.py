@@ -32,3 +32,11 @@ pytestmark = pytest.mark.slow
 def test_an_import_brings_a_package_only_if_that_is_beyond_doubt(tmp_path, code, files, expected):
     course = load_course(write_course(tmp_path, files | {"a.ipynb": notebook(code)}))
     assert providers(imports_of(course), declared_in(course)) == expected.split()
+
+
+def test_a_folder_of_a_repository_has_what_the_repository_declares(tmp_path):
+    files = {"requirements.txt": "my-tool", "lessons/a.ipynb": notebook("import my_tool")}
+    course = load_course(write_course(tmp_path, files) / "lessons")
+    assert "my-tool" not in declared_in(course)
+    (tmp_path / ".git").mkdir()
+    assert "my-tool" in declared_in(course)
