@@ -32,6 +32,8 @@ SCIPY = """stats special sparse optimize integrate linalg interpolate signal ndi
 spatial.distance cluster.hierarchy"""
 SUBJECTS = ["numpy", *(f"scipy.{name}" for name in SCIPY.split()), "pandas", "sklearn", "moments"]
 BATCH = 100
+SECONDS = 900
+"""How long a batch may take before it counts as endless."""
 VERDICTS = SAME, VARIES, AS_PLAIN, BOTH_FAIL, OTHER_VALUE, FAILS = (
     "as on the desktop",
     "varies on the desktop",
@@ -112,7 +114,7 @@ def on_plain_pyodide(python: Python, packages: list[Package], examples: Examples
         source = f"{start}os.chdir('/tmp')\n{program(examples)}{end}"
         with python.node() as node:
             try:
-                node.call("script", {"source": source, "folder": str(folder)}, 900)
+                node.call("script", {"source": source, "folder": str(folder)}, SECONDS)
             except (BuildError, TimeoutError):
                 return None
         return (folder / "found").read_text(encoding="utf-8")
@@ -154,6 +156,7 @@ def main() -> None:
     rows = []
     with open_builder(options.mirror) as builder:
         python = builder.python
+        python.time_limit = SECONDS
         python.use(builder.runtime(PACKAGES), {})
         for subject in options.only:
             found = kept(partial(on_desktop, options.desktop, subject), recipe, subject)

@@ -19,6 +19,11 @@ RULES = [
         "it just below 1, and add logs instead of taking the log of a long product.",
     ),
     (
+        r"OverflowError: .*(C long|C ssize_t|2,147,483,647)",
+        r"",
+        "In a browser, a length, a position or an index goes up to 2,147,483,647.",
+    ),
+    (
         r"OverflowError",
         r"exp",
         "exp(x) is too large for a float once x passes 709. Work with logs, and subtract the "
@@ -43,7 +48,7 @@ RULES = [
         "A function keeps calling itself. Give it a case that returns without another call.",
     ),
     (
-        r"MemoryError|ValueError: (array is too big|Maximum allowed)",
+        r"MemoryError|ValueError: (array is too big|Maximum allowed|(iterator|.*repeats) is too l)",
         r"",
         "The program asked for more memory than a browser gives it. Try a smaller size.",
     ),

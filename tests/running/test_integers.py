@@ -1,10 +1,17 @@
 """Each program must print in Pyodide exactly what it prints on a 64-bit desktop."""
 
 import io
+import tomllib
 from contextlib import redirect_stdout
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
+
+from likelab.errors import BuildError
+from likelab.runtime import patches
+from likelab.runtime.distribution import official
+from likelab.runtime.packages import Package
 
 MAKING = """
 np.arange(1, 100001).sum()
@@ -81,6 +88,7 @@ r = np.random.RandomState(1); r.binomial(2 * 10**9, 0.5, 999).sum(), r.poisson(2
 r = np.random.RandomState(1); r.multinomial(2 * 10**9, [0.3, 0.3, 0.4], 999).sum(axis=0)
 r = np.random.RandomState(1); r.hypergeometric(10**9, 10**9, 10**8, 99).sum(), r.logseries(0.9, 2)
 r = np.random.RandomState(1); r.negative_binomial(9, 0.1, 2).dtype, r.multinomial(9, [1]).dtype
+r = np.random.RandomState(1); r.binomial(10**10, [0.5, 1e-9, 1e-6]), r.multinomial(2**33, [0.5] * 2)
 import copy; r = copy.deepcopy(np.random.RandomState(1)); type(r), r.randint(9, size=1).dtype
 """
 
@@ -113,6 +121,7 @@ n = np.bincount([0] * 10**5); np.cumprod(n.repeat(2)), n.repeat(2).prod(), n * n
 n = np.bincount([0] * 10**5); n += 1; n *= 2; n, np.minimum(n, 10**10), n < 10**10, n / 2
 _, n = np.unique([0] * 2000, return_counts=True); n**3 - n, (np.ma.array(n) ** 3).tolist()
 x = np.ones(10**5); np.count_nonzero(x) ** 2, np.nonzero(x)[0][-2:] ** 2, x.cumsum().argmax() ** 2
+n = np.bincount([0, 1]); np.add.at(n, [0, 0], 10**9); np.negative.at(n, 1); n
 n = np.strings.str_len(["ab"]); n * 10**10, np.strings.multiply(["ab"], np.arange(2, 3))
 np.pi; [np.square(10**5) for _ in range(3)], np.ldexp(1.0, np.arange(2)), np.bitwise_count(2**40)
 np.pi; np.ones(3, np.uint32).sum(), np.full(2, 2**32 - 1, np.uint32).cumsum(), np.uint(2**63)
@@ -145,6 +154,11 @@ from scipy import special; special.eval_hermite(np.arange(3), 0.5), special.eval
 from scipy import optimize; optimize.minimize(lambda x: x @ x, [1.0], method="L-BFGS-B").success
 from scipy import optimize; optimize.minimize(lambda x: x @ x, [1.0], method="SLSQP").success
 from scipy.integrate import ode; ode(lambda t, y: -y).set_initial_value(1).integrate(1).round(3)
+from scipy import linalg; a = np.eye(2, dtype=int); linalg.qz(a, a, "complex")[0].dtype
+from scipy import linalg; a = np.eye(2, dtype=int); linalg.schur(a, "complex"), linalg.rsf2csf(a, a)
+from scipy import sparse; n = sparse.csr_array(np.bincount([0] * 10**5)[None]); (n @ n).toarray()
+from scipy import signal; n = np.bincount([0] * 10**5)[None]; signal.convolve2d(n, n)
+from scipy import ndimage; n = np.bincount([0] * 10**5); ndimage.convolve(n, n)
 from scipy import ndimage; list(ndimage.value_indices(np.array([1, 2], np.int32)).values())
 """
 
@@ -170,7 +184,6 @@ import matplotlib.pyplot as plt; i = np.arange(3); len(plt.triplot(i, i**2, np.a
 """
 
 TOO_LARGE = """
-np.random.binomial(np.array([2**32 + 5]), 0.5)
 np.random.geometric(1e-12, 9)
 np.random.negative_binomial(9, 1e-12, 9)
 np.ones((3, 3))[np.array([2**32 + 1]), [0]]
@@ -178,7 +191,16 @@ np.arange(3).take(np.array([2**32 + 1]))
 np.repeat(1, np.array([2**32 + 1]))
 np.bincount(np.array([2**32 + 1]))
 n = np.bincount([0] * 10**5); n *= n
+n = np.bincount([0]); np.add.at(n, [0, 0, 0], 10**9)
 n = np.bincount([0]); n[:] = np.array([10**10])
+"""
+
+TOO_MUCH_MEMORY = """
+np.arange(2**32 + 5)
+np.zeros((2**16 + 1, 2**16), bool)
+np.random.rand(2**32 + 1)
+np.repeat([1, 1, 1], [2**31 - 1, 2**31 - 1, 7])
+np.add.outer(np.ones(2**16), np.ones(2**16))
 """
 
 WARNINGS = """
@@ -231,7 +253,33 @@ def test_libraries_take_wide_arrays(full_python, line):
 @pytest.mark.slow
 @pytest.mark.parametrize("line", programs(TOO_LARGE))
 def test_a_count_too_large_for_32_bits_is_refused(python, line):
-    assert "counts up to 2,147,483,647" in str(python.run(line).error)
+    error = python.run(line).error
+    assert "counts up to 2,147,483,647" in error["text"]
+    assert "float" not in error["hint"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("line", programs(TOO_MUCH_MEMORY))
+def test_a_size_past_32_bits_is_refused_and_does_not_wrap_round(python, line):
+    assert "more memory than a browser" in python.run(line).error["hint"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["pandas", "scikit-learn", "scipy"])
+def test_a_patch_is_for_the_version_that_pyodide_distributes(name):
+    patch = tomllib.loads((patches.HERE / name / "patch.toml").read_text("utf-8"))
+    assert patch["version"] == official()[name]["version"]
+
+
+@pytest.mark.parametrize(
+    ("version", "message"),
+    [("1.17.1", "adapts scipy 1.18.0 .* of 1.17.1"), ("1.18.0", "another version of it")],
+)
+def test_a_wheel_that_the_patch_does_not_know_stops_the_build(tmp_path, version, message):
+    with ZipFile(tmp_path / "wheel", "w") as wheel:
+        wheel.writestr(f"scipy-{version}.dist-info/METADATA", f"Version: {version}\n")
+    with pytest.raises(BuildError, match=rf"{message}.*\n.*--mirror"):
+        patches.patched(Package("scipy", tmp_path / "wheel"), {})
 
 
 @pytest.mark.slow

@@ -8,11 +8,12 @@ import tomllib
 from pathlib import Path
 
 from likelab.errors import BuildError
-from likelab.runtime.packages import Package
+from likelab.runtime.packages import Package, metadata
 from likelab.runtime.packs import Files
 from likelab.runtime.patches import assembler, wasm
 
 HERE = Path(__file__).parent
+REMEDY = "Leave out --mirror, or make the mirror from the release of Pyodide that Likelab pins."
 
 
 def patch_files(package: Package) -> list[Path]:
@@ -31,6 +32,12 @@ def patched(package: Package, files: Files) -> dict[str, bytes]:
         return (folder / name).read_text(encoding="utf-8")
 
     patch = tomllib.loads(text("patch.toml"))
+    # Another version may need other edits, even where these ones fit.
+    if (version := metadata(package.wheel)["Version"]) != patch["version"]:
+        raise BuildError(
+            f"Likelab adapts {package.name} {patch['version']} to 64-bit integers, and this wheel "
+            f"is of {version}.\n  {REMEDY}"
+        )
     for binary in patch.get("binary", []):
         if hashlib.sha256(package.wheel.read_bytes()).hexdigest() != patch["wheel"]:
             raise _misfit(package, binary["file"])
@@ -49,5 +56,5 @@ def patched(package: Package, files: Files) -> dict[str, bytes]:
 def _misfit(package: Package, file: str) -> BuildError:
     return BuildError(
         f"Likelab patches {file}, and this wheel of {package.name} has another version of it.\n"
-        "  Use the wheel from the release of Pyodide that Likelab pins."
+        f"  {REMEDY}"
     )

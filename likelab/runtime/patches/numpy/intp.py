@@ -5,6 +5,7 @@ to compiled code that takes nothing else.
 """
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from numpy._core import _multiarray_umath  # type: ignore[attr-defined]
@@ -43,7 +44,18 @@ def _in_64_bits(function: Callable[..., Any], nin: int) -> Callable[..., Any]:
     return calculate
 
 
+def _at_in_64_bits(at: Callable[..., None]) -> Callable[..., None]:
+    @wraps(at)
+    def calculate(array: Any, /, *args: Any) -> None:
+        at(wide := widened(array), *args)
+        if wide is not array:
+            array[...] = wide
+
+    return calculate
+
+
 for function in vars(_multiarray_umath).values():
     if isinstance(function, ufunc) and "l," in ",".join([*function.types, ""]):  # It can give intp.
         function._call_with_intp = _in_64_bits(function, function.nin)
         function._outer_with_intp = _in_64_bits(function.outer, function.nin)
+        function.at = _at_in_64_bits(function.at)

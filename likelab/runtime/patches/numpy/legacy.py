@@ -35,8 +35,8 @@ def _is_spread_widely(n: Any, p: Any) -> bool:
     """Tell whether to use Generator's binomial, which has 64 bits and here gives the same draws."""
     if np.all(np.less(n, MANY)):
         return False
-    variance = np.asarray(n).astype(np.intp) * np.multiply(p, np.subtract(1, p))
-    return bool(np.any(variance >= MANY))
+    variance = np.multiply(n, np.multiply(p, np.subtract(1, p)))
+    return bool(np.any(variance >= MANY) or np.any(np.greater(n, LONG_MAX)))
 
 
 def _wrapped(method: Callable[..., Any], finish: Callable[[Any], Any]) -> Callable[..., Any]:
