@@ -68,6 +68,9 @@ def question_in(fence: Token) -> Question:
     if re.search(rf"(?m)^ {{0,3}}{fence.markup}[A-Za-z{{]", fence.content):
         remedy = f"End it with {fence.markup}. Round a question that shows code, use a longer mark."
         raise place.fault("This question is not closed before the next fence.", remedy)
+    lines = len(fence.content.removesuffix("\n").split("\n")) if fence.content else 0
+    if fence.map and fence.map[1] - fence.map[0] < lines + 2:
+        raise place.fault("This question is not closed.", f"End it with {fence.markup}.")
     settings = options_in(fence.info, place, FLAGS, SETTINGS)
     (_, prompt), *items, (_, explanation) = _parts(fence.content, place.down(1))
     if not prompt.words:
