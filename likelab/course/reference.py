@@ -1,4 +1,4 @@
-"""Write the reference of pycore.stats as Markdown, from its docstrings, with its source."""
+"""Write the library's reference as Markdown, from its docstrings, with the source of stats."""
 
 import ast
 import doctest
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from likelab.course.lesson import lesson_from
 from likelab.course.model import Lesson
+from likelab.course.reference_prelude import prelude_reference
 from likelab.paths import PYCORE
 from pycore import stats
 
@@ -37,6 +38,7 @@ def _reference(sources: dict[str, str]) -> Iterator[str]:
     }
     yield "# The library"
     yield from _docstring(stats.__doc__ or "", "stats", [])
+    yield "[`plot`](#plot), [`slider`](#slider) and [`read_table`](#read_table) need no import."
     for module_name in stats.MODULES:
         module = importlib.import_module(f"pycore.stats.{module_name}")
         yield f"## {module_name}"
@@ -55,6 +57,7 @@ def _reference(sources: dict[str, str]) -> Iterator[str]:
                 yield f"**`.{method.name}`**`{_signature(method)}`".replace("``", "")
                 text = ast.get_docstring(method) or ""
                 yield from _docstring(text, module_name, module.__all__, f"{title}.{method.name}")
+    yield from prelude_reference()
     yield "## All the source"
     yield ", ".join(f"[{name}](library-{name}.md)" for name in sources)
 

@@ -59,9 +59,15 @@ RULES = [
         "run must be defined again here.",
     ),
     (
-        r"TypeError: .*'NoneType'",
+        r"TypeError: .*'NoneType' object",
         r"",
         "A value here is None. A function gives None when it prints its answer and has no return.",
+    ),
+    (
+        r"TypeError: .*NoneType",
+        r"",
+        "A value here is None. If it is from a table, it is an empty cell: leave those out, as in "
+        "[x for x in xs if x is not None]. If it is from a function, that has no return.",
     ),
     (
         r"TypeError: unsupported operand type\(s\) for \^",

@@ -49,4 +49,10 @@ if (root.dataset.script === "on") {
   // For the same reason, a page that opens at its top lays out only what is in view, at first.
   const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   if (!location.hash && visit?.type === "navigate") root.dataset.hurry = "";
+  // A jump within such a page goes by guessed heights, so it is made again with the real ones.
+  addEventListener("hashchange", () => {
+    if (!("hurry" in root.dataset)) return;
+    delete root.dataset.hurry;
+    document.querySelector(":target")?.scrollIntoView();
+  });
 }

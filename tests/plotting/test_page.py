@@ -161,6 +161,33 @@ def test_labels_stay_text_in_the_page(page, draw, live):
     assert page.locator("img").count() == 0
 
 
+@pytest.mark.parametrize(
+    ("code", "lines"),
+    [
+        (
+            "_, (a, b) = subplots(1, 2); a.plot([1], [2], xlabel='draw', ylabel='θ')\n"
+            "b.plot([3], [4], label='exact', xlabel='θ', ylabel='density', title='Fit')",
+            ["panel,series,draw,θ,density", "1,θ,1,2,", "Fit,exact,,3,4"],
+        ),
+        (
+            "errorbar([1], [2], 1, label='rain'); plot([1], [5], ylabel='mm'); scatter([1], [6])",
+            [
+                "series,x,mm,x (to),mm (to)",
+                *["rain,1,2,,", "rain (bars),1,1,1,3", "mm (line 1),1,5,,", "mm (points 2),1,6,,"],
+            ],
+        ),
+        (
+            "scatter([1], [2], c=[3], xlabel='m', ylabel='m'); colorbar(label='age')",
+            ["series,m,m (y),age", "m,1,2,3"],
+        ),
+    ],
+    ids=["panels", "unnamed series", "colour bar"],
+)
+def test_a_csv_names_its_series_and_axes(page, draw, code, lines):
+    draw(code)
+    assert download(page, "CSV").decode("utf-8-sig").splitlines() == lines
+
+
 def test_downloads_stand_alone_and_stay_text(page, draw):
     page.emulate_media(color_scheme="dark")
     draw(f"plot(['@a', 'b;=c'], [-0.1, 1 / 3], 'k', label={AWKWARD!r}, xlabel='+x')")

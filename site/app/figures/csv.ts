@@ -2,7 +2,7 @@
 
 import { textCell } from "../spreadsheet";
 import { cellCentre } from "./probe";
-import { type Axis, at, type Figure, type Mark } from "./spec";
+import { type Axis, at, type Figure, type Mark, type Panel } from "./spec";
 
 /** x, y, the far x, the far y and the value, as far as a mark has them. */
 type Row = (number | undefined)[];
@@ -52,18 +52,43 @@ function writer({ ticks, names }: Pick<Axis, "ticks" | "names">) {
     named.get(value) || (value === undefined || Number.isNaN(value) ? "" : String(value));
 }
 
-export async function toCsv({ panels }: Figure): Promise<Blob> {
-  const firstRows = panels.flatMap((panel) => panel.marks.map((mark) => rowsOf(mark).row(0)));
-  const used = [0, 1, 2, 3, 4].filter(
-    (k) => k < 2 || firstRows.some((row) => row[k] !== undefined),
-  );
-  const [x, y] = (["x", "y"] as const).map((k) => {
-    const labels = new Set(panels.map((panel) => panel[k].label));
-    return (labels.size === 1 && [...labels][0]) || k;
+/** Return the headings of the five parts of a row, in one panel. */
+function headings({ x, y, colorbar }: Panel): string[] {
+  const across = x.label || "x";
+  const up = y.label === across ? `${across} (y)` : y.label || "y";
+  const value = colorbar?.label || "value";
+  const last = [across, up].includes(value) ? `${value} (colour)` : value;
+  return [across, up, `${across} (to)`, `${up} (to)`, last];
+}
+
+/** Return a name for each mark: its label, or else what the figure says of it. */
+function seriesNames({ marks, title, x, y, colorbar }: Panel, figureTitle: string): string[] {
+  // Error bars and stalks come just after the mark that they belong to.
+  const isPart = (mark: Mark) => mark.kind === "segments" && mark.nameable === false;
+  const unnamed = marks.filter((mark) => !mark.label && mark.kind !== "text" && !isPart(mark));
+  let [owner, count] = ["", 0];
+  return marks.map((mark) => {
+    if (isPart(mark)) return `${owner} (bars)`;
+    if (mark.kind === "text") return "";
+    const isField = mark.kind === "contour" || mark.kind === "image";
+    const measure = "horizontal" in mark && mark.horizontal ? x.label : y.label;
+    const said = (isField ? colorbar?.label : measure) || title || figureTitle;
+    const which = `${mark.kind} ${mark.label ? "" : ++count}`;
+    owner = mark.label || (!said ? which : unnamed.length > 1 ? `${said} (${which})` : said);
+    return owner;
   });
-  const names = [x, y, `${x} (to)`, `${y} (to)`, "value"];
+}
+
+/** Each axis's name is a column, which panels share where they use the same name. */
+export async function toCsv({ panels, title }: Figure): Promise<Blob> {
+  const used = panels.flatMap((panel) => {
+    const firstRows = panel.marks.map((mark) => rowsOf(mark).row(0));
+    const isUsed = (k: number) => k < 2 || firstRows.some((row) => row[k] !== undefined);
+    return firstRows.length ? headings(panel).filter((_, k) => isUsed(k)) : [];
+  });
+  const columns = [...new Set(used)];
   const several = panels.length > 1;
-  const header = [...(several ? ["panel"] : []), "series", ...used.map((k) => names[k] ?? "")];
+  const header = [...(several ? ["panel"] : []), "series", ...columns];
   // The byte order mark tells Excel that the text is UTF-8.
   const parts: BlobPart[] = [`\ufeff${header.map(textCell).join()}\r\n`];
   let lines = "";
@@ -71,13 +96,15 @@ export async function toCsv({ panels }: Figure): Promise<Blob> {
   for (const [p, panel] of panels.entries()) {
     const [onX, onY, plain] = [panel.x, panel.y, { ticks: null, names: null }].map(writer);
     const writers = [onX, onY, onX, onY, plain];
+    const places = columns.map((name) => headings(panel).indexOf(name));
+    const names = seriesNames(panel, title);
     for (const [m, mark] of panel.marks.entries()) {
-      const series = textCell(mark.label || `${mark.kind} ${m + 1}`);
+      const series = textCell(names[m] ?? "");
       const start = several ? `${textCell(panel.title || String(p + 1))},${series}` : series;
       const { count, row } = rowsOf(mark);
       for (let i = 0; i < count; i++) {
         const values = row(i);
-        lines += `${start},${used.map((k) => writers[k]?.(values[k])).join()}\r\n`;
+        lines += `${start},${places.map((k) => writers[k]?.(values[k])).join()}\r\n`;
         if (++written % BATCH) continue;
         parts.push(new Blob([lines]));
         lines = "";

@@ -42,6 +42,8 @@ export type Segments<C extends Column = Float64Array> = Between<C> & {
   dash: Dash | null;
   width: number;
   cap: number;
+  /** False for error bars and stalks, which are part of another mark. */
+  nameable?: boolean;
 };
 
 export type Bars<C extends Column = Float64Array> = Between<C> &

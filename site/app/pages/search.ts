@@ -11,14 +11,18 @@ interface Section {
   locations: number[];
 }
 
-interface Pagefind {
-  options(options: object): Promise<void>;
-  search(query: string): Promise<{
-    results: { data(): Promise<{ meta: { title: string }; sub_results: Section[] }> }[];
-  }>;
+interface Page {
+  meta: { title: string };
+  sub_results: Section[];
 }
 
-const MOST_PAGES = 12;
+interface Pagefind {
+  options(options: object): Promise<void>;
+  search(query: string): Promise<{ results: { data(): Promise<Page> }[] }>;
+}
+
+/** Each page that is shown has a file to fetch. */
+const PAGES_AT_A_TIME = 50;
 const SECTIONS_EACH = 3;
 
 export async function setUpSearch(): Promise<void> {
@@ -26,7 +30,8 @@ export async function setUpSearch(): Promise<void> {
   const pagefind: Pagefind = await import(new URL("pagefind/pagefind.js", home).href);
   await pagefind.options({ baseUrl: home.pathname, noWorker: true });
 
-  async function search(): Promise<void> {
+  /** Show the pages from position `first` on, after those that are there. */
+  async function search(first: number): Promise<void> {
     const query = input.value.trim();
     history.replaceState(
       null,
@@ -34,23 +39,66 @@ export async function setUpSearch(): Promise<void> {
       query ? `?${new URLSearchParams({ q: query })}` : location.pathname,
     );
     const { results } = query ? await pagefind.search(query) : { results: [] };
-    const pages = await Promise.all(results.slice(0, MOST_PAGES).map((result) => result.data()));
+    const batch = results.slice(first, first + PAGES_AT_A_TIME);
+    const pages = await Promise.all(batch.map((result) => result.data()));
     if (query !== input.value.trim()) return;
+    const [list, shown] = [find("#results"), first + pages.length];
+    const items = ranked(pages, wordsIn(query)).map(pageElement);
+    list.replaceChildren(...[...list.children].slice(0, first), ...items);
+    if (first) items[0]?.querySelector("a")?.focus();
     const count = results.length === 1 ? "One page" : `${results.length || "No"} pages`;
-    find("#found").textContent = query && `${count} found for “${query}”.`;
-    find("#results").replaceChildren(
-      ...pages.map(({ meta, sub_results }) => {
-        const best = sub_results.sort((a, b) => b.locations.length - a.locations.length);
-        const sections = best.slice(0, SECTIONS_EACH).map(sectionElement);
-        return element("li", {}, element("h2", {}, meta.title), ...sections);
-      }),
-    );
+    const part = shown < results.length ? ` The first ${shown} are shown.` : "";
+    find("#found").textContent = query && `${count} found for “${query}”.${part}`;
+    find("#more").hidden = !part;
+    find("#more").onclick = () => search(shown);
   }
 
   input.value ||= new URLSearchParams(location.search).get("q") ?? "";
-  input.oninput = search;
+  input.oninput = () => search(0);
   find("form").onsubmit = (event) => event.preventDefault();
-  await search();
+  await search(0);
+}
+
+function wordsIn(text: string): string[] {
+  const unaccented = text.normalize("NFD").replace(/\p{M}/gu, "");
+  return unaccented.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+/** Return 1 for the same word or its plural, less for a word that is half typed or has another ending, or 0. */
+function likeness(term: string, word: string): number {
+  if ([word, `${word}s`].includes(term) || word === `${term}s`) return 1;
+  const stem = term.slice(0, Math.max(4, term.length - 3));
+  return word.startsWith(term) || (word.startsWith(stem) && word.length <= term.length + 1)
+    ? 0.7
+    : 0;
+}
+
+/** A heading that has every term scores over 1, and more if it has few other words. */
+function headingScore(heading: string, terms: string[]): number {
+  const words = wordsIn(heading);
+  const found = terms.map((term) => Math.max(0, ...words.map((word) => likeness(term, word))));
+  const share = found.reduce((sum, each) => sum + each, 0) / terms.length;
+  if (!share || found.includes(0)) return share > 0.5 ? share : 0;
+  return 1 + share + Math.min(1, terms.length / words.length) / 4;
+}
+
+/** Put matching headings first, both among pages and in each. Pagefind's order settles the rest. */
+function ranked(pages: Page[], terms: string[]): Page[] {
+  const scored = pages.map(({ meta, sub_results }) => {
+    // A page's own title counts for more than a section's heading.
+    const score = ({ title }: Section) =>
+      headingScore(title, terms) * (title === meta.title ? 1.1 : 1);
+    const sections = sub_results.sort(
+      (a, b) => score(b) - score(a) || b.locations.length - a.locations.length,
+    );
+    return { meta, sub_results: sections, score: sections[0] ? score(sections[0]) : 0 };
+  });
+  return scored.sort((a, b) => b.score - a.score);
+}
+
+function pageElement({ meta, sub_results }: Page): HTMLElement {
+  const sections = sub_results.slice(0, SECTIONS_EACH).map(sectionElement);
+  return element("li", {}, element("h2", {}, meta.title), ...sections);
 }
 
 function sectionElement({ title, url, excerpt }: Section): HTMLElement {

@@ -1,0 +1,55 @@
+"""Write the part of the reference for the names that a cell has without an import."""
+
+import inspect
+from collections.abc import Iterator
+
+from pycore import prelude
+from pycore.plotting import pyplot
+
+EXAMPLES = {
+    "slider": 'n = slider("flips", 1, 50, value=10)\nprint("chance of no heads:", 0.5**n)',
+    "choice": 'rule = choice("rule", [min, max, sum])\nprint(rule([3, 1, 4]))',
+    "read_table": (
+        'with open("lamps.csv", "w") as file:\n'
+        '    file.write("lamp,hours\\nA,120\\nB,\\nC,410\\n")\n\n'
+        'table = read_table("lamps.csv")\n'
+        'print(table["hours"])'
+    ),
+    "plot": (
+        "xs = [i / 10 for i in range(31)]\n"
+        'plot(xs, [x**2 for x in xs], label="square", xlabel="x", ylabel="y")\n'
+        'plot([0, 3], [0, 9], "--", label="chord")'
+    ),
+    "scatter": 'scatter([1, 2, 3, 4], [2, 1, 4, 3], s=60, xlabel="x", ylabel="y")',
+    "hist": 'hist([1, 2, 2, 3, 3, 3, 4], bins=[0.5, 1.5, 2.5, 3.5, 4.5], ylabel="count")',
+    "bar": 'bar(["sun", "cloud", "rain"], [6, 4, 3], ylabel="days")',
+}
+"""These come first, in this order."""
+
+DRAWING = (
+    "These take matplotlib's names and arguments. The calls of one run share a figure, until "
+    "`figure()` or `show()`. A call that draws also takes `label=`, `alpha=`, `xlabel=`, `ylabel=` "
+    "and `title=`."
+)
+
+
+def prelude_reference() -> Iterator[str]:
+    """Yield blocks of Markdown."""
+    names = list(dict.fromkeys([*EXAMPLES, *sorted(prelude.__all__)]))
+    yield "## Controls and tables"
+    yield "These need no import. Nor does NumPy, which is `np`."
+    yield from (b for name in names if name not in (*pyplot.__all__, "np") for b in _entry(name))
+    yield "## Figures"
+    yield f"These need no import. {DRAWING}"
+    yield from (block for name in names if name in pyplot.__all__ for block in _entry(name))
+
+
+def _entry(name: str) -> Iterator[str]:
+    function = getattr(prelude, name)
+    parameters = inspect.signature(function).parameters.values()
+    bare = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
+    yield f"### `{name}`"
+    yield f"`{name}{bare}`"
+    yield (inspect.getdoc(function) or "").partition(">>>")[0]
+    if name in EXAMPLES:
+        yield f"```python id=builtin-{name}\n{EXAMPLES[name]}\n```"
