@@ -128,7 +128,8 @@ def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     source, count = state.src, len(state.tokens)
     begin, finish = state.bMarks[start], state.eMarks[last - 1]
     head, rule, *body = map(mask, source[begin:finish].split("\n"))
-    # Pandoc and the classic notebook let the rule have more columns than the header.
+    # Pandoc and the classic notebook let the rule have an empty column, or more than the header.
+    rule = rule.replace("--||", "-|-|")
     for spare in list(re.finditer(r":?-+:?", rule))[cells(head.lstrip("> ")) :][:1]:
         rule = rule[: spare.start()].ljust(len(rule))
     if (rows := "\n".join([head, rule, *body])) != source[begin:finish]:

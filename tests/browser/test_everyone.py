@@ -2,14 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from support.pages import Cell
-
-
-def findings(page, axe):
-    page.evaluate(axe)
-    rules = "{ rules: { 'target-size': { enabled: true } }, preload: false }"
-    found = page.evaluate(f"axe.run({rules})")["violations"]
-    return [(v["id"], node["html"][:200]) for v in found for node in v["nodes"][:2]]
+from support.pages import Cell, findings
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 320)])

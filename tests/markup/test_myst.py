@@ -1,76 +1,14 @@
 """MyST, with sphinx-design, sphinx-exercise and sphinx-proof."""
 
 import pytest
+from support.constructs import MYST
 from support.courses import notebook
 
 BIB = """@book{ann, author={Ash, Ann and Birch, Bo}, title={On {M}eans}, year=1999, publisher={P}}
 @article{unused, author={Cedar, Cy}, title={Spare}, year=2001, journal={J}}"""
 
 
-@pytest.mark.parametrize(
-    ("typed", "text", "markup"),
-    [
-        ("```{note}\nBe *calm*.\n```", "Note Be calm .", '"box note"'),
-        (":::{warning} Mind the gap.\n:::", "Warning Mind the gap.", '"box warning"'),
-        (":::{tip} A title\nBody.\n:::", "A title Body.", '<p class="title">A title'),
-        (
-            "```{admonition} Why\n:class: dropdown tip\nSo.\n```",
-            "Why So.",
-            '<details class="box tip',
-        ),
-        ("```{dropdown} More\n:open:\nSo.\n```", "More So.", 'open=""'),
-        ("```{toggle}\nSo.\n```", "Details So.", "<summary"),
-        ("```{margin} Aside\nSo.\n```", "Aside So.", '"box margin"'),
-        (
-            "::::{tab-set}\n:::{tab-item} A\n1\n:::\n:::{tab-item} B\n:selected:\n2\n:::\n::::",
-            "A 1 B 2",
-            'id="tabs-1-1" checked',
-        ),
-        (
-            "::::{grid} 1 3\n:::{grid-item-card} T\nHead\n^^^\nBody\n+++\nFoot\n:::\n::::",
-            "T Head Body Foot",
-            "--columns: 3",
-        ),
-        (
-            "```{figure} p.png\n---\nwidth: 50%\nalt: Dots\n---\nA *fit*.\n```",
-            "Figure 1.1: A fit .",
-            'alt="Dots" style="width: 50%"',
-        ),
-        ("```{figure} p.*\n:height:30px\n```", "", "max-height: 30px"),
-        (
-            ":::{figure}\n:label: f\n![Left](p.png)\n![Right](p.png)\n\nBoth.\n:::",
-            "(a) Left (b) Right Figure 1.1: Both.",
-            'id="f-b"',
-        ),
-        (
-            "```{list-table} Sizes\n:header-rows: 1\n* - n\n  - sd\n* - 4\n  - 2\n```",
-            "Table 1.1: Sizes n sd 4 2",
-            "<th>sd</th></tr></thead>",
-        ),
-        ('```{csv-table}\n:header: a, b\n"1, 2", 3\n```', "a b 1, 2 3", "<td>1, 2</td>"),
-        ("One[^n].\n\n[^n]: A *note*.", "One 1 . A note . ↑", '<li id="note-1">'),
-        ("```{prf:theorem} Bayes\nTrue.\n```", "Theorem 1.1 (Bayes) True.", '"box statement"'),
-        ("```{proof:lemma}\n:nonumber:\nTrue.\n```", "Lemma True.", '"box statement"'),
-        ("```{prf:proof}\nClear.\n```", "Proof Clear.", '"box proof"'),
-        ("```{epigraph}\nWords.\n\n-- Anon\n```", "Words. — Anon", "<blockquote>"),
-        ("```{line-block}\none\ntwo\n```", "one two", "one<br />two"),
-        ("Term\n: Meaning", "Term Meaning", "<dd>Meaning</dd>"),
-        ("H{sub}`2`O {abbr}`SD (spread)`", "H 2 O SD", '<abbr title="spread">'),
-        ("```{math}\na\n\nb\n```", r"«a \\ b»", "«"),
-        ("```python\n1 / 0\n```", "1 / 0", '<pre class="listing"'),
-        ("```{code-cell} ipython3\n:tags: [x]\n\n1 + 1\n```", "⟦1 + 1⟧", "⟦"),
-        (
-            "```{code-cell}\n---\nmystnb:\n  figure: {caption: Line, name: f}\n---\n2\n```",
-            "⟦2⟧ Figure 1.1: Line",
-            'id="f"',
-        ),
-        (
-            "```{youtube} abcdefghijk\n```",
-            "Video: youtu.be/abcdefghijk",
-            'href="https://youtu.be/abcdefghijk"',
-        ),
-    ],
-)
+@pytest.mark.parametrize(("typed", "text", "markup"), MYST)
 def test_what_a_construct_shows(myst, typed, text, markup):
     made = myst(f"# A\n\n{typed}\n", **{"p.png": b"dots"})
     assert (made.text(), made.faults, made.course.notes) == (text, [], [])

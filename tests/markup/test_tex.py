@@ -18,6 +18,7 @@ from support.courses import notebook, write_course
         (r"$\text{if $x$}$", r"«\text{if $x$}»"),
         ("| p | q |\n|-|-|\n| $P(A|B)$ | $|x|$ |", "p q «P(A|B)» «|x|»"),
         ("| p | q |\n|-|-|\n| $5 | $6 |", "p q $5 $6"),
+        ("| p || q |\n|---||---|\n| $x$ || 1 |", "p q «x» 1"),
         ("<center>$x$</center>", "«x»"),
     ],
 )

@@ -72,3 +72,10 @@ def downloaded(page, press, folder):
     path = folder / download.value.suggested_filename
     download.value.save_as(path)
     return path
+
+
+def findings(page, axe):
+    page.evaluate(axe)
+    rules = "{ rules: { 'target-size': { enabled: true } }, preload: false }"
+    found = page.evaluate(f"axe.run({rules})")["violations"]
+    return [(v["id"], node["html"][:200]) for v in found for node in v["nodes"][:2]]

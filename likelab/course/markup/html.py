@@ -178,6 +178,8 @@ def _rewritten(tag: Token, *, is_closed: bool, is_foreign: bool) -> Tokens:
         kept["class"] = "box " + next((TONES[name] for name in names if name in TONES), "note")
     elif {"title", "admonition-title"} & {*names}:
         kept["class"] = "title"
+    if tag.tag in ("table", "pre"):  # A wide one scrolls, and so must be in reach of the keyboard.
+        kept["tabindex"] = "0"
     attrs = "".join(f' {k}="{escape(v)}"' for k, v in kept.items() if re.fullmatch(r"[\w:-]+", k))
     return [_html(f"<{tag.tag}{attrs}>")]
 
