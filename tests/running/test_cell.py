@@ -81,7 +81,7 @@ def test_an_error_shows_only_the_readers_lines(run):
         ("2.0 ^ 2", "**"),
         ("len(grid)", "ready-made"),
         ("print(1) + 1", "no return"),
-        ("open('t.csv', 'w').write('a,b\\n1,2\\n3,'); sum(read_table('t.csv')['b'])", "empty cell"),
+        ("sum([2, None])", "empty cell"),
     ],
 )
 def test_common_errors_get_help(run, code, help):
