@@ -24,10 +24,11 @@ class Node:
         if not self._process:
             script = self.bundle.folder / "builder" / "main.mjs"
             kept = cached_folder("node", self.bundle.version)
+            checkpoints = cached_folder("checkpoints", "all")
             env = os.environ | {"NODE_COMPILE_CACHE": str(kept)}
             env.pop("NODE_EXTRA_CA_CERTS", None)  # They are slow to load, and it fetches nothing.
             self._process = subprocess.Popen(
-                [NODE, script, node_modules() / "pyodide", kept],
+                [NODE, script, node_modules() / "pyodide", self.bundle.version, checkpoints],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=env,
@@ -39,24 +40,31 @@ class Node:
     ) -> Any:
         """Return the result of a call, or raise TimeoutError after *timeout* seconds.
 
-        *find* gives the path of a file that a run asks for. The time starts again after that.
+        *find* gives the path of a file that a run asks for. The time starts again after that,
+        and with each cell.
         """
-        reply = self._exchange(name, [name, argument], timeout)
-        while "find" in reply:
+        self._send([name, argument])
+        while not (reply := self._receive(name, timeout)).keys() & {"result", "error"}:
             try:
-                path = find(reply["find"])
+                if "find" in reply:
+                    self._send(find(reply["find"]))
             except BaseException:
                 self.close()
                 raise
-            reply = self._exchange(name, path, timeout)
         if "error" in reply:
             self.close()
             raise BuildError(f"The builder's {name} step failed:\n{reply['error']}")
         return reply["result"]
 
-    def _exchange(self, name: str, message: object, timeout: float) -> Any:
+    def _send(self, message: object) -> None:
         process = self.start()
-        assert process.stdin and process.stdout
+        assert process.stdin
+        process.stdin.write(json.dumps(message).encode() + b"\n")
+        process.stdin.flush()
+
+    def _receive(self, name: str, timeout: float) -> Any:
+        process = self.start()
+        assert process.stdout
         expired = threading.Event()
 
         def expire() -> None:
@@ -67,8 +75,6 @@ class Node:
         timer.daemon = True
         timer.start()
         try:
-            process.stdin.write(json.dumps(message).encode() + b"\n")
-            process.stdin.flush()
             line = process.stdout.readline()
         finally:
             timer.cancel()

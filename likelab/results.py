@@ -1,7 +1,7 @@
 """Run a course's examples, and keep what each of them shows."""
 
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ from likelab.memo import Memo
 from likelab.quotes import check_quotes
 from likelab.report import step
 from likelab.runtime.python import Python, Run
+from pycore.running.survey import LISTED
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -35,10 +36,13 @@ class Result:
     """The text and the HTML of each value that it gave to `glue`, by name."""
 
 
-def run_example(python: Python, example: Example, **request: Any) -> Run:
-    uses = [{"name": f"example {used.id}", "code": used.code} for used in example.uses]
-    answers = [answer for each in (*example.uses, example) for answer in each.answers]
-    return python.run(example.code, uses=uses, answers=answers, folder=example.folder, **request)
+def run_example(python: Python, example: Example, survey: bool = False, **request: Any) -> Run:
+    *uses, own = _programs((*example.uses, example), survey)
+    return python.run(**own, uses=uses, **request)
+
+
+def _programs(examples: Iterable[Example], survey: bool) -> list[dict[str, Any]]:
+    return [e.settings | {"code": e.code, "seed": "0", "survey": survey} for e in examples]
 
 
 def require_success(run: Run, example: Example, when: str = "") -> None:
@@ -66,18 +70,29 @@ def require_success(run: Run, example: Example, when: str = "") -> None:
         if "not in this site" in text + (run.error.get("hint") or ""):
             remedy = "List the package under packages in course.toml, and see --mirror."
         raise place.fault(f"This example fails{when}:\n    {text}", remedy)
-    if example.raises and not run.error:
+    if example.raises and not run.error and not example.is_notebook:
         raise example.place.fault(f"This example raises no error{when}.", "Remove `raises`.")
 
 
-def in_parallel(title: str, work: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:
-    """Do *work* on all *items*, and raise one error that lists every fault in the course."""
+def in_parallel(
+    title: str,
+    work: Callable[[T], R],
+    items: Sequence[T],
+    threads: int,
+    describe: Callable[[], str] = str,
+) -> list[R]:
+    """Do *work* on all *items*, and raise one error that lists every fault in the course.
+
+    *describe* says what is taking the time.
+    """
     results, faults = [], []
     with step(title) as show:
         pool = ThreadPoolExecutor(threads)
         try:
             for done, future in enumerate([pool.submit(work, item) for item in items]):
                 show(f"{title}: {done} of {len(items)}")
+                while wait([future], timeout=1).not_done:
+                    show(f"{title}: {done} of {len(items)}{describe()}")
                 try:
                     results.append(future.result())
                 except CourseError as fault:
@@ -97,54 +112,110 @@ def run_examples(
     *setting* names all that results depend on besides code.
     """
     pages = list(pages)
-    keys = {
-        example: digest(
-            setting,
-            [repr(example.display), example.published],
-            [(e.id, e.code, e.answers, e.raises, e.folder) for e in (*example.uses, example)],
-        )
-        for page in pages
-        for example in page.examples
-    }
-
-    names = {e: ["result", page.name, e.id] for page in pages for e in page.examples}
-
-    faults: dict[Example, CourseError] = {}
-
-    def run_and_keep(example: Example) -> Result | None:
-        if faults.keys() & example.uses:
-            return None
-        run = run_example(python, example, survey=bool(python.source))
-        try:
-            require_success(run, example)
-        except CourseError as fault:
-            faults[example] = fault
-            return None
-        events = [event for event in run.events if event["type"] != "used"]
-        with python.node() as node:
-            shown = node.call("html", [event for event in events if example.shows(event)])
-        controls = [event["control"] for event in run.of("control") if example.shows(event)]
-        used = versions(name for event in run.of("used") for name in event["names"])
-        key = digest(keys[example], used)
-        result = Result(
-            key, run.text, shown["html"], shown["figures"], controls, used, shown["glued"]
-        )
-        memo.put(names[example], result, keys[example])
-        return result
-
-    def versions(files: Iterable[str]) -> dict[str, str]:
-        return {name: python.source.version(name) for name in files} if python.source else {}
-
-    results = {example: memo.get(names[example], key) for example, key in keys.items()}
-    if fresh := [e for e, kept in results.items() if not kept or kept.used != versions(kept.used)]:
-        made = in_parallel(f"Running examples ({len(fresh)})", run_and_keep, fresh, python.size)
-        results.update(zip(fresh, made, strict=True))
+    runner = _Runner(python, memo, setting)
+    batches = [(page, batch) for page in pages for batch in runner.outdated(page)]
+    if batches:
+        title = f"Running examples ({sum(len(batch) for _, batch in batches)})"
+        in_parallel(title, lambda pair: runner.run(*pair), batches, python.size, runner.describe)
+    results, faults = runner.results, runner.faults
     for page in pages:
-        failed = [example for example in page.examples if example in faults]
-        page.faults.extend(faults[e] for e in failed if not faults.keys() & e.uses)
+        page.faults.extend(faults[example] for example in page.examples if example in faults)
         try:
-            if not failed:
+            if all(example in results for example in page.examples):
                 check_quotes(page, {example: results[example].text for example in page.examples})
         except CourseError as fault:
             page.faults.append(fault)
-    return {example: result for example, result in results.items() if result}
+    return results
+
+
+class _Runner:
+    """Runs each example whose result no earlier build has kept. Threads share it."""
+
+    def __init__(self, python: Python, memo: Memo, setting: str) -> None:
+        self.python, self.memo, self.setting = python, memo, setting
+        self.results: dict[Example, Result] = {}
+        self.faults: dict[Example, CourseError] = {}
+        self._keys: dict[Example, str] = {}
+        self._running: dict[Example, None] = {}
+        """The one that started first comes first."""
+
+    def outdated(self, page: Lesson) -> list[list[Example]]:
+        """Return the examples that must run. Those that share their state are in one list."""
+        own = {example: digest(example.code, example.settings) for example in page.examples}
+        shared, alone = [], []
+        for example in page.examples:
+            self._keys[example] = key = digest(
+                [self.setting, repr(example.display), example.published],
+                [own[each] for each in (*example.uses, example)],
+            )
+            kept = self.memo.get(["result", page.name, example.id], key)
+            if kept and kept.used == self._versions(kept.used):
+                self.results[example] = kept
+            elif example.uses or example in page.continued:
+                shared.append(example)
+            else:
+                alone.append([example])
+        return [shared, *alone] if shared else alone
+
+    def run(self, page: Lesson, batch: list[Example]) -> None:
+        """Run examples in one Node, starting from the checkpoints of the page's last build."""
+        is_shared = bool(batch[0].uses) or batch[0] in page.continued
+        files: list[str] = self.memo.get(["files", page.name]) or []
+        with self.python.node():
+            if batch[0].uses:
+                present = [name for name, version in self._versions(files).items() if version]
+                fetched = [name for name in present if not name.startswith(LISTED)]
+                chain = self._chain(page, batch[0].uses, files)
+                self.python.call("resume", chain | {"files": fetched})
+            last = None
+            for example in batch:
+                if not self.faults.keys() & example.uses and (run := self._run(page, example)):
+                    last = example
+                    files = [name for e in run.of("used") for name in e["names"] + e["fetched"]]
+            if is_shared and last:
+                self.memo.put(["files", page.name], files)
+                self.python.call("save", self._chain(page, (*last.uses, last), files))
+
+    def describe(self) -> str:
+        places = [example.place for example in list(self._running)]
+        return f", running {places[0]}" if places else ""
+
+    def _run(self, page: Lesson, example: Example) -> Run | None:
+        """Keep the result of an example and return its run, or else keep its fault."""
+        is_first = not example.uses
+        ahead = [other.code for other in page.examples if is_first and example in other.uses]
+        self._running[example] = None
+        try:
+            run = run_example(
+                self.python,
+                example,
+                survey=bool(self.python.source),
+                isContinued=example in page.continued,
+                ahead=ahead,
+            )
+            require_success(run, example)
+        except CourseError as fault:
+            self.faults[example] = fault
+            return None
+        finally:
+            del self._running[example]
+        events = [event for event in run.events if event["type"] != "used" and example.shows(event)]
+        with self.python.node() as node:
+            shown = node.call("html", events)
+        controls = [event["control"] for event in events if event["type"] == "control"]
+        used = self._versions(name for event in run.of("used") for name in event["names"])
+        key = digest(self._keys[example], used)
+        self.results[example] = result = Result(
+            key, run.text, shown["html"], shown["figures"], controls, used, shown["glued"]
+        )
+        self.memo.put(["result", page.name, example.id], result, self._keys[example])
+        return run
+
+    def _chain(self, page: Lesson, cells: Iterable[Example], files: list[str]) -> dict[str, Any]:
+        """Return the Chain of site/app/builder/chains.ts, for cells that looked for *files*."""
+        name = [self.setting, page.name, self._versions(files)]
+        return {"name": name, "cells": _programs(cells, bool(self.python.source))}
+
+    def _versions(self, files: Iterable[str]) -> dict[str, str]:
+        source = self.python.source
+        return {name: source.version(name) for name in files} if source else {}

@@ -1,7 +1,8 @@
 """What the worker calls: the one way into Python, for the page and the build alike.
 
 A request arrives in a file. Events leave as JSON on a file descriptor, so no object is ever
-shared with JavaScript, and the worker is free to put the interpreter's memory back.
+shared with JavaScript, and the worker is free to keep the interpreter's memory or put it back.
+Each call of `run` goes on from the cells that this memory has run.
 """
 
 import gc
@@ -11,10 +12,12 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from importlib.machinery import PathFinder
 from typing import Any, NoReturn
 
-from pycore.running import adjustments, cell, imports, source, standins
+from pycore.running import adjustments, imports, source, standins
+from pycore.running.cell import Request, Runner, filename_of
+from pycore.running.position import Position
+from pycore.running.replay import replaced
 
 REQUEST = "/likelab/request.json"
 PACKS = "/likelab/packs.json"
@@ -24,8 +27,6 @@ xs = [i / 10 for i in range(10)]
 plot(xs, [x * 2 for x in xs], label=f"{slider('a', 0.0, 1.0)}")
 """
 
-_packs: dict[str, str] = {}
-
 
 class Worker:
     """The host of runs in a browser."""
@@ -33,13 +34,20 @@ class Worker:
     def __init__(self, write: Callable[[int, bytes], int] = os.write) -> None:
         self.streams = sys.stdout, sys.stderr
         self.has_drawn = False
+        self.position: Position | None = None
         # Held here, so that a program which replaces them cannot silence its own result.
         self.write, self.encode = write, json.JSONEncoder(allow_nan=False).encode
 
-    def emit(self, event: dict[str, Any]) -> None:
-        self.has_drawn |= event["type"] == "figure"
-        self.flush()
+    def send(self, event: dict[str, Any]) -> None:
         self.write(EVENTS, self.encode(event).encode())
+
+    def emit(self, event: dict[str, Any]) -> None:
+        """Send an event in its place after what has been printed."""
+        self.has_drawn |= event["type"] == "figure"
+        if event["type"] == "sleep" and self.position:
+            self.position.sample(sys._getframe())
+        self.flush()
+        self.send(event)
 
     def pause(self, need: dict[str, Any]) -> NoReturn:
         self.emit({"type": "pause", **need})
@@ -49,6 +57,14 @@ class Worker:
         for stream in self.streams:
             with suppress(ValueError, OSError):  # The program closed it.
                 stream.flush()
+
+
+_worker = Worker()
+_runner = Runner(_worker)
+_stand_ins = standins.StandIns()
+_packs: dict[str, str] = {}
+_on_demand = imports.OnDemand(_packs, _worker)
+_search_path = sys.path.copy()
 
 
 def start() -> None:
@@ -63,62 +79,60 @@ def start() -> None:
 def rehearse() -> None:
     """Run a typical program unseen, so that kept memory has warm caches and specialised code."""
     for _ in range(3):
-        cell.run({"code": REHEARSAL, "seed": "0"}, Worker(write=lambda *_: 0))
+        Runner(Worker(write=lambda *_: 0)).run({"code": REHEARSAL, "seed": "0"})
     gc.freeze()
 
 
 def prepare() -> None:
-    """Import the modules that the request lists."""
-    imports.prepare(_read(REQUEST))
-    adjustments.adjust_packages()
+    """Import the modules that the request lists, whatever the cells above have put on the path."""
+    with replaced(sys, "path", _search_path.copy()):
+        _on_demand.prepare(_read(REQUEST))
+        adjustments.adjust_packages()
     gc.freeze()
 
 
 def precompile() -> None:
     """Get ready for the code in the request to be run many times, as it is under a slider."""
-    sources = cell.sources_of(_read(REQUEST))
-    source.precompile(sources)
-    for code, _ in sources:
-        imports.foreseen(code)  # It remembers.
+    request: Request = _read(REQUEST)
+    source.precompile(request["code"], filename_of(request))
+    imports.foreseen(request["code"])  # It remembers.
 
 
 def run() -> None:
     """Run or grade the code in the request."""
-    request: cell.Request = _read(REQUEST)
-    if folder := request.get("folder"):
+    request: Request = _read(REQUEST)
+    if not _runner.filenames and (folder := request.get("folder")):
         os.makedirs(folder, exist_ok=True)
         os.chdir(folder)
-    worker, stand_ins = Worker(), standins.StandIns()
-    on_demand = imports.OnDemand(_packs, worker)
-    sources = [code for code, _ in cell.sources_of(request)]
+    sources = [request["code"], *request.get("ahead", [])]
     if rubric := request.get("rubric"):
         sources += ["import pycore.grading", rubric["solution"], rubric["checks"]]
-    on_demand.require(name for code in sources for name in imports.foreseen(code))
+    _on_demand.require(name for code in sources for name in imports.foreseen(code))
 
-    sys.meta_path.insert(sys.meta_path.index(PathFinder), on_demand)
-    sys.meta_path.append(stand_ins)
-    if is_survey := request.get("survey"):
-        from pycore.running import survey
+    with _on_demand.installed(), _stand_ins.installed():
+        if is_survey := request.get("survey"):
+            from pycore.running import survey
 
-        survey.start(worker)
-    if "rubric" in request:
-        cell.supervise(lambda: _grade(request, worker), request, worker)
-    else:
-        cell.run(request, worker)
-    _flush_files()
+            survey.start(_worker)
+        if rubric:
+            _runner.supervise(lambda: _grade(request), request)
+        else:
+            _worker.position = position = Position(filename_of(request), _worker.send)
+            _runner.run(request, (lambda _: None) if request.get("isMove") else position.watch)
+    if not request.get("isContinued"):
+        _flush_files()
     if is_survey:
-        survey.report(worker)
-    for package in stand_ins.used:
-        if package != "matplotlib" or worker.has_drawn:
-            worker.emit({"type": "note", "text": standins.NOTES[package]})
-    worker.flush()
+        survey.report(_worker)
+    for note in _stand_ins.new_notes(_worker.has_drawn):
+        _worker.emit({"type": "note", "text": note})
+    _worker.flush()
 
 
-def _grade(request: cell.Request, worker: Worker) -> None:
+def _grade(request: Request) -> None:
     from pycore.grading import grade
 
     verdict = grade(request["code"], request["rubric"], seed=int(request["seed"], 16))
-    worker.emit({"type": "verdict", **verdict.as_json()})
+    _worker.emit({"type": "verdict", **verdict.as_json()})
 
 
 def _flush_files() -> None:

@@ -23,14 +23,13 @@ const EDITS = [
   [/function console_error\(.*?(?=function _maybe_connect_async\()/s, "var jspiSupported=false;"],
   [/registerWasmPlugin\(\);|registerPostMainLoop\(\(\)=>SDL[^;]*;/g, ""],
   [/for\(let i=0;i<32;\+\+i\)tempFixedLengthArray.*?MainLoop\.init\(\);/, ""],
-  // Only a compiled extension needs Python's 8,000 symbols, so they are linked when one loads.
-  [/mergeLibSymbols\(wasmExports,"main"\);/, ""],
+  // app/pyodide/linker.ts links compiled extensions, and may put other functions in their slots.
   [
-    /updateGOT\(origExports\);/,
-    `linkPython=()=>{linkPython=null;mergeLibSymbols(origExports,"main");updateGOT(origExports);
-     wasmImports.open64=wasmImports.open};`,
+    /mergeLibSymbols\(wasmExports,"main"\);|updateGOT\(origExports\);LDSO\.init\(\);loadDylibs\(\);/g,
+    "",
   ],
-  [/function (loadDynamicLibrary|__dlsym_js)\(.*?\)\{/g, "$&linkPython?.();"],
+  [/\b\w*_dl(open|sym)\w*_js:\w+,/g, ""],
+  [/var getWasmTableEntry=.*?return func\};/, "var getWasmTableEntry=slot=>wasmTable.get(slot);"],
   [/resolveGlobalSymbol\("main"\)\.sym/, "wasmExports.__main_argc_argv"],
   // iOS 18 crashes on this WebAssembly, and Python has a slower way without it. Pyodide had such a
   // guard until 314.0.7: see pyodide/pyodide#5428. launch.ts names the worker.
@@ -77,7 +76,7 @@ export async function trim(script, wanted, transform) {
 
   // esbuild drops what nothing uses only at the top level, so the body is treated as a module.
   const options = { format: "esm", treeShaking: true, minifySyntax: true };
-  const { code } = await transform(`var linkPython;${body};Module.callMain=callMain;`, options);
+  const { code } = await transform(`${body};Module.callMain=callMain;`, options);
   // Brackets tell a browser that the function is about to be called, so it parses it once.
   return `export default (async function(moduleArg){${code};return Module});`;
 }

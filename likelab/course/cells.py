@@ -109,6 +109,8 @@ def _cells(tokens: list[Token], defaults: dict[str, Any], folder: str) -> Iterat
             place,
             raises="raises-exception" in tags,
             follows=True,
+            name=f"cell {len(named) + 1}",
+            is_notebook=True,
             folder=folder,
             display=_display(tags, options),
         )
@@ -159,8 +161,8 @@ def _examples(cells: list[Cell]) -> Iterator[list[Example]]:
         if at in built and built[at] != published.get(at):
             private = replace(whole, code=built[at], uses=in_build, published=False)
         yield [*filter(None, (private, public))]
-        in_site += (public,) if public and not public.raises else ()
-        in_build += (used,) if (used := private or public) and not used.raises else ()
+        in_site += (public,) if public else ()
+        in_build += (used,) if (used := private or public) else ()
 
 
 def _labels(cell: Cell, example: Example) -> dict[str, str]:

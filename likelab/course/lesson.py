@@ -86,12 +86,21 @@ def _add_examples(tokens: list[Token], folder: str, *, is_shared: bool) -> None:
     examples: dict[str, Example] = {}
     for token in tokens:
         if token.type == "fence" and (example := example_of(token, examples)):
-            above = [other for other in examples.values() if not other.raises]
-            implied = [other for other in above if is_shared or other.display == HIDDEN]
+            implied = [e for e in examples.values() if is_shared or e.display == HIDDEN]
             used = {*example.uses, *implied, *(each for other in implied for each in other.uses)}
             uses = tuple(other for other in examples.values() if other in used)
             example = replace(example, uses=uses, follows=is_shared, folder=folder)
             token.meta["example"] = examples[example.id] = example
+    continued = {used for example in examples.values() for used in example.uses}
+    fences = [token for token in tokens if "example" in token.meta]
+    for number, token in enumerate(fences, 1):
+        example = token.meta["example"]
+        name = f"example {example.id}" if example in continued else ""
+        token.meta["example"] = examples[example.id] = replace(
+            example,
+            name=f"cell {number}" if is_shared else name,
+            uses=tuple(examples[used.id] for used in example.uses),
+        )
 
 
 def _front_matter(token: Token) -> dict[str, Any]:

@@ -61,8 +61,14 @@ class Place:
         return Place(self.path, self.line + lines, self.cell)
 
     def fault(self, problem: str, remedy: str) -> CourseError:
-        where = self.line if self.cell is None else f"cell {self.cell}, line {self.line}"
-        return CourseError(self.path, where, problem, remedy)
+        return CourseError(self.path, self._where, problem, remedy)
+
+    def __str__(self) -> str:
+        return f"{self.path.name}:{self._where}"
+
+    @property
+    def _where(self) -> int | str:
+        return self.line if self.cell is None else f"cell {self.cell}, line {self.line}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,11 +85,27 @@ class Example:
     answers: tuple[str, ...] = ()
     follows: bool = False
     """It uses every cell above it, as in a notebook."""
+    name: str = ""
+    """What tracebacks call it, if it shares its state with other cells."""
+    is_notebook: bool = False
+    """Values are printed as IPython prints them."""
     folder: str = ""
     """Its working folder, as a path from the course's folder."""
     display: Display = Display()
     published: bool = True
     """Its code is in the site. If not, only the build runs it, and no published cell uses it."""
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Its Program, of pycore/running/protocol.py, less the code and the seed."""
+        settings = {
+            "name": self.name,
+            "folder": self.folder,
+            "isNotebook": self.is_notebook,
+            "mayRaise": self.raises,
+            "answers": list(self.answers),
+        }
+        return {name: value for name, value in settings.items() if value}
 
     def shows(self, event: dict[str, Any]) -> bool:
         """Return whether the page is to hold one of the events of its run."""
@@ -165,6 +187,11 @@ class Lesson:
     @cached_property
     def examples(self) -> list[Example]:
         return [token.meta["example"] for token in self.text.tokens if "example" in token.meta]
+
+    @cached_property
+    def continued(self) -> set[Example]:
+        """The examples that others use."""
+        return {used for example in self.examples for used in example.uses}
 
     @cached_property
     def tasks(self) -> list[Task]:

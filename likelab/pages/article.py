@@ -60,9 +60,9 @@ def render_article(
         result = results[example]
         specs = result.figures and attach(files, "figures.json", result.figures.encode())
         specs = specs and lesson.root + specs
-        packs = {pack for e in (*example.uses, example) for pack in runtime.packs_for(e.code)}
+        packs = runtime.packs_for(example.code)
         saved_as = cell_id(lesson, example.id)
-        markup = forms.example(example, saved_as, number, result.html, specs, sorted(packs))
+        markup = forms.example(example, saved_as, number, result.html, specs, packs)
         cells[example] = str(markup)
     cells |= holding_back(lesson, cells)
 

@@ -105,7 +105,12 @@ class Renderer:
             pending = [(page, pool.submit(self._readable, page)) for page in course.pages]
             for page, rendering in progress("Writing pages", pending):
                 name, article = f"{page.name}.html", rendering.result()
-                told = {"lesson": page, "runs": page.runs, "maths": article.has_maths}
+                told: dict[str, Any] = {
+                    "lesson": page,
+                    "runs": page.runs,
+                    "maths": article.has_maths,
+                }
+                told["packs"] = self._first_packs(page)
                 told["markup"] = page.format is not Format.LIKELAB
                 html = self._page("lesson", page.name, shared | told, article=article)
                 site.files |= article.files | {name: html}
@@ -162,6 +167,7 @@ class Renderer:
             "early": Markup(early),
             "early_hash": offline.integrity(early.encode()),
             "highlight": partial(highlight, memo=self.memo),
+            "packs": [],
             "maths": False,
             "markup": False,
         }
@@ -195,6 +201,12 @@ class Renderer:
         article: Article = self.memo.recall(["article", lesson.name], render, inputs)
         lesson.warnings.extend(article.warnings)
         return article
+
+    def _first_packs(self, lesson: Lesson) -> list[str]:
+        """Return the packs that a page's first cell needs, with the cells that go on from it."""
+        cells = [example for example in lesson.examples if example.published]
+        chain = [cell for cell in cells if cell is cells[0] or cells[0] in cell.uses]
+        return sorted({pack for cell in chain for pack in self.runtime.packs_for(cell.code)})
 
     @cached_property
     def _values(self) -> dict[str, Value]:

@@ -1,6 +1,7 @@
 """Run requests in the Pyodide that a site ships, several at a time."""
 
 import os
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -63,6 +64,7 @@ class Python:
         self._idle: LifoQueue[Node] = LifoQueue()
         for node in self._nodes:
             self._idle.put(node)
+        self._held = threading.local()
         self._manifest: dict[str, Any] = {}
         self.source: Source | None = None
         self._supplied: dict[str, str] = {}
@@ -96,20 +98,28 @@ class Python:
 
     @contextmanager
     def node(self) -> Iterator[Node]:
-        node = self._idle.get()
+        """Hold one Node for the length of a block. This thread's runs all go to that one."""
+        if node := getattr(self._held, "node", None):
+            yield node
+            return
+        self._held.node = node = self._idle.get()
         try:
             yield node
         finally:
+            self._held.node = None
             self._idle.put(node)
 
-    def run(self, code: str, seed: str = "0", **request: Any) -> Run:
+    def call(self, name: str, argument: object, timeout: float = 1800) -> Any:
+        """Make a call of site/app/builder/main.ts that needs Python."""
         with self.node() as node:
             node.call("use", self._manifest)
-            try:
-                request |= {"code": code, "seed": seed}
-                reply = node.call("run", request, self.time_limit, self._supply)
-            except TimeoutError:
-                return Run("endless", [])
+            return node.call(name, argument, timeout, self._supply)
+
+    def run(self, code: str, seed: str = "0", **request: Any) -> Run:
+        try:
+            reply = self.call("run", request | {"code": code, "seed": seed}, self.time_limit)
+        except TimeoutError:
+            return Run("endless", [])
         return Run(reply["status"], reply["events"])
 
     def close(self) -> None:

@@ -1,20 +1,15 @@
-"""One run of one cell, from a request to the events that the page shows."""
+"""Run cells one after another, from their requests to the events that the page shows."""
 
-import io
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from collections.abc import Callable
+from contextlib import nullcontext
+from types import CodeType, ModuleType
 from typing import Any, NoReturn, NotRequired, Protocol, TypedDict
 
 from pycore import controls
 from pycore.running import display, figures, replay
+from pycore.running.chance import Chance
 from pycore.running.errors import report
-from pycore.running.source import CELL, evaluate, main_namespace
-
-
-class Source(TypedDict):
-    name: str
-    code: str
+from pycore.running.source import CELL, compiled, main_namespace
 
 
 class Request(TypedDict):
@@ -22,9 +17,13 @@ class Request(TypedDict):
 
     code: str
     seed: str
+    name: NotRequired[str]
     folder: NotRequired[str]
     isNotebook: NotRequired[bool]
-    uses: NotRequired[list[Source]]
+    isContinued: NotRequired[bool]
+    isMove: NotRequired[bool]
+    ahead: NotRequired[list[str]]
+    survey: NotRequired[bool]
     positions: NotRequired[dict[str, float]]
     starts: NotRequired[dict[str, float]]
     answers: NotRequired[list[str]]
@@ -41,75 +40,78 @@ class Host(Protocol):
         """Abandon the run, to start it again once *need* is met."""
 
 
-def sources_of(request: Request) -> list[tuple[str, str]]:
-    """Return the code and file name of each example that the cell uses, and then its own."""
-    used = [(source["code"], source["name"]) for source in request.get("uses", [])]
-    return [*used, (request["code"], CELL)]
+def filename_of(request: Request) -> str:
+    return request.get("name") or CELL
 
 
-def run(request: Request, host: Host) -> None:
-    """Run the examples that the cell uses, quietly, and then the cell itself."""
+class Runner:
+    """Runs cells that share their variables."""
 
-    def program() -> None:
-        *used, own = sources_of(request)
-        for source in used:
-            with _quietly():
-                evaluate(*source, namespace)
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.filenames: list[str] = []
+        """Those of the cells that have run."""
+        self._main = ModuleType("__main__")
+        self._chance = Chance()
+        self._clocks = replay.Clocks()
+        self._keyboard = replay.Keyboard(self._echo, self._ask, self._wait)
+        self._may_ask = False
+
+    def run(self, request: Request, watch: Callable[[CodeType], None] = lambda _: None) -> None:
+        """Run a cell and show its last value. *watch* is given its code just before that runs."""
+
+        def program() -> None:
+            parts = compiled(request["code"], filename_of(request))
+            for part in filter(None, parts):
+                watch(part)
+            try:
+                display.show_value(parts.run(namespace))
+            except MemoryError:
+                namespace.clear()  # Make room for the report.
+                raise
+
+        with main_namespace(CELL, self._main) as namespace:
+            self.supervise(program, request)
+        if not request.get("isContinued"):
+            namespace.clear()  # As at the end of any program, this closes the files left open.
+
+    def supervise(self, program: Callable[[], None], request: Request) -> None:
+        """Call *program* with the page as its screen and keyboard, and report how it ends."""
+        code, emit = request["code"], self.host.emit
+        self.filenames.append(filename_of(request))
+        self._may_ask |= "input" in code or "stdin" in code
+        # Every cell of a page starts with the same seed, and must not draw the same numbers.
+        seed = " ".join(filter(None, [request["seed"], request.get("name")]))
         try:
-            display.show_value(evaluate(*own, namespace))
-        except MemoryError:
-            namespace.clear()  # Make room for the report.
-            raise
+            with (
+                self._chance.seeded(seed, code, vars(self._main).values()),
+                self._clocks.replaying(request.get("readings", []))
+                if self._may_ask
+                else nullcontext(),
+                self._keyboard.typing(request.get("answers", [])),
+                controls.panel(
+                    request.get("positions", {}),
+                    lambda control: emit({"type": "control", "control": control}),
+                    request.get("starts", {}),
+                ),
+                figures.shown(emit),
+                display.shown(emit, is_notebook=request.get("isNotebook", False)),
+            ):
+                program()
+        except SystemExit as stop:
+            if stop.code not in (None, 0):
+                emit({"type": "error", "text": f"The program called exit({stop.code!r})."})
+        except BaseException as error:
+            emit(report(error, self.filenames))
+        if self._chance.is_random:
+            emit({"type": "random"})
 
-    with main_namespace(CELL) as namespace:
-        supervise(program, request, host)
-    namespace.clear()  # As at the end of any program, this closes the files that it left open.
-
-
-def supervise(program: Callable[[], None], request: Request, host: Host) -> None:
-    """Call *program* with the page as its screen and keyboard, and report how it ends."""
-    readings = list(request.get("readings", []))
-    may_ask = any("input" in code or "stdin" in code for code, _ in sources_of(request))
-
-    def ask() -> NoReturn:
+    def _ask(self) -> NoReturn:
         figures.show_open()  # The question may be about a figure.
-        host.pause({"need": "input", "readings": readings})
+        self.host.pause({"need": "input", "readings": self._clocks.readings})
 
-    def echo(text: str) -> None:
-        host.emit({"type": "text", "stream": "answer", "text": text})
+    def _echo(self, text: str) -> None:
+        self.host.emit({"type": "text", "stream": "answer", "text": text})
 
-    keyboard = replay.Keyboard(request.get("answers", []), echo, ask)
-    try:
-        with (
-            redirect_stdout(sys.stdout),
-            redirect_stderr(sys.stderr),
-            replay.chance(request["seed"]),
-            replay.clocks(readings) if may_ask else nullcontext(),
-            replay.typing_on(keyboard, lambda time: host.emit({"type": "sleep", "seconds": time})),
-            controls.panel(
-                request.get("positions", {}),
-                lambda control: host.emit({"type": "control", "control": control}),
-                request.get("starts", {}),
-            ),
-            figures.shown(host.emit),
-            display.shown(host.emit, is_notebook=request.get("isNotebook", False)),
-        ):
-            program()
-    except SystemExit as stop:
-        if stop.code in (None, 0):
-            return
-        host.emit({"type": "error", "text": f"The program called exit({stop.code!r})."})
-    except BaseException as error:
-        host.emit(report(error, [filename for _, filename in sources_of(request)]))
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    with (
-        redirect_stdout(io.StringIO()),
-        redirect_stderr(io.StringIO()),
-        controls.panel({}, lambda control: None, {}),
-        figures.shown(lambda event: None),
-        display.shown(lambda event: None),
-    ):
-        yield
+    def _wait(self, seconds: float) -> None:
+        self.host.emit({"type": "sleep", "seconds": seconds})

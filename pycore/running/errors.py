@@ -2,26 +2,26 @@
 
 import linecache
 import traceback
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from pycore.running.hints import hint_for
 from pycore.running.lookalikes import with_plain_characters
-from pycore.running.source import CELL
 
 LONGEST_REPORT = 10_000
 
 
-def report(error: BaseException, files: Collection[str]) -> dict[str, Any]:
-    """Describe *error*, keeping only the frames in *files*.
+def report(error: BaseException, files: Sequence[str]) -> dict[str, Any]:
+    """Describe *error*, keeping only the frames in *files*, the last of which is the cell's own.
 
     The report has Python's own text, the line of the cell to mark, a sentence of help, and the
     cell's code as it was meant, if its fault is a character that only looks right.
     """
     summary = traceback.TracebackException.from_exception(error, compact=True)
     _keep_frames(summary, files)
-    lines = [frame.lineno for frame in summary.stack if frame.filename == CELL]
-    if isinstance(error, SyntaxError) and error.filename == CELL:
+    own = files[-1]
+    lines = [frame.lineno for frame in summary.stack if frame.filename == own]
+    if isinstance(error, SyntaxError) and error.filename == own:
         lines.append(error.lineno)
     text = "".join(summary.format()).rstrip()
     if len(text) > LONGEST_REPORT:
@@ -34,13 +34,13 @@ def report(error: BaseException, files: Collection[str]) -> dict[str, Any]:
         "text": text,
         "line": lines[-1] if lines else None,
         "hint": hint_for(error, source or ""),
-        "mended": _mended(error),
+        "mended": _mended(error, own),
     }
 
 
-def _mended(error: BaseException) -> str | None:
-    if isinstance(error, SyntaxError) and error.filename == CELL and "character" in str(error):
-        code = "".join(linecache.getlines(CELL)).removesuffix("\n")
+def _mended(error: BaseException, filename: str) -> str | None:
+    if isinstance(error, SyntaxError) and error.filename == filename and "character" in str(error):
+        code = "".join(linecache.getlines(filename)).removesuffix("\n")
         if (plain := with_plain_characters(code)) != code:
             return plain
     return None

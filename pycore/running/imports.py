@@ -7,14 +7,15 @@ is costly to import, and any compiled extension, is imported between runs, where
 import ast
 import sys
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder
 from types import ModuleType
 from typing import TYPE_CHECKING
 
 from pycore.running import magics
+from pycore.running.replay import replaced
 
 if TYPE_CHECKING:
     from pycore.running.cell import Host
@@ -22,15 +23,34 @@ if TYPE_CHECKING:
 # Importing these is the whole point of them, so each run must do it afresh.
 PERFORMERS = {"this", "antigravity", "__hello__", "__phello__", "__main__"}
 
-prepared: set[str] = set()
-"""What has been imported between runs, or tried: "module" or "module:name"."""
-
 
 class OnDemand:
     """A finder that pauses the run for a module that has to be prepared first."""
 
     def __init__(self, packs: Mapping[str, str], host: "Host") -> None:
         self.packs, self.host = packs, host
+        self._prepared: set[str] = set()
+        """What has been imported between runs, or tried: "module" or "module:name"."""
+        self._is_preparing = False
+
+    @contextmanager
+    def installed(self) -> Iterator[None]:
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
+        try:
+            yield
+        finally:
+            sys.meta_path.remove(self)
+
+    def prepare(self, imports: Iterable[str]) -> None:
+        """Import between runs. A failure is left for the run to meet, on the reader's own line."""
+        sys.path_importer_cache.clear()  # Folders have new files in them.
+        with replaced(self, "_is_preparing", True), self.installed():
+            for name in imports:
+                self._prepared.add(name)
+                module, _, member = name.partition(":")
+                if module.partition(".")[0] not in PERFORMERS:
+                    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+                        __import__(module, fromlist=[member] if member else [])
 
     def require(self, imports: Iterable[str]) -> None:
         """Pause unless all of *imports* are ready."""
@@ -45,16 +65,16 @@ class OnDemand:
         spec = PathFinder.find_spec(name, path, target)
         is_absent = spec is None and name in self.packs
         is_compiled = spec is not None and isinstance(spec.loader, ExtensionFileLoader)
-        if (is_absent or is_compiled or name == "matplotlib.pyplot") and name not in prepared:
-            pack = pack_of(name, self.packs)
-            if pack:
-                self.host.pause({"need": "imports", "imports": [name], "packs": [pack]})
+        is_costly = (is_compiled or name == "matplotlib.pyplot") and not self._is_preparing
+        pack = (is_absent or is_costly) and name not in self._prepared and pack_of(name, self.packs)
+        if pack:
+            self.host.pause({"need": "imports", "imports": [name], "packs": [pack]})
         return spec
 
     def _needs_preparing(self, name: str) -> bool:
         module, _, member = name.partition(":")
         top = module.partition(".")[0]
-        if name in prepared or top in PERFORMERS:
+        if name in self._prepared or top in PERFORMERS:
             return False
         if module in sys.modules:
             return member not in ("", "*") and member not in vars(sys.modules[module])
@@ -66,17 +86,6 @@ def pack_of(module: str, packs: Mapping[str, str]) -> str | None:
     while module and module not in packs:
         module = module.rpartition(".")[0]
     return packs.get(module)
-
-
-def prepare(imports: Iterable[str]) -> None:
-    """Import between runs. A failure is left for the run to meet, on the reader's own line."""
-    sys.path_importer_cache.clear()  # Folders have new files in them.
-    for name in imports:
-        prepared.add(name)
-        module, _, member = name.partition(":")
-        if module.partition(".")[0] not in PERFORMERS:
-            with suppress(Exception), warnings.catch_warnings(action="ignore", category=Warning):
-                __import__(module, fromlist=[member] if member else [])
 
 
 @lru_cache(maxsize=1000)

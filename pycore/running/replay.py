@@ -1,20 +1,15 @@
 """Make a run repeatable, so that it can pause.
 
-A worker cannot block while the reader types an answer or a package downloads. Instead the run
-is abandoned, and started again with the same seed, clock readings and answers. The same seed also
-keeps the random draws still while a slider moves.
+A worker cannot block while the reader types an answer or a package downloads. Instead the cell
+is abandoned, and started again with the same seed, clock readings and answers.
 """
 
 import io
-import itertools
-import os
-import random
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from hashlib import shake_256
-from typing import Any, NoReturn
+from typing import NoReturn
 
 CLOCKS = ("time", "time_ns", "monotonic", "perf_counter")
 MOST_READINGS = 100_000
@@ -31,37 +26,30 @@ def replaced(owner: object, name: str, value: object) -> Iterator[None]:
         setattr(owner, name, before)
 
 
-@contextmanager
-def chance(seed: str) -> Iterator[None]:
-    """Draw all randomness that the program does not seed itself from *seed*."""
-    draws = itertools.count()
-    plain_seed = random.Random.seed
-
-    def urandom(size: int) -> bytes:
-        return shake_256(f"{seed} {next(draws)}".encode()).digest(size)
-
-    def seed_from_run(self: random.Random, a: Any = None, version: int = 2) -> None:
-        plain_seed(self, int.from_bytes(urandom(32)) if a is None else a, version)
-
-    random.seed(seed)
-    if legacy := sys.modules.get("numpy.random"):
-        legacy.seed(list(shake_256(seed.encode()).digest(32)))
-    with (
-        replaced(os, "urandom", urandom),
-        replaced(random, "_urandom", urandom),
-        replaced(random.Random, "seed", seed_from_run),
-        replaced(random, "seed", seed_from_run.__get__(vars(random)["_inst"])),
-    ):
-        yield
-
-
 class Keyboard(io.TextIOBase):
     """Standard input. It gives the answers so far, and then calls *ask*, which never returns."""
 
     def __init__(
-        self, answers: Sequence[str], echo: Callable[[str], None], ask: Callable[[], NoReturn]
+        self,
+        echo: Callable[[str], None],
+        ask: Callable[[], NoReturn],
+        wait: Callable[[float], None],
     ) -> None:
-        self.answers, self.echo, self.ask = list(answers), echo, ask
+        self.answers: list[str] = []
+        self.echo, self.ask, self.wait = echo, ask, wait
+
+    @contextmanager
+    def typing(self, answers: Sequence[str]) -> Iterator[None]:
+        self.answers = list(answers)
+        with replaced(sys, "stdin", self), replaced(time, "sleep", self.sleep):
+            yield
+
+    def sleep(self, seconds: float) -> None:
+        """Wait, except where the run is repeating itself."""
+        if not seconds >= 0:
+            raise ValueError("sleep length must be non-negative")
+        if not self.answers:
+            self.wait(min(float(seconds), 1e9))
 
     def readable(self) -> bool:
         return True
@@ -77,40 +65,29 @@ class Keyboard(io.TextIOBase):
         return "".join(iter(self.readline, "\n"))
 
 
-@contextmanager
-def typing_on(keyboard: Keyboard, wait: Callable[[float], None]) -> Iterator[None]:
-    """Read from *keyboard*, and sleep by *wait*, except where the run is repeating itself."""
+class Clocks:
+    """Records the time as a cell reads it: as text, since JavaScript would round nanoseconds."""
 
-    def sleep(seconds: float) -> None:
-        if not seconds >= 0:
-            raise ValueError("sleep length must be non-negative")
-        if not keyboard.answers:
-            wait(min(float(seconds), 1e9))
+    def __init__(self) -> None:
+        self.readings: list[str] = []
+        self._earlier: Iterator[str] = iter(())
 
-    with replaced(sys, "stdin", keyboard), replaced(time, "sleep", sleep):
-        yield
+    @contextmanager
+    def replaying(self, readings: Sequence[str]) -> Iterator[None]:
+        """Have the clocks give *readings* again, and then record their new ones."""
+        self.readings, self._earlier = list(readings), iter(readings)
+        with ExitStack() as stack:
+            for name in CLOCKS:
+                stack.enter_context(replaced(time, name, self._recorded(getattr(time, name))))
+            yield
 
-
-@contextmanager
-def clocks(readings: list[str]) -> Iterator[None]:
-    """Have the clocks give *readings* again, and then add their new ones to it.
-
-    A reading is kept as text, since JavaScript would round a count of nanoseconds.
-    """
-    earlier = iter(readings.copy())
-
-    def recorded(clock: Callable[[], float]) -> Callable[[], float]:
+    def _recorded(self, clock: Callable[[], float]) -> Callable[[], float]:
         def read() -> float:
-            if reading := next(earlier, None):
+            if reading := next(self._earlier, None):
                 return int(reading) if reading.isdigit() else float(reading)
             now = clock()
-            if len(readings) < MOST_READINGS:
-                readings.append(repr(now))
+            if len(self.readings) < MOST_READINGS:
+                self.readings.append(repr(now))
             return now
 
         return read
-
-    with ExitStack() as stack:
-        for name in CLOCKS:
-            stack.enter_context(replaced(time, name, recorded(getattr(time, name))))
-        yield

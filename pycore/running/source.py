@@ -5,7 +5,7 @@ import builtins
 import linecache
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
@@ -21,6 +21,10 @@ Namespace = dict[str, Any]
 class Program(NamedTuple):
     statements: CodeType
     last_expression: CodeType | None
+
+    def run(self, namespace: Namespace) -> object:
+        exec(self.statements, namespace)
+        return eval(self.last_expression, namespace) if self.last_expression else None
 
 
 _precompiled: dict[tuple[str, str], Program] = {}
@@ -39,10 +43,10 @@ def furnish(namespace: Namespace) -> Namespace:
 
 
 @contextmanager
-def main_namespace(filename: str) -> Iterator[Namespace]:
-    """Provide a fresh namespace as the module ``__main__``, where pickle and doctest look."""
+def main_namespace(filename: str, module: ModuleType | None = None) -> Iterator[Namespace]:
+    """Provide *module*, or a new one, as ``__main__``, where pickle and doctest look."""
     before = sys.modules["__main__"], sys.argv
-    sys.modules["__main__"], sys.argv = ModuleType("__main__"), [filename]
+    sys.modules["__main__"], sys.argv = module or ModuleType("__main__"), [filename]
     try:
         yield furnish(vars(sys.modules["__main__"]))
     finally:
@@ -58,21 +62,23 @@ def execute(source: str, filename: str) -> Namespace:
 
 def evaluate(source: str, filename: str, namespace: Namespace) -> object:
     """Run *source*, and return its last expression's value unless a semicolon follows it."""
+    return compiled(source, filename).run(namespace)
+
+
+def compiled(source: str, filename: str) -> Program:
+    """Compile *source*, and keep its lines for tracebacks."""
     lines = [line + "\n" for line in source.split("\n")]
     linecache.cache[filename] = (len(source), None, lines, filename)
     source = magics.as_python(source)
-    program = _precompiled.get((source, filename)) or _compile(source, filename)
-    exec(program.statements, namespace)
-    return eval(program.last_expression, namespace) if program.last_expression else None
+    return _precompiled.get((source, filename)) or _compile(source, filename)
 
 
-def precompile(sources: Iterable[tuple[str, str]]) -> None:
-    """Compile ahead the (source, filename) pairs that will next be evaluated."""
+def precompile(source: str, filename: str) -> None:
+    """Compile ahead what will next be evaluated."""
     _precompiled.clear()
-    for source, filename in sources:
-        # Code that draws a warning is left out, so that every run of it gives the warning.
-        with suppress(Exception), warnings.catch_warnings(action="error"):
-            _precompiled[source, filename] = _compile(source, filename)
+    # Code that draws a warning is left out, so that every run of it gives the warning.
+    with suppress(Exception), warnings.catch_warnings(action="error"):
+        _precompiled[source, filename] = _compile(source, filename)
 
 
 def _compile(source: str, filename: str) -> Program:

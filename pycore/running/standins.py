@@ -1,6 +1,8 @@
 """Stand in for the parts of matplotlib and SciPy that pycore has, in a site built without them."""
 
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import wraps
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -21,7 +23,21 @@ class StandIns:
     """The last finder: it is asked only for what is nowhere else."""
 
     def __init__(self) -> None:
-        self.used: list[str] = []
+        self._unnoted: list[str] = []
+
+    @contextmanager
+    def installed(self) -> Iterator[None]:
+        sys.meta_path.append(self)
+        try:
+            yield
+        finally:
+            sys.meta_path.remove(self)
+
+    def new_notes(self, has_drawn: bool) -> list[str]:
+        """Return a note for each stand-in that has come into use since the last call."""
+        due = [package for package in self._unnoted if package != "matplotlib" or has_drawn]
+        self._unnoted = [package for package in self._unnoted if package not in due]
+        return [NOTES[package] for package in due]
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -41,7 +57,7 @@ class StandIns:
         name = module.__name__
         members: dict[str, Any] = {}
         if name not in NOTES:
-            self.used.append(name.partition(".")[0])
+            self._unnoted.append(name.partition(".")[0])
         if name == "matplotlib.pyplot":
             members = {member: _strict(getattr(pyplot, member)) for member in pyplot.__all__}
         elif name == "scipy.stats":

@@ -166,14 +166,12 @@ def start(host: "Host") -> None:
     """Begin the survey, or carry on with that of the cells above."""
     if not _surveys:
         _surveys.append(Survey(host))
-    survey = _surveys[0]
-    survey.host = host
-    if survey not in sys.meta_path:
-        sys.meta_path.insert(sys.meta_path.index(PathFinder) + 1, survey)
+        sys.meta_path.insert(sys.meta_path.index(PathFinder) + 1, _surveys[0])
 
 
 def report(host: "Host") -> None:
-    host.emit({"type": "used", "names": sorted(_surveys[0].used)})
+    (survey,) = _surveys
+    host.emit({"type": "used", "names": sorted(survey.used), "fetched": sorted(survey.fetched)})
 
 
 def _name_of(path: Any) -> str | None:

@@ -15,6 +15,8 @@ export interface Site {
   mathsStyles: string;
   /** The page has code to run. */
   runs: boolean;
+  /** The packs that its first cell needs, with those that go on from that cell. */
+  packs: string[];
 }
 
 /** Each asset's address is made absolute, so that it is the same from a page in any folder. */

@@ -20,7 +20,7 @@ from likelab.pages.notebooks import cell_id, notebook_of
 from pycore import desktop
 from pycore.desktop import export, needs
 from pycore.plotting import current
-from pycore.running import cell as runner
+from pycore.running.cell import Runner
 from pycore.running.source import evaluate
 
 COURSE = ROOT / "site" / "course"
@@ -244,9 +244,11 @@ def test_the_courses_examples_show_the_same_on_a_desktop(lesson, run, capsys, mo
         name = cell_id(lesson, example.id)
         cells[name] = cell(example.code, name, [cell_id(lesson, used.id) for used in example.uses])
         events = []
-        uses = [{"name": used.id, "code": used.code} for used in example.uses]
-        request = {"code": example.code, "seed": "0", "uses": uses}
-        runner.run(request, SimpleNamespace(emit=events.append))
+        runner = Runner(SimpleNamespace(emit=events.append))
+        for each in (*example.uses, example):
+            events.clear()
+            capsys.readouterr()
+            runner.run({"code": each.code, "seed": "0", "isContinued": True})
         kinds = [event["type"] for event in events]
         assert "error" not in kinds
         expected[name] = capsys.readouterr().out, kinds.count("figure")

@@ -86,7 +86,7 @@ def in_ipython(tmp_path_factory):
 
 
 def run_cells(python, *cells):
-    uses = [{"name": f"example {at}", "code": code} for at, code in enumerate(cells[:-1])]
+    uses = [{"name": f"cell {at}", "code": code, "seed": "0"} for at, code in enumerate(cells[:-1])]
     return python.run(cells[-1], uses=uses, isNotebook=True)
 
 

@@ -1,8 +1,9 @@
 """The runner, on CPython."""
 
+import numpy.random  # noqa: F401 (In Pyodide it is imported before a cell that uses it.)
 import pytest
 
-from pycore.running import cell
+from pycore.running.cell import Runner
 
 
 class Paused(BaseException):
@@ -26,9 +27,13 @@ class Page:
 
 @pytest.fixture
 def run(capsys):
-    def run(code, seed="0", **request):
+    def run(code, seed="0", above=(), **request):
         page = Page()
-        cell.run({"code": code, "seed": seed, **request}, page)
+        runner = Runner(page)
+        for at, cell in enumerate(above, 1):
+            runner.run({"code": cell, "seed": "0", "name": f"cell {at}", "isContinued": True})
+        page.above, page.events = capsys.readouterr().out, []
+        runner.run({"code": code, "seed": seed, **request})
         page.text = capsys.readouterr().out
         return page
 
@@ -55,15 +60,58 @@ def test_what_a_cell_shows(run, code, shown):
     assert (page.text, page.of("error")) == (shown, [])
 
 
-def test_used_examples_run_first_and_show_nothing(run):
-    used = {"name": "example a", "code": "x = slider('x', 1, 5); print(x); plot([1]); x"}
-    page = run("x + 1", uses=[used], positions={"x": 4})
+def test_a_cell_has_the_variables_of_those_above_but_not_their_controls(run):
+    page = run("x + 1", above=["x = slider('x', 1, 5); plot([1])"], positions={"x": 4})
     assert (page.text, page.events) == ("2\n", [])
 
 
+@pytest.mark.parametrize(
+    ("above", "code", "is_afresh"),
+    [
+        ("", "random.random()", True),
+        ("", "np.random.rand()", True),
+        ("rng = np.random.default_rng(); rng.random()", "rng.random()", True),
+        ("rng = np.random.RandomState()", "rng.rand()", True),
+        ("rng = random.Random()", "rng.random()", True),
+        ("from os import urandom", "urandom(8)", True),
+        ("random.seed(1); random.seed()", "random.random()", True),
+        ("random.seed(1)", "np.random.rand()", True),
+        ("random.seed(1)", "random.random()", False),
+        ("from numpy.random import seed; seed(seed=1)", "np.random.rand()", False),
+        ("rng = np.random.default_rng(1)", "rng.random()", False),
+        ("rng = random.Random(); rng.seed(1)", "rng.random()", False),
+        ("", "np.random.seed(3); np.random.rand()", False),
+        ("", "x = np.random.rand(); np.random.seed(3); x", True),
+    ],
+)
+def test_a_cell_draws_afresh_unless_the_program_has_set_a_seed(run, above, code, is_afresh):
+    cells = ["import random, numpy.random", above, "pass"]
+    first, again, other = (run(code, seed, cells) for seed in "aab")
+    assert first.text == again.text and not first.of("error")
+    assert (first.text != other.text, bool(first.of("random"))) == (is_afresh, is_afresh)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["random.seed(5); a = random.random()", "b = random.random()", "a, b, random.random()"],
+        ["np.random.seed(5); a = np.random.normal()", "a, np.random.normal()"],
+        ["s = random.getstate()", "a = random.random()", "random.setstate(s); a - random.random()"],
+        ["a = np.random.default_rng(); b = copy.deepcopy(a)", "x = a.random()", "x - b.random()"],
+    ],
+)
+def test_generators_go_on_from_cell_to_cell_as_in_one_program(run, cells):
+    *above, last = cells = ["import copy, random, numpy.random", *cells]
+    assert run(last, "a", above).text == run("\n".join(cells)).text != ""
+
+
+def test_cells_with_one_seed_draw_different_numbers(run):
+    page = run("pass", above=["import random", *["print(random.random())"] * 3])
+    assert len(set(page.above.split())) == 3
+
+
 def test_an_error_shows_only_the_readers_lines(run):
-    used = {"name": "example a", "code": "def f():\n    plot([1, 2], [1])"}
-    (error,) = run("x = 1\nf()", uses=[used]).of("error")
+    (error,) = run("x = 1\nf()", above=["def f():\n    plot([1, 2], [1])"]).of("error")
     assert error["line"] == 2
     assert error["text"].count("File ") == 2 and "plot([1, 2], [1])" in error["text"]
 

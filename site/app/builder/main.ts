@@ -2,20 +2,22 @@
  * What the builder needs from JavaScript, under Node: Pyodide, KaTeX and figures.
  *
  * Each line of standard input is a call, `[name, argument]`, and gets one line in reply. Before
- * that, a run may ask `{"find": name}`, and is told the path of that file on the next line.
+ * that, a run may ask `{"find": name}`, and is told the path of that file on the next line. It
+ * says `{"cell": position}` as each cell starts.
  */
 
 import { flushCompileCache } from "node:module";
 import { createInterface } from "node:readline";
 import { inspect } from "node:util";
-import type { Interpreter } from "../python/interpreter";
-import type { Manifest, Request, RunEvent } from "../python/protocol";
-import { lastManifest, startInterpreter } from "./start";
+import type { Manifest, Program, Request, RunEvent } from "../python/protocol";
+import type { Session } from "../python/session";
+import { type Chain, loadChain, saveChain } from "./chains";
+import { lastManifest, startSession } from "./start";
 import type { Formulas } from "./tex";
 
 const pyodideFolder = process.argv[2] ?? "";
 let manifest: Manifest;
-let interpreter: Interpreter | undefined;
+let session: Session;
 const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
 
 async function find(name: string): Promise<string> {
@@ -36,20 +38,39 @@ const calls = {
 
   /** Choose the Python that `run` uses. */
   async use(chosen: Manifest) {
-    if (JSON.stringify(chosen) !== JSON.stringify(manifest)) interpreter = undefined;
+    if (JSON.stringify(chosen) !== JSON.stringify(manifest))
+      session = await startSession(chosen, find);
     manifest = chosen;
-    interpreter ??= await startInterpreter(manifest, find);
   },
 
-  async run(request: Request) {
-    interpreter ??= await startInterpreter(manifest, find);
+  /** Run a cell after those that it uses. The events are those of the cell in which that ends. */
+  async run({ uses = [], ...request }: Request & { uses?: Program[] }) {
     let events: RunEvent[] = [];
-    const outcome = await interpreter.run(request, (event) => {
-      if (event.type === "restart") events = [];
-      else if (event.type !== "file") events.push(event);
+    const { end } = await session.run({
+      above: uses,
+      request,
+      onStart(cell) {
+        events = [];
+        process.stdout.write(`${JSON.stringify({ cell })}\n`);
+      },
+      onEvent(_, event) {
+        if (event.type === "restart") events = [];
+        else if (event.type !== "file" && event.type !== "line") events.push(event);
+      },
     });
-    if (outcome.spent) interpreter = undefined;
-    return { ...outcome, events };
+    await session.save();
+    return { status: typeof end === "object" ? "waiting" : end === "done" ? end : "error", events };
+  },
+
+  /** Take up the checkpoints that an earlier build saved. They were made with these `files`. */
+  async resume({ files, ...chain }: Chain & { files: string[] }) {
+    for (const name of files) await session.fetch(name);
+    loadChain(session, chain);
+  },
+
+  async save(chain: Chain) {
+    saveChain(session, chain);
+    session.checkpoints.dropAll(({ key }) => key !== undefined);
   },
 
   async tex(formulas: Formulas) {

@@ -35,7 +35,7 @@ export class Code {
     };
     this.listing.onfocus = () => this.open(point);
     this.restore();
-    store.onChange(() => this.restore(), "edits", id);
+    store.onChange(() => this.restore() && listener.onEdit(), "edits", id);
   }
 
   get isEdited(): boolean {
@@ -90,17 +90,20 @@ export class Code {
     this.listener.onEdit();
   }
 
-  private restore(): void {
+  /** Show the saved code, and return whether that is a change. */
+  private restore(): boolean {
     const saved = this.saved();
     // Code that the reader has reset, or never changed, follows the course.
     const text = saved && saved.code !== saved.base ? saved.code : this.original;
-    if (text !== this.text) {
+    const isChanged = text !== this.text;
+    if (isChanged) {
       this.text = text;
       if (this.editor) this.editor.setCode(text);
       else this.listing.textContent = text;
       queueMicrotask(() => this.open());
     }
     this.showState();
+    return isChanged;
   }
 
   private showState(): void {

@@ -15,20 +15,24 @@ export class Controls {
   positions: Record<string, number> = Object.create(null);
   /** And the value that each of those started at. */
   starts: Record<string, number> = Object.create(null);
-  private playing: HTMLElement | undefined;
+  /** A new object for each press of Play, so that an earlier one's loop knows that it is over. */
+  private playing: { button: HTMLElement } | undefined;
+  /** The rows came with the page, and may be for other code than the reader has. */
+  private isStored = true;
 
   /** `rerun` settles once the latest positions have been drawn. */
   constructor(
     private readonly box: HTMLElement,
     private readonly rerun: () => Promise<void>,
+    private readonly isEdited: () => boolean,
   ) {
     box.addEventListener("input", ({ target }) => {
-      if (this.playing?.parentElement?.contains(target as Node)) this.pause();
+      if (this.playing?.button.parentElement?.contains(target as Node)) this.pause();
       this.moved(target as Input);
     });
     box.addEventListener("click", ({ target }) => {
       const button = (target as Element).closest<HTMLElement>(".play");
-      if (button === this.playing) this.pause();
+      if (button === this.playing?.button) this.pause();
       else if (button) this.play(button);
     });
   }
@@ -38,8 +42,10 @@ export class Controls {
     const rows = findAll(".control", this.box);
     const wanted = controls.map(
       (control) =>
-        rows.find((row) => row.dataset.shape === shapeOf(control)) ?? controlElement(control),
+        rows.find((row) => row.dataset.shape === shapeOf(control) || reshape(row, control)) ??
+        controlElement(control),
     );
+    this.isStored = false;
     const labels = controls.map(({ label }) => label);
     for (const row of rows) {
       if (!wanted.includes(row) && (complete || labels.includes(shapeIn(row).label))) row.remove();
@@ -52,6 +58,7 @@ export class Controls {
   /** Put every control at its start, and forget that it was moved. */
   reset(): void {
     this.pause();
+    this.isStored = true;
     for (const row of findAll(".control", this.box)) {
       find<Input>("input, select", row).value = String(shapeIn(row).start);
     }
@@ -60,7 +67,7 @@ export class Controls {
   }
 
   pause(): void {
-    if (this.playing) this.playing.textContent = "Play";
+    if (this.playing) this.playing.button.textContent = "Play";
     this.playing = undefined;
   }
 
@@ -68,14 +75,15 @@ export class Controls {
     const row = input.closest(".control") as HTMLElement;
     const { label, start } = shapeIn(row);
     this.positions[label] = Number(input.value);
-    this.starts[label] = start;
+    if (!this.isStored || !this.isEdited()) this.starts[label] = start;
     row.querySelector(".reading")?.replaceChildren(input.value);
     return this.rerun();
   }
 
   private async play(button: HTMLElement): Promise<void> {
     this.pause();
-    this.playing = button;
+    const playing = { button };
+    this.playing = playing;
     button.textContent = "Pause";
     const range = find<HTMLInputElement>("input", button.parentElement as HTMLElement);
     const [min, max, step] = [Number(range.min), Number(range.max), Number(range.step)];
@@ -83,15 +91,29 @@ export class Controls {
     const interval = Math.min(SLOWEST_STEP_MS, (PLAY_MS * stride * step) / (max - min));
     const isAtEnd = () => range.valueAsNumber + step * 0.999 > max;
     let next = isAtEnd() ? min : range.valueAsNumber + stride * step;
-    while (this.playing === button) {
+    while (this.playing === playing) {
       range.valueAsNumber = next;
       await Promise.all([this.moved(range), pause(interval)]);
-      if (this.playing === button && (isAtEnd() || !button.isConnected)) this.pause();
+      if (this.playing === playing && (isAtEnd() || !button.isConnected)) this.pause();
       next = range.valueAsNumber + stride * step;
     }
   }
 }
 
-function shapeIn(row: HTMLElement): { label: string; start: number } {
+/** Give a slider other numbers, without breaking a drag. Return false if `row` is not that slider. */
+function reshape(row: HTMLElement, control: Control): boolean {
+  const old = shapeIn(row);
+  if (old.kind !== "slider" || control.kind !== "slider") return false;
+  if (old.label !== control.label || old.play !== control.play) return false;
+  const { low: min, high: max, step, value } = control;
+  const range = find<HTMLInputElement>("input", row);
+  const isMoved = value !== control.start;
+  Object.assign(range, { min, max, step }, isMoved ? {} : { value });
+  find(".reading", row).replaceChildren(range.value);
+  row.dataset.shape = shapeOf(control);
+  return true;
+}
+
+function shapeIn(row: HTMLElement): Control {
   return JSON.parse(row.dataset.shape ?? "{}");
 }

@@ -31,13 +31,14 @@ export async function forDesktop(cells: Cell[], notebook?: unknown): Promise<Byt
   const packs = Object.entries(site.python.packs);
   // The Job of pycore/desktop/export.py.
   const job = JSON.stringify({
-    cells: cells.map(({ section, code, uses }) => ({
+    cells: cells.map(({ section, code, uses, model }) => ({
       id: section.dataset.cell,
       code: code.text,
       uses: uses.map((used) => used.section.dataset.cell),
       positions: movedControls(section),
+      mayRaise: model.original.mayRaise,
     })),
-    folder: cells.at(-1)?.section.dataset.folder ?? "",
+    folder: cells.at(-1)?.model.original.folder ?? "",
     wheel: new URL(site.wheel, home),
     packages: packs.filter(([, pack]) => pack.optional).map(([name]) => name),
     notebook,
@@ -49,10 +50,11 @@ export async function forDesktop(cells: Cell[], notebook?: unknown): Promise<Byt
   let problem = "";
   try {
     await runtime.run({
-      request: { code, seed: "0", uploads: cells.at(-1)?.uploads },
+      above: [],
+      request: { code, seed: "0" },
       signal: new AbortController().signal,
       onStart() {},
-      onEvent(event) {
+      onEvent(_, event) {
         if (event.type === "file" && event.name === WRITTEN) written = event.bytes;
         if (event.type === "error" || event.type === "note") problem = event.text;
       },

@@ -61,7 +61,7 @@ export class Results {
       this.render(event);
     } else if (isPicture(event)) {
       this.draw(event);
-    } else if (event.type !== "verdict" && event.type !== "glue") {
+    } else if (event.type !== "verdict" && event.type !== "glue" && event.type !== "line") {
       if (event.type === "error") this.error = event;
       this.hold(event);
     }

@@ -1,6 +1,6 @@
 /** A lesson: its cells, and the tools at its foot. */
 
-import { Cell } from "../cells/cell";
+import { Cell, notebook } from "../cells/cell";
 import { Exercise } from "../cells/exercise";
 import { forDesktop } from "../cells/exporting";
 import { Figures } from "../cells/figures";
@@ -12,9 +12,12 @@ export function setUpLesson(): void {
   const cells = new Map<string, Cell>();
   for (const section of findAll("[data-cell]")) {
     const uses = (section.dataset.uses?.split(" ") ?? []).flatMap((id) => cells.get(id) ?? []);
+    // A cell that follows another names only that one.
+    if ("follows" in section.dataset) uses.unshift(...(uses[0]?.uses ?? []));
     const cell = section.dataset.exercise ? new Exercise(section) : new Cell(section, uses);
     cells.set(cell.name, cell);
   }
+  notebook.refresh();
   // Where the code is not published there is no cell, but its figures still come to life.
   for (const box of findAll(".codeless:not([data-cell]) .figures")) new Figures(box);
   const lesson = find("main").dataset.lesson ?? "";

@@ -1,6 +1,6 @@
 /** The playground: one free cell, the reader's own files, and code that came in a link. */
 
-import { Cell } from "../cells/cell";
+import { Cell, notebook } from "../cells/cell";
 import { button, element, find } from "../dom";
 import { notify } from "../notices";
 import { replaceEdit } from "../saved/edits";
@@ -38,7 +38,8 @@ export async function setUpPlayground(): Promise<void> {
     if (isLink(location.hash) || (isLink(new URL(oldURL).hash) && !location.hash))
       location.reload();
   });
-  cell.uploads = await setUpUploads();
+  notebook.refresh();
+  await setUpUploads();
 }
 
 function complain(error: Error): undefined {

@@ -3,6 +3,7 @@
 import { button, element, find, onFiles, sizeInWords } from "../dom";
 import { announce, notify } from "../notices";
 import type { Bytes } from "../python/protocol";
+import { runtime } from "../python/runtime";
 import { COURSE } from "../saved/store";
 import { site } from "../site";
 
@@ -14,8 +15,8 @@ function freeName(name: string): string {
   return isTaken ? freeName(`my-${name}`) : name;
 }
 
-/** Return the files by name. The object follows what the reader adds and removes, in any tab. */
-export async function setUpUploads(): Promise<Record<string, Bytes>> {
+/** Give Python the files, and whatever the reader adds and removes, in any tab. */
+export async function setUpUploads(): Promise<void> {
   const files: Record<string, Bytes> = Object.create(null);
   const open = async () => caches.open(`${COURSE} files`);
   const keyOf = (name: string) => `uploads?${new URLSearchParams({ name })}`;
@@ -42,6 +43,7 @@ export async function setUpUploads(): Promise<Record<string, Bytes>> {
   }
 
   function list(): void {
+    runtime.setUploads(files);
     const items = Object.entries(files).map(([name, bytes]) => {
       const remove = button("Remove", () => {
         save(name).catch(() => {});
@@ -93,7 +95,6 @@ export async function setUpUploads(): Promise<Record<string, Bytes>> {
   onFiles(find("#upload"), async (picked) => {
     for (const file of picked) await add(file);
   });
-  return files;
 }
 
 function tellOfRenaming(name: string, free: string): void {

@@ -6,7 +6,6 @@ import { site } from "../site";
 import { downloadCompressed } from "./download";
 import { isIntact } from "./intact";
 import type { Asset, Bytes, Part } from "./protocol";
-import { sealSnapshot } from "./snapshot";
 
 const names = namesFor(site);
 const loading = new Map<string, Promise<Bytes>>();
@@ -14,7 +13,7 @@ const loading = new Map<string, Promise<Bytes>>();
 const unkept = new Map<string, Bytes>();
 
 /** Undefined where storage is denied or full. */
-async function withCache<T>(use: (cache: Cache) => Promise<T>): Promise<T | undefined> {
+export async function withCache<T>(use: (cache: Cache) => Promise<T>): Promise<T | undefined> {
   try {
     return await use(await caches.open(names.cache));
   } catch {
@@ -90,8 +89,8 @@ export function hurryFirstVisit(): void {
   Object.values(parts).forEach(startDownload);
 }
 
-export async function addSnapshot(bytes: Bytes): Promise<void> {
-  unkept.set(names.snapshot, await sealSnapshot(bytes));
+export async function addSnapshot(blob: Blob): Promise<void> {
+  unkept.set(names.snapshot, new Uint8Array(await blob.arrayBuffer()));
 }
 
 let keeping: Promise<unknown> = Promise.resolve();

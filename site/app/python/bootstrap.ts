@@ -3,30 +3,30 @@
  * the device's cache, and asks the page for any that are not there.
  */
 
-import type { Bytes, FromWorker, Link, Need, Part, Setting, Start, ToWorker } from "./protocol";
+import type { Bytes, FromWorker, Link, Part, Setting, Start, ToWorker } from "./protocol";
 import { decodeSnapshot } from "./snapshot";
 
 declare function importScripts(url: string): void;
 
 self.onmessage = ({ data: { manifest, kept } }: MessageEvent<Setting>) => {
-  const deliveries: ((bytes: Bytes) => void)[] = [];
+  const deliveries = new Map<Part, (bytes: Bytes) => void>();
   const link: Link = {
     send: (message: FromWorker, transfer = []) => self.postMessage(message, { transfer }),
-    supply: (need: Need) =>
-      new Promise((deliver) => link.send({ type: "need", id: deliveries.push(deliver) - 1, need })),
-    onRun() {},
+    onCommand() {},
   };
   self.onmessage = ({ data }: MessageEvent<ToWorker>) => {
-    if (data.type === "run") return link.onRun(data.request);
-    deliveries[data.id]?.(data.bytes);
-    delete deliveries[data.id];
+    if (data.type === "command") link.onCommand(data.command);
+    else deliveries.get(data.part)?.(data.bytes);
   };
 
   const lookUp = async (part: Part) => caches.match(kept[part], { cacheName: kept.cache });
   async function get(part: Part): Promise<Response> {
     const found = await lookUp(part).catch(() => undefined); // Storage may be denied.
     if (found) return found;
-    const bytes = await link.supply({ part });
+    const bytes = await new Promise<Bytes>((deliver) => {
+      deliveries.set(part, deliver);
+      link.send({ type: "need", part });
+    });
     const headers = { "Content-Type": part === "wasm" ? "application/wasm" : "" };
     return new Response(bytes, { headers, status: bytes.length ? 200 : 404 });
   }

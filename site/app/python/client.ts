@@ -1,29 +1,24 @@
 /** The page's end of one worker. */
 
-import { site } from "../site";
-import { addSnapshot, take, takePart } from "./assets";
-import { downloadPlain } from "./download";
-import type { Bytes, FromWorker, Launched, Need, Outcome, Request, RunEvent } from "./protocol";
+import { takePart } from "./assets";
+import type * as protocol from "./protocol";
+import type { Commands, Connection, FromWorker, Patch, Reply, RunEvent } from "./protocol";
 
-export class Client {
+export class Client implements Connection {
   readonly ready: Promise<unknown>;
-  /** Settles once the worker has handed over a snapshot, or is known to have none to give. */
-  readonly rested: Promise<unknown>;
-  /** The run is held up by something that it needs, and has not started again. */
-  isImporting = false;
+  origin: Connection["origin"];
+  onEvent: (event: RunEvent) => void = () => {};
   private readonly worker: Worker;
   private closed = false;
-  private waiter: { resolve(outcome: Outcome): void; reject(error: unknown): void } | undefined;
-  private onEvent: (event: RunEvent) => void = () => {};
-  private onRested: (stored?: Promise<void>) => void = () => {};
+  /** Those who wait for a reply, in the order in which the replies will come. */
+  private readonly waiters: { resolve(reply: never): void; reject(error: unknown): void }[] = [];
 
-  constructor({ worker, unread }: Launched) {
+  constructor({ worker, unread }: protocol.Launched) {
     this.worker = worker;
-    this.ready = this.reply();
-    this.ready.catch(() => {}); // Whoever needs this worker will hear of it.
-    this.rested = new Promise((resolve) => {
-      this.onRested = resolve;
+    this.ready = this.reply<Connection["origin"]>().then((origin) => {
+      this.origin = origin;
     });
+    this.ready.catch(() => {}); // Whoever needs this worker will hear of it.
     worker.onmessage = ({ data }) => this.receive(data);
     worker.onerror = (event) => {
       event.preventDefault();
@@ -32,47 +27,38 @@ export class Client {
     for (const message of unread.splice(0)) this.receive(message);
   }
 
-  run(request: Request, onEvent: (event: RunEvent) => void): Promise<Outcome> {
-    this.onEvent = onEvent;
-    this.worker.postMessage({ type: "run", request });
-    return this.reply();
+  call<Name extends keyof Commands>(name: Name, ...values: Parameters<Commands[Name]>) {
+    // A pack and a patch are made for the call, and so can be given away.
+    const given =
+      name === "apply" ? (values[0] as Patch).pages.bytes : name === "install" && values[1];
+    const transfer = given instanceof Uint8Array ? [given.buffer] : [];
+    this.worker.postMessage({ type: "command", command: [name, ...values] }, transfer);
+    return this.reply<Reply<Name>>();
   }
 
-  close(reason?: unknown): void {
+  close(reason: unknown = new Error("it had stopped")): void {
     this.closed = true;
-    this.onRested();
     this.worker.terminate();
-    this.waiter?.reject(reason);
+    for (const waiter of this.waiters.splice(0)) waiter.reject(reason);
   }
 
   private receive(message: FromWorker): void {
     if (this.closed) return;
-    if (message.type !== "snapshot") this.isImporting = message.type === "need";
-    if (message.type === "ready" && message.fromSnapshot) this.onRested();
     if (message.type === "event") this.onEvent(message.event);
-    else if (message.type === "snapshot") this.onRested(addSnapshot(message.bytes));
+    else if (message.type === "reply") this.waiters.shift()?.resolve(message.reply as never);
     else if (message.type === "failed") this.close(new Error(message.reason));
-    else if (message.type === "finished") this.waiter?.resolve(message.outcome);
-    else if (message.type === "ready") this.waiter?.resolve({ status: "done", spent: false });
-    else this.supply(message.id, message.need).catch((error) => this.close(error));
+    else this.supply(message.part).catch((error) => this.close(error));
   }
 
-  private async supply(id: number, need: Need): Promise<void> {
-    const bytes = await bytesFor(need);
-    this.worker.postMessage({ type: "supply", id, bytes }, [bytes.buffer]);
+  private async supply(part: protocol.Part): Promise<void> {
+    const bytes = await takePart(part);
+    this.worker.postMessage({ type: "part", part, bytes }, [bytes.buffer]);
   }
 
-  private reply(): Promise<Outcome> {
+  private reply<T>(): Promise<T> {
     return new Promise((resolve, reject) => {
-      this.waiter = { resolve, reject };
-      if (this.closed) reject(new Error("it had stopped"));
+      this.waiters.push({ resolve, reject });
+      if (this.closed) this.close();
     });
   }
-}
-
-async function bytesFor(need: Need): Promise<Bytes> {
-  if ("part" in need) return takePart(need.part);
-  const asset = "pack" in need ? site.python.packs[need.pack] : site.python.files[need.file];
-  if (!asset) throw new Error("the worker asked for something that this site lacks");
-  return "pack" in need ? take(asset) : downloadPlain(asset);
 }

@@ -1,185 +1,264 @@
-/** One Python, which runs requests one at a time, each from a clean state. */
+/** One Python. It remembers one state, runs a cell from it, and then goes back or moves on. */
 
-import { boot } from "./boot";
-import {
-  clearWork,
-  install,
-  layOutWork,
-  makeDevices,
-  openStreams,
-  rememberStreams,
-  writeRequest,
-  written,
-} from "./disk";
-import type { Emscripten } from "./emscripten";
+import { boot, type Pyodide } from "../pyodide/boot";
+import { install, makeDevices, writeRequest } from "./disk";
 import type { Stream } from "./events";
+import { Files, WORK } from "./files";
 import { explainCrash, Halt, Limits } from "./limits";
-import { copyMemory, restoreMemory } from "./memory";
+import { Memory } from "./memory";
 import { Printer } from "./printer";
 import type * as protocol from "./protocol";
-import type { Asset, Bytes, Outcome, Request, RunEvent, Snapshot } from "./protocol";
+import type { Bytes, Commands, Delta, Need, Outcome, Request, RunEvent, State } from "./protocol";
+import { decodeSnapshot, encodeSnapshot } from "./snapshot";
 
-const LARGE_MEMORY = 2 ** 29;
+const MOST_SURPLUS = 2 ** 29;
 const UTF8 = new TextDecoder();
+/** On this signal, pycore.running.position reports the line that is running. */
+const SIGVTALRM = 26;
+const SAMPLE_MS = 100;
+/** Reading the clock at every tick would slow a tight loop. */
+const TICKS_PER_READING = 16;
 
-type Wish =
-  | { need: "input"; readings: string[] }
-  | { need: "imports"; imports: string[]; packs: string[] }
-  | { need: "file"; name: string };
-
-type KernelEvent = RunEvent | ({ type: "pause" } & Wish) | { type: "sleep"; seconds: number };
+type KernelEvent =
+  RunEvent | ({ type: "pause" } & Need) | { type: "sleep"; seconds: number } | { type: "random" };
 
 /** Thrown through Python's stack, where no `except` can catch it. */
 class Pause {
-  constructor(readonly wish: Wish) {}
+  constructor(readonly need: Need) {}
 }
 
-export class Interpreter {
-  private readonly installed = new Set(["core"]);
-  private readonly files: Map<string, Bytes | Asset>;
-  private restore: () => void;
-  private dirty = false;
-  /** The address of pycore.kernel, which is in the kept memory. */
+export class Interpreter implements Commands, protocol.Connection {
+  onEvent: (event: RunEvent) => void = () => {};
+  /** The snapshot that it started from, unless it started the long way. */
+  origin: protocol.Connection["origin"];
+  private readonly memory: Memory;
+  private readonly files: Files;
+  private readonly installed = new Set<string>();
+  private state: State;
+  /** What has happened since the remembered state. */
+  private since: "nothing" | "run" | "crash" = "nothing";
+  /** The address of pycore.kernel, which is in the remembered memory. */
   private kernel = 0;
-  private precompiled = "";
   private onPrint: (stream: Stream, bytes: Bytes) => void = () => {};
-  private onEvent: (event: KernelEvent) => void = () => {};
+  private onKernelEvent: (event: KernelEvent) => void = () => {};
 
-  static async start(
-    start: protocol.Start,
-    supply: (need: protocol.Need) => Promise<Bytes>,
-  ): Promise<Interpreter> {
-    return new Interpreter(await boot(start), start.manifest, !(await start.snapshot), supply);
+  static async start(start: protocol.Start): Promise<Interpreter> {
+    const interpreter = new Interpreter(await boot(start.wasm), start.manifest);
+    install(interpreter.pyodide.module.FS, await start.core);
+    const snapshot = await start.snapshot;
+    if (snapshot) {
+      await interpreter.loadDecoded(snapshot);
+      interpreter.origin = { id: snapshot.id, state: snapshot.state };
+    } else {
+      interpreter.startPython();
+    }
+    return interpreter;
   }
 
   private constructor(
-    private readonly module: Emscripten,
-    private readonly manifest: protocol.Manifest,
-    /** It started the long way, and has not yet given a snapshot. */
-    private isNew: boolean,
-    private readonly supply: (need: protocol.Need) => Promise<Bytes>,
+    private readonly pyodide: Pyodide,
+    manifest: protocol.Manifest,
   ) {
-    this.files = new Map(Object.entries(manifest.files));
-    const devices = makeDevices(this.module.FS, [
+    const { FS } = pyodide.module;
+    this.memory = new Memory(pyodide.module);
+    this.files = new Files(FS, manifest.files, (name) => {
+      throw new Pause({ need: "file", name });
+    });
+    const open = makeDevices(FS, [
       (bytes) => this.onPrint("out", bytes),
       (bytes) => this.onPrint("err", bytes),
-      (bytes) => this.onEvent(JSON.parse(UTF8.decode(bytes))),
+      (bytes) => this.onKernelEvent(JSON.parse(UTF8.decode(bytes))),
     ]);
-    openStreams(this.module.FS, devices);
-    if (isNew) this.callQuietly("start");
-    this.restore = this.remember();
+    this.state = { length: 0, packs: [], links: [], folder: WORK, open };
   }
 
-  /** What makes the next start quick. It is given once, and not after a pack has gone in. */
-  snapshot(): Snapshot | undefined {
-    this.tidy();
-    if (!this.isNew || this.installed.size > 1) return undefined;
-    this.isNew = false;
-    this.callAndKeep("rehearse");
-    return copyMemory(this.module);
+  async call<Name extends keyof Commands>(
+    name: Name,
+    ...values: Parameters<Commands[Name]>
+  ): Promise<protocol.Reply<Name>> {
+    return Reflect.apply(this[name], this, values);
   }
 
-  /** Undo the last run. `run` does so too, but the time is better spent while nobody waits. */
-  tidy(): void {
-    if (this.dirty) this.restore();
-    this.dirty = false;
+  close(): void {}
+
+  install(name: string, pack: Bytes): void {
+    install(this.pyodide.module.FS, pack);
+    this.installed.add(name);
   }
 
-  /** Compile a program into the kept memory, unless it is there already. */
-  precompile({ code, uses }: Request): void {
-    const key = JSON.stringify([code, uses]);
-    if (key === this.precompiled) return;
-    this.precompiled = key;
-    this.callAndKeep("precompile", { code, uses });
+  supply(name: string, contents: Bytes): void {
+    this.files.supply(name, contents);
+    this.restoreFiles();
   }
 
-  async run(request: Request, emit: (event: RunEvent) => void): Promise<Outcome> {
-    for (;;) {
-      const libraries = this.countLibraries();
-      const end = this.attempt(request, emit);
-      // A library that was linked in mid-run would outlive the memory that it was given.
-      const damaged = this.countLibraries() !== libraries;
-      const spent = damaged || this.module.HEAPU8.length > LARGE_MEMORY;
-      if (typeof end === "string") return { status: end, spent };
-      if (end.need === "input") return { status: "waiting", spent, readings: end.readings };
-      if (damaged) throw new Error("a program linked a library of its own");
-      if (end.need === "file") {
-        this.files.set(end.name, await this.supply({ file: end.name }));
-      } else {
-        await this.prepare(end.packs, end.imports);
-      }
-      emit({ type: "restart" });
-    }
+  setUploads(files: Record<string, Bytes>): void {
+    this.files.setUploads(files);
+    this.restoreFiles();
   }
 
-  private attempt(
-    { uploads = {}, ...request }: Request,
-    emit: (event: RunEvent) => void,
-  ): "done" | "error" | Wish {
-    const { FS } = this.module;
-    const files = new Map([...this.files, ...Object.entries(uploads)]);
-    const printer = new Printer(emit, (ticker) => this.setTicker(ticker));
-    const limits = new Limits();
-    let end: "done" | "error" = "done";
-    const show = (event: RunEvent) => {
-      printer.flush();
-      if (event.type === "error") end = "error";
-      emit(event);
-    };
+  async load(stored: Blob | Bytes, id: string): Promise<State | undefined> {
+    const snapshot = await decodeSnapshot(stored).catch(() => undefined);
+    if (snapshot?.id !== id) return undefined;
+    await this.loadDecoded(snapshot);
+    return snapshot.state;
+  }
+
+  async apply({
+    state,
+    pages,
+    files,
+    revertedPages,
+    revertedFiles,
+  }: protocol.Patch): Promise<void> {
+    const isLonger = state.length > this.state.length;
+    this.memory.amend(pages, revertedPages);
+    this.files.amend(files, revertedFiles);
+    const isOverwritten = await this.enter(state);
+    const isIntact = this.since === "nothing" && !isOverwritten && !isLonger;
+    this.restore(isIntact ? [...pages.numbers, ...revertedPages] : undefined);
+  }
+
+  run(request: Request, goesOn: boolean): Outcome {
+    const { pyodide, onEvent } = this;
+    const [printer, limits] = [new Printer(onEvent), new Limits()];
+    const deadline = performance.now() + (request.patience ?? Number.POSITIVE_INFINITY);
+    let end: Outcome["end"] = "done";
+    let isRandom = false;
     this.onPrint = (stream, bytes) => {
       limits.countText(bytes);
       printer.write(stream, bytes);
     };
-    this.onEvent = (event) => {
-      printer.flush();
+    this.onKernelEvent = (event) => {
+      if (event.type !== "line") printer.flush();
       if (event.type === "pause") throw new Pause(event);
-      if (event.type === "sleep") return sleep(event.seconds);
+      if (event.type === "sleep") return sleep(event.seconds, deadline);
+      if (event.type === "random") isRandom = true;
+      if (event.type === "error") end = "error";
+      if (event.type === "random") return;
       limits.countEvent(event);
-      show(event);
+      onEvent(event);
     };
 
-    this.tidy();
-    this.dirty = true;
-    layOutWork(FS, files, (name) => {
-      throw new Pause({ need: "file", name });
-    });
+    if (!goesOn) this.undo();
+    this.since = "run";
+    pyodide.hasReadClock = false;
+    this.setTicker(tickerFor(printer, deadline));
     try {
-      if (!this.call("run", request)) throw new Halt("The program broke Python's own workings.");
+      if (!this.callKernel("run", request))
+        throw new Halt("The program broke Python's own workings.");
     } catch (thrown) {
-      if (thrown instanceof Pause) return thrown.wish;
-      show(explainCrash(thrown));
-    } finally {
       printer.flush();
+      this.since = "crash";
+      end = thrown instanceof Pause ? thrown.need : "crash";
+      if (end === "crash") onEvent(explainCrash(thrown));
     }
-    for (const event of limits.offer(written(FS, files))) show(event);
-    return end;
+    printer.flush();
+    this.setTicker(undefined);
+    if (typeof end === "string") limits.offer(this.written()).forEach(onEvent);
+    isRandom ||= pyodide.hasReadClock;
+    return { end, isRandom, isBloated: this.memory.surplus > MOST_SURPLUS };
   }
 
-  private async prepare(packs: string[], imports: string[]): Promise<void> {
-    const needed = new Set(packs.flatMap((name) => this.manifest.packs[name]?.needs ?? []));
-    const names = [...needed].filter((name) => !this.installed.has(name));
-    const contents = Promise.all(names.map((pack) => this.supply({ pack })));
-    this.tidy();
-    for (const pack of await contents) install(this.module.FS, pack);
-    for (const name of names) this.installed.add(name);
-    this.callAndKeep("prepare", imports);
+  prepare(imports: string[]): Delta | Need {
+    return this.extend("prepare", imports);
   }
 
-  private remember(): () => void {
-    const [memory, restoreStreams] = [copyMemory(this.module), rememberStreams(this.module.FS)];
-    clearWork(this.module.FS);
-    return () => {
-      restoreMemory(this.module, memory);
-      restoreStreams();
-      clearWork(this.module.FS);
+  precompile(request: Request): Delta | Need {
+    return this.extend("precompile", request);
+  }
+
+  keep(most: number): Delta | undefined {
+    if (this.since === "crash") this.undo();
+    return this.pyodide.hasMadeCallback ? undefined : this.capture(most);
+  }
+
+  undo(): void {
+    if (this.since !== "nothing") this.restore();
+  }
+
+  async snapshot(): ReturnType<Commands["snapshot"]> {
+    this.undo();
+    if (!this.origin) this.callQuietly("rehearse");
+    const pages = this.memory.captureAll();
+    this.state = { ...this.state, length: this.memory.length };
+    this.restore([]);
+    const id = `${Date.now()}-${crypto.getRandomValues(new Uint32Array(1))}`;
+    this.origin ??= { id, state: this.state };
+    return { id, state: this.state, bytes: await encodeSnapshot({ id, state: this.state, pages }) };
+  }
+
+  private startPython(): void {
+    if (this.pyodide.module.callMain()) throw new Error("its interpreter did not start");
+    this.restoreFiles();
+    this.callQuietly("start");
+    this.memory.captureAll();
+    this.state.length = this.memory.length;
+    this.restore([]);
+  }
+
+  private async loadDecoded({ state, pages }: protocol.Snapshot): Promise<void> {
+    this.memory.rebase(pages);
+    this.files.forget();
+    this.kernel = 0;
+    await this.enter(state);
+    this.restore();
+  }
+
+  /** Remember `state`, and link its libraries. Return whether that has written to the memory. */
+  private enter(state: State): Promise<boolean> {
+    this.state = state;
+    this.memory.resize(state.length);
+    return this.pyodide.linker.replay(state.links);
+  }
+
+  /** Go back to the remembered state. Of the memory, only `pages` need it, if they are given. */
+  private restore(pages?: number[]): void {
+    this.memory.restore(pages);
+    this.pyodide.linker.rewind(this.state.links);
+    this.restoreFiles();
+    this.pyodide.hasMadeCallback = false;
+    this.since = "nothing";
+  }
+
+  private restoreFiles(): void {
+    this.files.restore(this.state.folder, this.state.open);
+  }
+
+  private capture(most: number): Delta | undefined {
+    const pages = this.memory.capture(most);
+    if (!pages) return undefined;
+    const files = this.files.compare();
+    this.files.amend(files);
+    this.state = {
+      length: this.memory.length,
+      packs: [...this.installed].sort(),
+      links: this.pyodide.linker.journal,
+      folder: this.pyodide.module.FS.cwd(),
+      open: this.files.open,
     };
+    this.since = "nothing";
+    return { state: this.state, pages, files };
   }
 
-  /** Make what the call does part of the state that every run starts from. */
-  private callAndKeep(name: string, request?: unknown): void {
-    this.tidy();
-    this.callQuietly(name, request);
-    this.restore = this.remember();
+  /** Make what a call does to the memory part of the remembered state. */
+  private extend(name: string, request: unknown): Delta | Need {
+    this.undo();
+    try {
+      this.callQuietly(name, request);
+    } catch (thrown) {
+      if (thrown instanceof Pause) return thrown.need;
+      throw thrown;
+    }
+    this.files.restore(this.state.folder, this.files.open);
+    return this.capture(Number.POSITIVE_INFINITY) as Delta;
+  }
+
+  private written(): [string, Bytes][] {
+    return [...this.files.compare()].flatMap(([path, entry]) =>
+      entry?.contents && path.startsWith(`${WORK}/`)
+        ? [[path.slice(WORK.length + 1), entry.contents]]
+        : [],
+    );
   }
 
   private callQuietly(name: string, request: unknown = null): void {
@@ -187,13 +266,17 @@ export class Interpreter {
     this.onPrint = (_, bytes) => {
       printed += UTF8.decode(bytes);
     };
-    this.module.FS.chdir("/likelab"); // Away from any module of the reader's.
-    if (!this.call(name, request)) throw new Error(printed);
+    this.onKernelEvent = (event) => {
+      if (event.type === "pause") throw new Pause(event);
+    };
+    this.since = "run";
+    this.pyodide.module.FS.chdir("/likelab"); // Away from any module of the reader's.
+    if (!this.callKernel(name, request)) throw new Error(printed);
   }
 
   /** Call a function of pycore.kernel, and return whether it ended without an exception. */
-  private call(name: string, request: unknown): boolean {
-    const { module } = this;
+  private callKernel(name: string, request: unknown): boolean {
+    const { module } = this.pyodide;
     writeRequest(module.FS, request);
     const stack = module.stackSave();
     try {
@@ -208,18 +291,31 @@ export class Interpreter {
     }
   }
 
-  private setTicker(ticker: object | undefined): void {
-    this.module.Py_EmscriptenSignalBuffer = ticker;
-    this.module.HEAPU8[this.module._Py_EMSCRIPTEN_SIGNAL_HANDLING] = ticker ? 1 : 0;
-  }
-
-  private countLibraries(): number {
-    return Object.keys(this.module.LDSO.loadedLibsByHandle).length;
+  private setTicker(ticker: (() => number) | undefined): void {
+    const { module } = this.pyodide;
+    this.pyodide.onTick = ticker ?? (() => 0);
+    module.HEAPU8[module._Py_EMSCRIPTEN_SIGNAL_HANDLING] = ticker ? 1 : 0;
   }
 }
 
-function sleep(seconds: number): void {
+/** Python's check for signals is the only timer that works in the middle of a run. */
+function tickerFor(printer: Printer, deadline: number): () => number {
+  let ticks = 0;
+  let nextSample = performance.now() + SAMPLE_MS;
+  return () => {
+    if (++ticks % TICKS_PER_READING) return 0;
+    const now = performance.now();
+    printer.flushIfDue(now);
+    if (now > deadline) throw new Pause({ need: "time" });
+    if (now < nextSample) return 0;
+    nextSample = now + SAMPLE_MS;
+    return SIGVTALRM;
+  };
+}
+
+function sleep(seconds: number, deadline: number): void {
   const until = performance.now() + seconds * 1000;
+  if (until > deadline) throw new Pause({ need: "time" });
   try {
     const { buffer } = new WebAssembly.Memory({ shared: true, initial: 1, maximum: 1 });
     Atomics.wait(new Int32Array(buffer), 0, 0, seconds * 1000);

@@ -1,23 +1,123 @@
 /**
- * Keep a copy of the interpreter's memory, and put it back after each run.
+ * Remember the interpreter's memory, put it back after a run, or find what a run has changed.
  *
  * This is why nothing leaks from one run into the next, and why a run can be abandoned at any
- * point, even by a stack overflow inside C.
+ * point, even by a stack overflow inside C. The stack is empty between runs, and is left out.
  */
 
-import type { Emscripten } from "./emscripten";
-import type { Snapshot } from "./protocol";
+import type { Emscripten } from "../pyodide/emscripten";
+import { gather, PAGE, pageAt } from "./pages";
+import type { Bytes, Pages } from "./protocol";
 
-export function copyMemory(module: Emscripten): Snapshot {
-  const highAt = module._emscripten_stack_get_base();
-  return {
-    low: module.HEAPU8.slice(0, module._emscripten_stack_get_end()),
-    high: module.HEAPU8.slice(highAt, module._sbrk(0) >>> 0),
-    highAt,
-  };
+type Page = Int32Array<ArrayBuffer>;
+
+const WORDS = PAGE / 4;
+const ZEROS: Page = new Int32Array(WORDS);
+
+export class Memory {
+  /** The pages of the snapshot, by number. One that is absent holds zeros. */
+  private base: (Page | undefined)[] = [];
+  /** The remembered pages that differ from the snapshot's. */
+  private readonly changed = new Map<number, Page>();
+  /** How many pages the remembered heap reaches to. */
+  length = 0;
+  private readonly stack: [first: number, end: number];
+
+  constructor(private readonly module: Emscripten) {
+    this.stack = [
+      Math.ceil(module._emscripten_stack_get_end() / PAGE),
+      Math.floor(module._emscripten_stack_get_base() / PAGE),
+    ];
+  }
+
+  /** How many bytes Python holds beyond those that are remembered. It never gives any back. */
+  get surplus(): number {
+    return this.module.HEAPU8.length - this.length * PAGE;
+  }
+
+  /** Remember the pages of a snapshot, and nothing else. */
+  rebase({ numbers, bytes }: Pages): void {
+    this.base = new Array((numbers.at(-1) ?? 0) + 1);
+    numbers.forEach((number, at) => {
+      this.base[number] = new Int32Array(bytes.buffer, bytes.byteOffset + at * PAGE, WORDS);
+    });
+    this.changed.clear();
+  }
+
+  /** Remember other contents for `pages`, and the snapshot's for those that are `reverted`. */
+  amend({ numbers, bytes }: Pages, reverted: Iterable<number> = []): void {
+    for (const number of reverted) this.changed.delete(number);
+    numbers.forEach((number, at) => {
+      const page = this.changed.get(number) ?? new Int32Array(WORDS);
+      page.set(new Int32Array(bytes.buffer, bytes.byteOffset + at * PAGE, WORDS));
+      this.changed.set(number, page);
+    });
+  }
+
+  /** Make room for a heap of `length` pages. */
+  resize(length: number): void {
+    this.length = length;
+    if (this.surplus < 0 && !this.module.growMemory(length * PAGE)) {
+      throw new RangeError("the device has too little memory");
+    }
+  }
+
+  /** Copy back what is remembered: all of it, or just the pages with these numbers. */
+  restore(numbers: Iterable<number> = this.numbers(this.length)): void {
+    const heap = new Int32Array(this.module.HEAPU8.buffer);
+    for (const number of numbers) {
+      if (number < this.length) heap.set(this.remembered(number), number * WORDS);
+    }
+  }
+
+  /** Remember the memory as it is, and return what is new, unless that takes over `most` bytes. */
+  capture(most: number): Pages | undefined {
+    const pages = this.find((number) => (number < this.length ? this.remembered(number) : null));
+    const added = [...pages.keys()].filter((number) => !this.changed.has(number));
+    if ((this.changed.size + added.length) * PAGE > most) return undefined;
+    const gathered = gather(pages);
+    this.amend(gathered);
+    this.length = this.usedLength();
+    return gathered;
+  }
+
+  /** Remember the memory as it is, as a new snapshot, and return its pages. */
+  captureAll(): Pages {
+    const pages = gather(this.find(() => ZEROS));
+    this.rebase(pages);
+    this.length = this.usedLength();
+    return pages;
+  }
+
+  /** Return views of the pages in use that are not as `expected`. */
+  private find(expected: (number: number) => Page | null): Map<number, Bytes> {
+    const { HEAPU8 } = this.module;
+    const heap = new Int32Array(HEAPU8.buffer);
+    const found = new Map<number, Bytes>();
+    for (const number of this.numbers(this.usedLength())) {
+      const page = expected(number);
+      if (!page || differs(heap, number * WORDS, page)) found.set(number, pageAt(HEAPU8, number));
+    }
+    return found;
+  }
+
+  private remembered(number: number): Page {
+    return this.changed.get(number) ?? this.base[number] ?? ZEROS;
+  }
+
+  private usedLength(): number {
+    return Math.ceil((this.module._sbrk(0) >>> 0) / PAGE);
+  }
+
+  private numbers(length: number): Uint32Array {
+    const [first, end] = this.stack;
+    return new Uint32Array(length - (end - first)).map((_, at) =>
+      at < first ? at : at + end - first,
+    );
+  }
 }
 
-export function restoreMemory(module: Emscripten, { low, high, highAt }: Snapshot): void {
-  module.HEAPU8.set(low);
-  module.HEAPU8.set(high, highAt);
+function differs(heap: Page, start: number, page: Page): boolean {
+  for (let at = 0; at < WORDS; at++) if (heap[start + at] !== page[at]) return true;
+  return false;
 }

@@ -13,24 +13,12 @@ export class Printer {
   private pending = "";
   private windowEnds = 0;
   private sent = 0;
-  /** Python reads `[0]` now and then, to look for signals. It is our only timer in mid-run. */
-  private readonly ticker = Object.defineProperty({}, 0, {
-    get: () => {
-      if (performance.now() >= this.windowEnds) this.flush();
-      return 0;
-    },
-    set: () => {},
-  });
 
-  constructor(
-    private readonly emit: (event: RunEvent) => void,
-    private readonly setTicker: (ticker: object | undefined) => void,
-  ) {}
+  constructor(private readonly emit: (event: RunEvent) => void) {}
 
   write(stream: Stream, bytes: Bytes): void {
     if (stream !== this.stream) this.flush();
     this.stream = stream;
-    const wasEmpty = !this.pending;
     this.pending += this.decoder.decode(bytes, { stream: true });
     const now = performance.now();
     if (now >= this.windowEnds) {
@@ -38,13 +26,16 @@ export class Printer {
       this.sent = 0;
     }
     if (this.sent++ < BURST) this.flush();
-    else if (wasEmpty) this.setTicker(this.ticker);
+  }
+
+  /** Send the end of a flood, though the program has gone on to other work. */
+  flushIfDue(now: number): void {
+    if (now >= this.windowEnds) this.flush();
   }
 
   flush(): void {
     if (!this.pending) return;
     this.emit({ type: "text", stream: this.stream, text: this.pending });
     this.pending = "";
-    this.setTicker(undefined);
   }
 }

@@ -19,27 +19,40 @@ export interface Manifest {
   files: Record<string, Asset>;
 }
 
-export interface Request {
+/** All that decides what one cell does, given the state that the cells above have left. */
+export interface Program {
   code: string;
   /** Hexadecimal. It decides all the randomness that the program does not seed itself. */
   seed: string;
+  /** What tracebacks call a cell that shares its state with others. */
+  name?: string;
   /** Where the program starts, within the course's files. */
   folder?: string;
   /** Values are printed as IPython prints them. */
   isNotebook?: boolean;
-  uses?: { name: string; code: string }[];
+  /** The cells below go on even if it ends in an error. */
+  mayRaise?: boolean;
   positions?: Record<string, number>;
   /** Each moved control's starting value at the time. */
   starts?: Record<string, number>;
   answers?: string[];
   /** What the clocks said, up to the last question. */
   readings?: string[];
+  /** The build wants to know which files it uses. */
+  survey?: boolean;
+}
+
+export interface Request extends Program {
+  /** Other cells go on from the state that this one leaves. */
+  isContinued?: boolean;
+  /** The code of the cells that will follow, whose imports are best made now. */
+  ahead?: string[];
   /** A control has asked for this run, and so is likely to ask for the same program again. */
   isMove?: boolean;
+  /** Give up after so many milliseconds. */
+  patience?: number;
   /** With a rubric the code is graded. */
   rubric?: unknown;
-  /** The reader's own files. */
-  uploads?: Record<string, Bytes>;
 }
 
 export type Control = { label: string; start: number; value: number } & (
@@ -59,27 +72,118 @@ export type RunEvent =
   | { type: "control"; control: Control }
   | ({ type: "verdict" } & Verdict)
   | { type: "file"; name: string; bytes: Bytes }
+  /** The program has reached this line of its cell, for the first time or at this moment. */
+  | { type: "line"; line: number }
   /** The run begins again from the top, and will repeat what it has shown. */
   | { type: "restart" };
 
+/** What a run has been abandoned for. It can start again once that is there. */
+export type Need =
+  | { need: "input"; readings: string[] }
+  | { need: "imports"; imports: string[]; packs: string[] }
+  | { need: "file"; name: string }
+  | { need: "time" };
+
 export interface Outcome {
-  status: "done" | "error" | "waiting";
-  /** The interpreter should be replaced: it has grown large, or cannot be put back. */
-  spent: boolean;
-  /** For the request that continues a run which is waiting. */
-  readings?: string[];
+  /** A crash is an error below the level of Python, which leaves no state to go on from. */
+  end: "done" | "error" | "crash" | Need;
+  /** The result depends on the seed or on the time. */
+  isRandom: boolean;
+  /** The interpreter holds so much memory that it should be replaced. */
+  isBloated: boolean;
+}
+
+export interface Pages {
+  numbers: Uint32Array<ArrayBuffer>;
+  bytes: Bytes;
+}
+
+/** A folder, a link or a file. A file of the course has its name in place of its contents. */
+export interface FileEntry {
+  mode: number;
+  time: number;
+  contents?: Bytes;
+  course?: string;
+  link?: string;
+}
+
+export interface OpenFile {
+  fd: number;
+  /** Its path, or the file itself if that has been deleted. */
+  file: string | FileEntry;
+  flags: number;
+  position: number;
+}
+
+/** What an interpreter has between runs, besides its memory and its files. */
+export interface State {
+  /** How many pages the heap reaches to. */
+  length: number;
+  packs: string[];
+  /** The linker's journal. */
+  links: string[];
+  folder: string;
+  open: OpenFile[];
+}
+
+/** An interpreter that has run none of the reader's code. Pages of zeros are left out. */
+export interface Snapshot {
+  id: string;
+  state: State;
+  pages: Pages;
+}
+
+/** What a run has changed. A file that it deleted is null. */
+export interface Delta {
+  state: State;
+  pages: Pages;
+  files: Map<string, FileEntry | null>;
+}
+
+/** The way from one state to another. What is reverted is again as it was in the snapshot. */
+export interface Patch extends Delta {
+  revertedPages: number[];
+  revertedFiles: string[];
+}
+
+/** What an interpreter can be told to do. It does one thing at a time, in order. */
+export interface Commands {
+  install(name: string, pack: Bytes): void;
+  supply(name: string, contents: Bytes): void;
+  setUploads(files: Record<string, Bytes>): void;
+  /** Go to the state in a snapshot, whose packs are installed, and return it if it was whole. */
+  load(snapshot: Blob | Bytes, id: string): Promise<State | undefined>;
+  apply(patch: Patch): Promise<void>;
+  /** Run from the remembered state, or from where the last run ended. */
+  run(request: Request, goesOn: boolean): Outcome;
+  /** Import modules. The result is a need for more packs, or else what has changed. */
+  prepare(imports: string[]): Delta | Need;
+  precompile(request: Request): Delta | Need;
+  /** Remember where the last run ended, unless that would take over `most` bytes. */
+  keep(most: number): Delta | undefined;
+  /** Undo the last run. `run` does so too, but the time is better spent while nobody waits. */
+  undo(): void;
+  /** Make a snapshot of the remembered state, which takes the place of the one that was loaded. */
+  snapshot(): Promise<{ id: string; state: State; bytes: Blob | Bytes }>;
+}
+
+export type Command = [name: keyof Commands, ...Parameters<Commands[keyof Commands]>];
+
+export type Reply<Name extends keyof Commands> = Awaited<ReturnType<Commands[Name]>>;
+
+/** An interpreter, in this thread or in a worker. */
+export interface Connection {
+  /** The snapshot that it started from, unless it started the long way. */
+  readonly origin: Omit<Snapshot, "pages"> | undefined;
+  onEvent(event: RunEvent): void;
+  call<Name extends keyof Commands>(
+    name: Name,
+    ...values: Parameters<Commands[Name]>
+  ): Promise<Reply<Name>>;
+  close(reason?: unknown): void;
 }
 
 export type Part = "script" | "wasm" | "core" | "snapshot";
-
-export type Need = { pack: string } | { file: string } | { part: Part };
-
-/** Python's memory just after it started, less the stack that lies between the two parts. */
-export interface Snapshot {
-  low: Bytes;
-  high: Bytes;
-  highAt: number;
-}
 
 /** What Python starts from. It gets on with whatever has arrived. */
 export interface Start {
@@ -102,19 +206,17 @@ export interface Launched {
 }
 
 export type ToWorker =
-  { type: "run"; request: Request } | { type: "supply"; id: number; bytes: Bytes };
+  { type: "command"; command: Command } | { type: "part"; part: Part; bytes: Bytes };
 
 export type FromWorker =
-  | { type: "ready"; fromSnapshot: boolean }
-  | { type: "snapshot"; bytes: Bytes }
-  | { type: "need"; id: number; need: Need }
+  | { type: "need"; part: Part }
   | { type: "event"; event: RunEvent }
-  | { type: "finished"; outcome: Outcome }
+  /** The first reply is the connection's `origin`. Each later one answers a command. */
+  | { type: "reply"; reply: unknown }
   | { type: "failed"; reason: string };
 
 /** The worker's way to the page. */
 export interface Link {
   send(message: FromWorker, transfer?: Transferable[]): void;
-  supply(need: Need): Promise<Bytes>;
-  onRun(request: Request): void;
+  onCommand(command: Command): void;
 }

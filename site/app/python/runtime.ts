@@ -1,35 +1,43 @@
-/** The page's Python: one worker, a queue of runs, and a spare worker for after a Stop. */
+/** The page's Python: a session whose interpreters are workers, with a spare for after a Stop. */
 
 import { pause } from "../dom";
 import { dismiss, notify } from "../notices";
 import { type Early, site } from "../site";
-import { forgetKept, keep, prefetch } from "./assets";
+import { forgetKept, keep, prefetch, take } from "./assets";
 import { Client } from "./client";
-import { LoadError } from "./download";
-import type { Outcome, Request, RunEvent } from "./protocol";
+import { deviceSnapshots, snapshotsWritten } from "./device-snapshots";
+import { downloadPlain, LoadError } from "./download";
+import type { Asset, Bytes } from "./protocol";
+import { BUDGET, type Ending, type Job, Session } from "./session";
 
 /** A run that has gone on so long may well be stopped, so a spare starts to get ready. */
 const LONG_RUN_MS = 400;
 const QUIET_MS = 200;
+const SMALL_DEVICE_GB = 4;
 
 export type Phase = "off" | "loading" | "ready" | "failed";
-
-export interface Job {
-  request: Request;
-  signal: AbortSignal;
-  onStart(): void;
-  onEvent(event: RunEvent): void;
-}
 
 class Runtime extends EventTarget {
   phase: Phase = "off";
   /** Settles once Python has started, nobody waits for it, and the next visit's needs are stored. */
   readonly settled: Promise<unknown>;
   private onSettled: (stored: Promise<unknown>) => void = () => {};
-  private current: Promise<Client> | undefined;
-  private working: Client | undefined;
   private spare: Client | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
+  private jobs = 0;
+  private latest: Promise<unknown> = Promise.resolve();
+  private resting: ReturnType<typeof setTimeout> | undefined;
+  private readonly session = new Session(
+    {
+      manifest: site.python,
+      snapshots: deviceSnapshots,
+      connect: () => this.connect(),
+      pack: async (name) => take(assetIn(site.python.packs, name)),
+      file: async (name) => downloadPlain(assetIn(site.python.files, name)),
+    },
+    ((navigator as { deviceMemory?: number }).deviceMemory ?? 8) < SMALL_DEVICE_GB
+      ? BUDGET / 2
+      : BUDGET,
+  );
 
   constructor() {
     super();
@@ -40,92 +48,96 @@ class Runtime extends EventTarget {
 
   /** A run is waiting for a package or a file, and stopping it would waste that time. */
   get isImporting(): boolean {
-    return this.working?.isImporting ?? false;
+    return this.session.isImporting;
   }
 
+  /** Start Python, with the page's packages if the device has a snapshot of them. */
   warm(): void {
-    this.client().catch(() => {}); // It has been reported.
+    this.session.warm(site.packs).then(
+      () => this.onSettled(this.quiet().then(() => this.store())),
+      () => {}, // It has been reported, or the run that needs it will.
+    );
   }
 
   /** Start on packs that a run is known to need, alongside Python itself. */
   prefetch(packs: string[]): void {
-    for (const asset of packs.flatMap((name) => site.python.packs[name] ?? [])) {
-      prefetch(asset).catch(() => {}); // The run will try again, and report it.
+    for (const name of packs.filter((name) => !this.session.has(name))) {
+      const asset = site.python.packs[name];
+      if (asset) prefetch(asset).catch(() => {}); // The run will try again, and report it.
     }
+  }
+
+  setUploads(files: Record<string, Bytes>): void {
+    this.session.setUploads(files);
   }
 
   /** Run a job in its turn. It rejects at once if its signal is aborted. */
-  run(job: Job): Promise<Outcome> {
-    const outcome = this.queue.then(() => this.perform(job));
-    this.queue = outcome.catch(() => {});
+  async run(job: Job & { signal: AbortSignal }): Promise<Ending> {
+    if (this.phase === "off" || this.phase === "failed") this.warm();
+    clearTimeout(this.resting);
+    const timer = setInterval(() => {
+      if (this.phase === "ready" && this.session.isRunning) this.spare ??= newClient();
+    }, LONG_RUN_MS);
     const aborted = new Promise<never>((_, reject) => {
       job.signal.addEventListener("abort", () => reject(job.signal.reason));
     });
-    return Promise.race([outcome, aborted]);
-  }
-
-  private async perform({ request, signal, onStart, onEvent }: Job): Promise<Outcome> {
-    signal.throwIfAborted();
-    const client = await this.client();
-    signal.throwIfAborted();
-    const stop = () => client.close(signal.reason);
-    signal.addEventListener("abort", stop);
-
-    const timer = setInterval(() => {
-      if (!client.isImporting) this.spare ??= newClient();
-    }, LONG_RUN_MS);
-    let spent = true;
-    this.working = client;
+    this.jobs++;
+    const ending = Promise.race([this.session.run(job), aborted]);
+    this.latest = ending.catch(() => {});
     try {
-      onStart();
-      const outcome = await client.run(request, onEvent);
-      spent = outcome.spent;
-      return outcome;
+      return await ending;
     } finally {
-      this.working = undefined;
       clearInterval(timer);
-      signal.removeEventListener("abort", stop);
-      if (spent) {
-        client.close();
-        this.current = undefined;
-        this.warm();
-      } else {
-        this.quiet().then(keep);
-      }
+      if (this.phase !== "failed") this.session.warm().catch(() => {});
+      if (!--this.jobs) this.resting = setTimeout(() => this.rest(), QUIET_MS);
     }
   }
 
-  private client(): Promise<Client> {
-    this.current ??= this.start().catch((error) => {
-      this.current = undefined;
+  private async rest(): Promise<void> {
+    if (this.phase !== "ready") return;
+    await this.store();
+    await this.session.saveLateImports().catch(() => {}); // The next visit will import them.
+  }
+
+  private async store(): Promise<void> {
+    const saved = this.session.save().catch(() => {}); // The next visit will start the long way.
+    if (!this.jobs) await saved;
+    await snapshotsWritten();
+    await keep();
+  }
+
+  private async connect(): Promise<Client> {
+    const isAwaited = this.session.isClosed;
+    try {
+      if (typeof WebAssembly === "undefined") throw new Error("this browser has WebAssembly off");
+      if (isAwaited) this.enter("loading");
+      dismiss("python");
+      const client = await this.start();
+      this.enter("ready");
+      return client;
+    } catch (error) {
       this.enter("failed");
       notify("python", explain(error), { Retry: () => this.warm() });
       throw error;
-    });
-    return this.current;
+    }
   }
 
   private async start(): Promise<Client> {
-    if (typeof WebAssembly === "undefined") throw new Error("this browser has WebAssembly off");
     const client = this.spare ?? newClient();
     this.spare = undefined;
-    this.enter("loading");
-    dismiss("python");
     try {
       await client.ready;
+      return client;
     } catch (error) {
       if (error instanceof LoadError || !(await forgetKept())) throw error;
       return this.start();
     }
-    this.enter("ready");
-    this.onSettled(client.rested.then(() => this.quiet()).then(keep));
-    return client;
   }
 
   /** Wait for the runs that have been asked for, unless they go on and on. */
   private async quiet(): Promise<void> {
     await pause();
-    await Promise.race([this.queue, pause(10_000)]);
+    await Promise.race([this.latest, pause(10_000)]);
     await pause(QUIET_MS);
   }
 
@@ -133,6 +145,12 @@ class Runtime extends EventTarget {
     this.phase = phase;
     this.dispatchEvent(new Event("change"));
   }
+}
+
+function assetIn(assets: Record<string, Asset>, name: string): Asset {
+  const asset = assets[name];
+  if (!asset) throw new Error("the worker asked for something that this site lacks");
+  return asset;
 }
 
 function newClient(): Client {

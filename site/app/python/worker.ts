@@ -2,8 +2,7 @@
 
 import { buffersOf, unpack } from "../figures/spec";
 import { Interpreter } from "./interpreter";
-import type { Bytes, Link, Need, Request, RunEvent, Start } from "./protocol";
-import { layOutSnapshot } from "./snapshot";
+import type { Command, Delta, Link, Reply, RunEvent, Start } from "./protocol";
 
 /** Ways to the network, to what the origin stores, and to another realm that has them. */
 const FORBIDDEN = [
@@ -12,32 +11,12 @@ const FORBIDDEN = [
   ...["webkitRequestFileSystem", "webkitRequestFileSystemSync", "Worker", "importScripts"],
   ...["handover", "onmessage"],
 ];
-const IDLE_MS = 150;
 /** Copying memory back while the page draws a result would slow the drawing. */
 const DRAWING_MS = 4;
 
 const { link, start } = (self as unknown as { handover: { link: Link; start: Start } }).handover;
 let interpreter: Interpreter;
-let idle: ReturnType<typeof setTimeout> | undefined;
-
-function fail(error: unknown): void {
-  link.send({ type: "failed", reason: String(error) });
-}
-
-/** A run is undone, and the one snapshot is taken, while nobody waits. */
-function rest(): void {
-  interpreter.tidy();
-  const snapshot = interpreter.snapshot();
-  if (!snapshot) return;
-  const bytes = layOutSnapshot(snapshot);
-  link.send({ type: "snapshot", bytes }, [bytes.buffer]);
-}
-
-function supply(need: Need): Promise<Bytes> {
-  const bytes = link.supply(need);
-  rest(); // There can be no snapshot once a pack has gone in.
-  return bytes;
-}
+let undoing: ReturnType<typeof setTimeout> | undefined;
 
 /** A figure's numbers are decoded here, so that a million of them do not hold up the page. */
 function show(event: RunEvent): void {
@@ -49,25 +28,36 @@ function show(event: RunEvent): void {
   }
 }
 
-async function run(request: Request): Promise<void> {
-  clearTimeout(idle);
-  const outcome = await interpreter.run(request, show);
-  link.send({ type: "finished", outcome });
-  if (outcome.spent) return;
-  idle = setTimeout(() => {
-    rest();
-    if (request.isMove && outcome.status === "done") interpreter.precompile(request);
-  }, DRAWING_MS);
+async function obey([name, ...values]: Command): Promise<void> {
+  clearTimeout(undoing);
+  if (name === "undo") {
+    undoing = setTimeout(() => interpreter.undo(), DRAWING_MS);
+    return link.send({ type: "reply", reply: undefined });
+  }
+  const reply = await interpreter.call(name, ...values);
+  if (name === "snapshot") {
+    const made = reply as Reply<"snapshot">;
+    made.bytes = new Blob([made.bytes]); // It is large, and the page need never copy a blob.
+  }
+  const pages = (reply as Partial<Delta> | undefined)?.pages;
+  link.send({ type: "reply", reply }, pages ? [pages.bytes.buffer] : []);
+}
+
+function fail(error: unknown): void {
+  link.send({ type: "failed", reason: String(error) });
 }
 
 async function begin(): Promise<void> {
-  interpreter = await Interpreter.start(start, supply);
+  interpreter = await Interpreter.start(start);
+  interpreter.onEvent = show;
   for (let scope = self; scope; scope = Object.getPrototypeOf(scope)) {
     for (const name of FORBIDDEN) Reflect.deleteProperty(scope, name);
   }
-  link.onRun = (request) => run(request).catch(fail);
-  link.send({ type: "ready", fromSnapshot: Boolean(await start.snapshot) });
-  idle = setTimeout(rest, IDLE_MS);
+  let queue = Promise.resolve();
+  link.onCommand = (command) => {
+    queue = queue.then(() => obey(command)).catch(fail);
+  };
+  link.send({ type: "reply", reply: interpreter.origin });
 }
 
 begin().catch(fail);

@@ -1,0 +1,149 @@
+/** What is known of one cell: its program, where its run has got to, and what it shows. */
+
+import type { Program, Request, RunEvent } from "../python/protocol";
+import { recipeOf } from "../python/recipes";
+
+/**
+ * idle      It has not run, or has been reset.
+ * queued    It is to run, and Python is starting or is running another cell.
+ * running
+ * asking    It waits for an answer to input().
+ * blocked   It waits for a cell above, which has failed or is asking.
+ * done, error, stopped
+ */
+export type State = "idle" | "queued" | "running" | "asking" | "blocked" | Finish;
+type Finish = "done" | "error" | "stopped";
+
+/**
+ * run       The reader has pressed Run or Check, or has given an answer.
+ * move      One of its controls has moved.
+ * follow    A control above it has moved.
+ * update    It is out of date, or a cell below needs it.
+ */
+export type Cause = "run" | "move" | "follow" | "update";
+
+export interface Status {
+  state: State;
+  cause: Cause;
+  /** Why the result on show is not what the cell would now give. */
+  stale: "edited" | "above" | undefined;
+  waitingFor: CellModel | undefined;
+  /** How the cell that it is waiting for stands. */
+  otherState: State | undefined;
+  /** The line that it was stopped at. */
+  line: number | undefined;
+}
+
+/** Shows one run. */
+export interface Screen {
+  add(event: RunEvent): void;
+  /** Python itself has failed. */
+  fail(error: unknown): void;
+  finish(state: State): Promise<void>;
+  /** Another run, or Reset, has taken the cell over. */
+  abandon(): void;
+}
+
+export interface View {
+  /** The code as the reader has it, and where the controls stand. */
+  inputs(): Pick<Program, "code" | "positions" | "starts">;
+  open(cause: Cause, request: Request): Screen;
+  update(status: Status): void;
+}
+
+/** A request, with the cells above as they were when it was made. */
+export interface Attempt {
+  above: Program[];
+  request: Request;
+}
+
+export class CellModel {
+  state: State = "idle";
+  cause: Cause = "run";
+  waitingFor: CellModel | undefined;
+  line: number | undefined;
+  /** How long its last run took, if it has had one. */
+  milliseconds: number | undefined;
+  /** What the result on show came from: the programs of the cells above, and then its own. */
+  shown: Program[] | undefined;
+  /** While it is asking, the attempt that the answer is for. */
+  question: Attempt | undefined;
+  /** The seed, answers and clock readings of its last finished run, or else of the build's. */
+  past: Pick<Program, "seed" | "answers" | "readings"> = { seed: "0" };
+  screen: Screen | undefined;
+  private told: Partial<Status> = {};
+  private latest: Program;
+
+  /** `original` is the program as the course has it. With `hasResult`, the page holds its result. */
+  constructor(
+    readonly view: View,
+    readonly original: Program,
+    public above: CellModel[],
+    private readonly hasResult: boolean,
+  ) {
+    this.latest = original;
+    this.reset();
+  }
+
+  /** This stays the same object for as long as it stays the same program. */
+  get program(): Program {
+    return this.latest;
+  }
+
+  get stale(): Status["stale"] {
+    const { shown, above } = this;
+    if (!shown) return undefined;
+    if (shown.at(-1)?.code !== this.program.code) return "edited";
+    return this.shows([...above, this].map(({ program }) => program)) ? undefined : "above";
+  }
+
+  /** It has a result, and no code has changed under that. */
+  get hasSameCode(): boolean {
+    const codes = [...this.above, this].map(({ program }) => program.code);
+    return this.shown?.length === codes.length && this.shown.every((p, at) => p.code === codes[at]);
+  }
+
+  /** No cell below can run until the reader has done something here. */
+  get isObstacle(): boolean {
+    if (this.state === "asking") return true;
+    return this.state === "error" && !this.original.mayRaise && !!this.shown && !this.stale;
+  }
+
+  shows(chain: Program[]): boolean {
+    const isSame = (program: Program, at: number) => recipeOf(program) === recipeOf(chain[at]);
+    return this.shown?.length === chain.length && this.shown.every(isSame);
+  }
+
+  reset(): void {
+    const { seed, answers } = this.original;
+    this.screen?.abandon();
+    this.past = { seed, answers };
+    const chain = [...this.above, this].map(({ original }) => original);
+    this.shown = this.hasResult ? chain : undefined;
+    this.enter("idle");
+  }
+
+  enter(state: State, waitingFor?: CellModel): void {
+    this.state = state;
+    this.waitingFor = waitingFor;
+    if (state !== "asking") this.question = undefined;
+  }
+
+  /** Take in what the reader has changed. */
+  read(): void {
+    const program = { ...this.original, ...this.view.inputs(), ...this.past };
+    if (recipeOf(program) !== recipeOf(this.latest)) this.latest = program;
+  }
+
+  /** Pass on the status, if it has changed. */
+  tell(): void {
+    const { state, cause, waitingFor } = this;
+    const stale = state === "queued" || state === "running" ? undefined : this.stale;
+    const line = state === "stopped" ? this.line : undefined;
+    const status: Status = { state, cause, stale, waitingFor, otherState: waitingFor?.state, line };
+    const names = Object.keys(status) as (keyof Status)[];
+    if (names.every((name) => status[name] === this.told[name])) return;
+    this.told = status;
+    this.view.update(status);
+  }
+}

@@ -1,0 +1,87 @@
+/**
+ * Instantiate Pyodide's Python from bytes in hand. Pyodide's own loader is left out: it would fetch,
+ * and would build a bridge to JavaScript that takes longer than the rest of a start.
+ */
+
+import createModule from "pyodide/pyodide.asm.mjs";
+import type { Emscripten } from "./emscripten";
+import { Linker } from "./linker";
+
+const MOST_MEMORY = 2 ** 31 - 2 ** 16;
+const ENVIRONMENT = {
+  HOME: "/tmp",
+  MPLBACKEND: "agg",
+  PYTHONHASHSEED: "0",
+  PYTHONPATH: "/lib/python3.14",
+  PYTHON_COLORS: "0",
+};
+/** The imports whose answers differ from one run to the next. */
+const UNREPEATABLE = ["clock_time_get", "emscripten_date_now", "emscripten_get_now", "random_get"];
+
+type Imported = (...values: number[]) => unknown;
+
+export interface Pyodide {
+  module: Emscripten;
+  linker: Linker;
+  /** Called many times a millisecond while Python runs. It returns a signal's number, or 0. */
+  onTick(): number;
+  /** Set whenever Python reads a clock or the system's entropy. */
+  hasReadClock: boolean;
+  /** Set whenever ctypes makes a callback, which lives outside the memory. */
+  hasMadeCallback: boolean;
+}
+
+export async function boot(wasm: Promise<WebAssembly.Module>): Promise<Pyodide> {
+  const pyodide = { onTick: () => 0, hasReadClock: false, hasMadeCallback: false } as Pyodide;
+  let symbols: [imports: WebAssembly.ModuleImports, exports: WebAssembly.Exports] = [{}, {}];
+  pyodide.module = await new Promise<Emscripten>((resolve, reject) => {
+    createModule({
+      noInitialRun: true,
+      noExitRuntime: true,
+      preRun: ({ ENV }) => Object.assign(ENV, ENVIRONMENT),
+      instantiateWasm(imports, receive) {
+        wasm
+          .then(async (compiled) => {
+            const instance = await WebAssembly.instantiate(compiled, ours(imports, pyodide));
+            symbols = [imports.env ?? {}, instance.exports];
+            receive(instance, compiled);
+          })
+          .catch(reject);
+      },
+    }).then(resolve, reject);
+  });
+  pyodide.linker = new Linker(pyodide.module, ...symbols);
+  return pyodide;
+}
+
+/** What Python imports, with our own parts, and stand-ins for those that site/trim.mjs took out. */
+function ours(imports: WebAssembly.Imports, pyodide: Pyodide): WebAssembly.Imports {
+  const env = imports.env as Record<string, Imported>;
+  const wrap = (name: string, call: (plain: Imported, ...values: number[]) => unknown) => {
+    const plain = env[name] as Imported;
+    env[name] = Object.assign((...values: number[]) => call(plain, ...values), plain);
+  };
+  const flag = (name: string, property: "hasReadClock" | "hasMadeCallback") =>
+    wrap(name, (plain, ...values) => {
+      pyodide[property] = true;
+      return plain(...values);
+    });
+
+  // A greedy program meets a MemoryError before the browser kills the tab.
+  wrap("emscripten_resize_heap", (resize, size = 0) => size >>> 0 <= MOST_MEMORY && resize(size));
+  for (const name of UNREPEATABLE) flag(name, "hasReadClock");
+  flag("ffi_closure_alloc_js", "hasMadeCallback");
+  env._Py_CheckEmscriptenSignals_Helper = () => pyodide.onTick();
+  env._dlopen_js = (handle = 0) => pyodide.linker.dlopen(handle);
+  env._dlsym_js = (handle = 0, symbol = 0) => pyodide.linker.dlsym(handle, symbol);
+
+  const absent = () => {
+    throw new Error("Python has no access to JavaScript here");
+  };
+  const nowhere = new WebAssembly.Global({ value: "i32", mutable: true }, 0);
+  return {
+    ...imports,
+    env: new Proxy(env, { get: (all, name) => Reflect.get(all, name) ?? absent }),
+    "GOT.func": new Proxy({}, { get: () => nowhere }),
+  };
+}

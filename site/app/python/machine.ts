@@ -1,0 +1,105 @@
+/** One interpreter as a session sees it: what it has been given, and which checkpoint it is at. */
+
+import { type Checkpoint, patchBetween, rootFor, rootOf } from "./checkpoints";
+import type { Bytes, Commands, Connection, Delta, Manifest, Need } from "./protocol";
+import type { SnapshotStore } from "./snapshot-store";
+
+/** Where interpreters and their parts come from: the site, or the builder's cache. */
+export interface Supplier {
+  manifest: Manifest;
+  snapshots: SnapshotStore;
+  connect(): Promise<Connection>;
+  pack(name: string): Promise<Bytes>;
+  file(name: string): Promise<Bytes>;
+}
+
+/** A snapshot is gone or damaged. The interpreter that tried it is of no more use. */
+export class LostSnapshot extends Error {
+  constructor(readonly id: string) {
+    super("a snapshot could not be read");
+  }
+}
+
+export class Machine {
+  /** It is at none if it started the long way, until its first snapshot. */
+  at: Checkpoint | undefined;
+  private readonly packs = new Map<string, Promise<void>>();
+  private readonly files = new Set<string>();
+  private uploads: Record<string, Bytes> | undefined;
+
+  constructor(
+    readonly connection: Connection,
+    private readonly supplier: Supplier,
+  ) {
+    const { origin } = connection;
+    this.at = origin && rootFor(origin.id, origin.state);
+  }
+
+  /** Hand over the files that it does not have yet. */
+  async give(files: Map<string, Bytes>, uploads: Record<string, Bytes> | undefined): Promise<void> {
+    if (uploads && uploads !== this.uploads) await this.connection.call("setUploads", uploads);
+    this.uploads = uploads;
+    for (const [name, contents] of files) {
+      if (!this.files.has(name)) await this.connection.call("supply", name, contents);
+      this.files.add(name);
+    }
+  }
+
+  /** Install packs, with those that they need. */
+  async install(packs: string[]): Promise<void> {
+    const names = withNeeds(packs, this.supplier.manifest);
+    const send = async (name: string) =>
+      this.connection.call("install", name, await this.supplier.pack(name));
+    for (const name of names) if (!this.packs.has(name)) this.packs.set(name, send(name));
+    await Promise.all(names.map((name) => this.packs.get(name)));
+  }
+
+  async moveTo(target: Checkpoint): Promise<void> {
+    if (target === this.at) return;
+    const { snapshot = "", state } = rootOf(target);
+    const isOnRoot = this.at && rootOf(this.at).snapshot === snapshot;
+    const from = isOnRoot ? (this.at as Checkpoint) : await this.load(snapshot, state.packs);
+    await this.install(target.state.packs);
+    await this.connection.call("apply", patchBetween(from, target));
+    this.at = target;
+  }
+
+  async load(id: string, packs: string[]): Promise<Checkpoint> {
+    const [stored] = await Promise.all([this.supplier.snapshots.read(id), this.install(packs)]);
+    const state = stored && (await this.connection.call("load", stored, id));
+    if (!state) throw new LostSnapshot(id);
+    this.at = rootFor(id, state);
+    return this.at;
+  }
+
+  /** Move on to a state that has more made ready, and that takes the present one's place. */
+  async extend<Name extends "prepare" | "precompile">(
+    name: Name,
+    ...values: Parameters<Commands[Name]>
+  ): Promise<Checkpoint> {
+    for (;;) {
+      const began = performance.now();
+      const reply: Delta | Need = await this.connection.call(name, ...values);
+      if (!("need" in reply)) {
+        const { key, cell } = this.at ?? {};
+        this.at = { ...reply, parent: this.at, key, cell, milliseconds: performance.now() - began };
+        return this.at;
+      }
+      if (reply.need !== "imports" || reply.packs.every((pack) => this.packs.has(pack))) {
+        throw new Error(`an import asked for ${JSON.stringify(reply)}`);
+      }
+      await this.install(reply.packs);
+    }
+  }
+
+  /** Move on to where the last run ended, unless that would take over `most` bytes. */
+  async keep(most: number, about: Omit<Checkpoint, keyof Delta>): Promise<Checkpoint | undefined> {
+    const delta = await this.connection.call("keep", most);
+    if (delta) this.at = { ...delta, ...about, parent: this.at };
+    return delta && this.at;
+  }
+}
+
+export function withNeeds(packs: string[], manifest: Manifest): string[] {
+  return [...new Set(packs.flatMap((name) => manifest.packs[name]?.needs ?? []))];
+}
