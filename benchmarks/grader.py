@@ -1,9 +1,10 @@
 """Count the grader's errors over many seeds, for every exercise of the course.
 
-    python benchmarks/grader.py [--seeds N] [--course DIR] [ID ...]
+    python benchmarks/grader.py [--seeds N] [--mutants] [--course DIR] [ID ...]
 
 An error is a right answer that is rejected, wrong code that passes, or a known mistake that is not
-given its own message. The exit status is 1 if there is any.
+given its own message. The exit status is 1 if there is any. With --mutants, it counts the
+wrong mutants of each solution that pass on any of the seeds.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from typing import NamedTuple
 from likelab.course.exercise import Exercise, load, trials
 from likelab.errors import BuildError, suggest
 from pycore.grading import Grader, Program, Rubric
+from pycore.grading.survivors import survey
 
 COURSE = Path(__file__).resolve().parents[1] / "site" / "course"
 BATCH = 50
@@ -55,11 +57,25 @@ def row(name: str, counts: Counter[str], last: str) -> str:
     return f"{name:36}" + "".join(f"{counts[column]:10,}" for column in COLUMNS) + f"{last:>10}"
 
 
+def count_survivors(exercises: list[Exercise], seeds: int) -> int:
+    mutants = survivors = 0
+    with ProcessPoolExecutor() as pool:
+        jobs = {exercise: pool.submit(survey, exercise.rubric(), seeds) for exercise in exercises}
+        for exercise, job in jobs.items():
+            report = job.result()
+            mutants, survivors = mutants + report.total, survivors + len(report.survivors)
+            for line, change, witness in report.survivors:
+                print(f"{exercise.path.name}:{exercise.line_of(line)}: {change}: {witness}")
+    print(f"{survivors} of {mutants:,} mutants are wrong and pass on one of {seeds:,} seeds")
+    return survivors
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description="Count the grader's errors over many seeds.")
     parser.add_argument("ids", nargs="*", metavar="ID", help="exercises to grade (default: all)")
     parser.add_argument("--seeds", type=int, default=1000)
     parser.add_argument("--course", type=Path, default=COURSE)
+    parser.add_argument("--mutants", action="store_true", help="grade mutants of the solutions")
     options = parser.parse_args()
     paths = {path.stem: path for path in sorted((options.course / "exercises").glob("*.md"))}
     if options.seeds < 1 or not paths:
@@ -71,6 +87,8 @@ def main() -> int:
     except BuildError as error:
         sys.exit(str(error))
 
+    if options.mutants:
+        return int(count_survivors(exercises, options.seeds) > 0)
     seeds, total = range(options.seeds), Counter[str]()
     print(f"{'exercise':36}" + "".join(f"{column:>10}" for column in (*COLUMNS, "ms a seed")))
     with ProcessPoolExecutor() as pool:

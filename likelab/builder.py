@@ -62,8 +62,9 @@ class Builder:
         course = renderer.course
         told = [listing(course.faults + course.warnings)]
         self.python.use(renderer.runtime, course.files, _edition(course.files))  # As readers have.
+        setting = digest(renderer.runtime.key, self.bundle.version, _edition(course.files))
         try:
-            proofs = prove(course.pages, renderer.results, self.python)
+            proofs = prove(course.pages, renderer.results, self.python, self.memo, setting)
         except BuildError as error:
             told.append(str(error))
         if any(told):

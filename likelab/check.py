@@ -1,5 +1,6 @@
 """Prove a course in Pyodide: controls at both ends, and the answers to questions and exercises."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 
@@ -7,14 +8,45 @@ from likelab.course.exercise import Exercise, Trial, trials
 from likelab.course.model import Example, Lesson, Place
 from likelab.course.questions.context import proof_of, questions_in
 from likelab.course.questions.source import Question
+from likelab.memo import Memo
 from likelab.results import Result, in_parallel, require_success, run_example
 from likelab.runtime.python import Python
 from pycore.controls import ends
 
+SEEDS = 5  # draws of the inputs, on every one of which a wrong mutant must fail
+SURVEY = """
+import json
+from pycore.grading.survivors import survey
+print(json.dumps(survey({rubric!r}, {seeds}, {start}, {seconds})))
+"""
 
-def prove(pages: Iterable[Lesson], results: Mapping[Example, Result], python: Python) -> int:
-    """Raise an error that lists every failure, or return the number of runs that were made."""
+
+def prove(
+    pages: Iterable[Lesson],
+    results: Mapping[Example, Result],
+    python: Python,
+    memo: Memo,
+    setting: str,
+) -> int:
+    """Raise an error that lists every failure, or return the number of runs that held.
+
+    An exercise is proved again only when it changes, or the *setting* in which it runs does.
+    """
+
+    def remembered(exercise: Exercise, number: int, proof: Callable[[], None]) -> None:
+        name, inputs = ["proof", *exercise.path.parts[-3:], number], [setting, repr(exercise)]
+        if not memo.get(name, inputs):
+            proof()
+            memo.put(name, True, inputs)
+
+    pages = list(pages)
     proofs = [proof for page in pages for proof in _proofs(page, results, python)]
+    proofs += [
+        partial(remembered, task.exercise, number, proof)
+        for page in pages
+        for task in page.tasks
+        for number, proof in enumerate(_exercise_proofs(task.exercise, python))
+    ]
     in_parallel("Checking controls and exercises", lambda proof: proof(), proofs, python.size)
     return len(proofs)
 
@@ -30,10 +62,13 @@ def _proofs(
     for question in questions_in(page):
         if question.proof:
             yield partial(_prove_answer, python, question, page)
-    for task in page.tasks:
-        yield partial(_run_solution, python, task.exercise)
-        for trial in trials(task.exercise):
-            yield partial(_grade, python, task.exercise, trial)
+
+
+def _exercise_proofs(exercise: Exercise, python: Python) -> Iterator[Callable[[], None]]:
+    yield partial(_run_solution, python, exercise)
+    for trial in trials(exercise):
+        yield partial(_grade, python, exercise, trial)
+    yield partial(_mutate, python, exercise)
 
 
 def _move(python: Python, example: Example, label: str, position: float) -> None:
@@ -69,3 +104,38 @@ def _grade(python: Python, exercise: Exercise, trial: Trial) -> None:
     if fault := trial.fault(next(iter(run.of("verdict")), None)):
         detail = f"\n{run.error['text']}" if run.error else ""
         raise place.fault(f"{fault[0].upper()}{fault[1:]}{detail}", "Correct it, or the checks.")
+
+
+def _mutate(python: Python, exercise: Exercise) -> None:
+    if told := [
+        f"\n    line {exercise.line_of(line)}, `{change}`: {witness}"
+        for line, change, witness in _survivors(python, exercise)
+    ]:
+        problem = f"The checks pass these wrong changes to the solution:{''.join(told)}"
+        remedy = (
+            "Add such an input to a check. If the statement rules it out, say so with "
+            'assumes(function, test). If the change is right too, add harmless("old -> new").'
+        )
+        raise Place(exercise.path, exercise.checks_line).fault(problem, remedy)
+
+
+def _survivors(python: Python, exercise: Exercise) -> Iterator[tuple[int, str, str]]:
+    """Survey a solution's mutants, in parts that each keep within the time limit of a run."""
+    place = Place(exercise.path, exercise.checks_line)
+    start, seconds, was_endless = 0, python.time_limit / 4, False
+    while True:
+        code = SURVEY.format(rubric=exercise.rubric(), seeds=SEEDS, start=start, seconds=seconds)
+        run = python.run(code)
+        if run.status == "endless" and not was_endless:
+            # Go one at a time to find the mutant that never ends, which no reader could pass with.
+            start, seconds, was_endless = start + (not seconds), 0, not seconds
+            continue
+        if run.status != "done":
+            detail = f"failed:\n{run.error['text']}" if run.error else "did not end."
+            remedy = "Correct the checks, or give them smaller inputs."
+            raise place.fault(f"Trying changes to the solution {detail}", remedy)
+        survivors, start, total = json.loads(run.text)
+        yield from survivors
+        if start >= total:
+            return
+        was_endless = False

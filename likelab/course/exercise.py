@@ -76,6 +76,14 @@ class Exercise:
             "mistakes": [{"id": m.id, "message": m.message, "code": m.code} for m in self.mistakes],
         }
 
+    def line_of(self, number: int) -> int:
+        """Return the line of the file from which a line of the rubric's solution came."""
+        kept, lines = self.rubric()["solution"].split("\n")[:number], self.solution.split("\n")
+        at = 0
+        for line in filter(None, kept):
+            at = lines.index(line, at)
+        return self.solution_line + at
+
 
 @dataclass(frozen=True)
 class Trial:

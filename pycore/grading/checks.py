@@ -33,7 +33,7 @@ class Check(ABC):
     """
 
     sizes: tuple[int, ...] = SIZES
-    shares_randomness = True  # may a known mistake draw the same numbers as the reader?
+    is_simulation = False
 
     def __init__(
         self, function: Function, inputs: tuple[Input, ...], figure: Function | None
@@ -53,8 +53,12 @@ class Check(ABC):
         named = zip(self.parameters, case.arguments, strict=False)
         return Case(tuple(changes.get(name, argument) for name, argument in named))
 
-    def calls(self, case: Case) -> Iterable[Case]:
+    def calls(self, case: Case, look: int = 0) -> Iterable[Case]:
         return (case,)
+
+    def is_doubtful(self, one: Any, other: Any, look: int) -> bool:
+        """Say whether two digests can be compared only after another look, with more calls."""
+        return False
 
     def digest(self, answers: list[Any], case: Case) -> Any:
         return answers[0]
@@ -105,17 +109,20 @@ class Agrees(Check):
         tidy: Function | None = None,
         any_order: Literal["rows", "columns"] | None = None,
         up_to_constant: Mapping[str, Any] | None = None,
+        optional_terms: Function | None = None,
         figure: Function | None = None,
     ) -> None:
         super().__init__(function, inputs, figure)
         if any_order not in (None, "rows", "columns"):
             raise ValueError(f'any_order must be "rows" or "columns", not {any_order!r}')
-        self.reference = expected or function
+        if up_to_constant and optional_terms:
+            raise TypeError("up_to_constant allows any constant: give optional_terms its own check")
+        self.reference, self.optional_terms = expected or function, optional_terms
         self.tidy, self.any_order, self.anchor = tidy, any_order, up_to_constant
         # A difference of two long sums may be near zero, yet carry the rounding errors of both.
         self.tolerance = Tolerance(max(within, RELATIVE) if up_to_constant else within, relative)
 
-    def calls(self, case: Case) -> Iterable[Case]:
+    def calls(self, case: Case, look: int = 0) -> Iterable[Case]:
         return (case, self.changed(case, self.anchor)) if self.anchor else (case,)
 
     def digest(self, answers: list[Any], case: Case) -> Any:
@@ -123,7 +130,12 @@ class Agrees(Check):
         return plain(self.tidy(fresh(answer))) if self.tidy else answer
 
     def accepts(self, found: Any, expected: Any, case: Case) -> bool:
-        return self._alike(found, expected)
+        if not self.optional_terms:
+            return self._alike(found, expected)
+        totals = [expected]
+        for term in self.optional_terms(*fresh(case.arguments)):
+            totals += [total + term for total in totals]
+        return any(self._alike(found, total) for total in totals)
 
     def likeness(self, one: Any, other: Any) -> float:
         return _likeness(self._alike(one, other), one, other)
@@ -136,7 +148,7 @@ class Agrees(Check):
 
     def _orders(self, found: Any, expected: Any) -> Iterator[Any]:
         """Yield the answer under every labelling of its components."""
-        if not self.any_order or type(found) is not list or wrong_form(found, expected):
+        if not self.any_order or not isinstance(found, list) or wrong_form(found, expected):
             yield found
         elif self.any_order == "rows":
             yield from map(list, permutations(found))
@@ -164,6 +176,12 @@ class Agrees(Check):
                 ("Expected difference", show(expected)),
             )
             return Verdict(False, message, rows)
+        if self.tidy:
+            rows = (
+                ("Compared in yours", show(found)),
+                (f"Expected{self._margin()}", show(expected)),
+            )
+            return Verdict(False, f"`{self.name}` gives the wrong answer for this input.", rows)
         rows = (("Your answer", show(found)), (f"Expected{self._margin()}", show(expected)))
         if wrong := wrong_form(found, expected):
             return Verdict(False, self.misshapen(wrong), rows)

@@ -28,7 +28,7 @@ def _lines(xlabel: str, ylabel: str, xs: list[Any], yours: list[Any], expected: 
 
 def sequences(yours: Any, expected: Any) -> None:
     """Draw two lists of numbers, if they are too long to compare by eye."""
-    lists = type(yours) is list and type(expected) is list
+    lists = isinstance(yours, list) and isinstance(expected, list)
     if lists and len(yours) == len(expected) >= 8 and all(map(is_number, yours + expected)):
         _lines("position in the list", "value", list(range(len(yours))), yours, expected)
 

@@ -5,9 +5,12 @@ what it was renamed to, and a comparison with the library outside the function i
 """
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from types import CodeType, FrameType
 from typing import Any
+
+from pycore.grading.withholding import Position
 
 ALWAYS = (
     "pycore.stats",
@@ -18,6 +21,12 @@ ALWAYS = (
     "statsmodels",
 )
 
+# What allow=["distributions"] lets through, for a distribution of one variable.
+DISTRIBUTIONS = {
+    *("pdf", "logpdf", "pmf", "logpmf", "cdf", "logcdf", "sf", "logsf", "ppf", "isf"),
+    *("rvs", "mean", "median", "var", "std", "interval", "support"),
+}
+
 
 def _parts(name: str) -> list[str]:
     return [part.strip("_") for part in name.split(".")]
@@ -26,6 +35,9 @@ def _parts(name: str) -> list[str]:
 def _matches(pattern: str, name: str) -> bool:
     """Say whether `numpy._core.fromnumeric.var`, say, is what `numpy.var` means."""
     wanted, parts = _parts(pattern), _parts(name)
+    if pattern == "distributions":
+        is_univariate = "stats" in parts and "multivariate" not in name.lower()
+        return is_univariate and parts[-1] in DISTRIBUTIONS
     if len(wanted) == 1:
         return wanted[0] in (parts[0], parts[-1])
     rest = iter(parts[1:])
@@ -38,30 +50,27 @@ class Ban:
     def __init__(self, *names: str, allow: Iterable[str] = ()) -> None:
         if isinstance(allow, str) or not all(isinstance(name, str) for name in names):
             raise TypeError('name functions as in by_hand("numpy.var", allow=["pdf"])')
-        self.names, self.allowed = (*names, *ALWAYS), tuple(allow)
+        self.names, self.allowed = names, tuple(allow)
 
-    def broken_by(self, action: Callable[[], object], filename: str) -> str | None:
-        """Do something, and return the first banned name that the code in `filename` called."""
-        for called in _calls_during(action, filename):
-            if not any(_matches(pattern, called) for pattern in self.allowed):
-                for pattern in self.names:
-                    if _matches(pattern, called):
-                        return pattern
-        return None
+    def broken_by(self, called: str) -> str | None:
+        """Return the banned name that covers a function, if there is one."""
+        if any(_matches(pattern, called) for pattern in self.allowed):
+            return None
+        return next((pattern for pattern in self.names if _matches(pattern, called)), None)
 
 
-def _is_called_from(frame: FrameType, filename: str) -> bool:
-    """Say whether the code in `filename` asked for this function, perhaps through a decorator.
+def _caller_in(frame: FrameType, filename: str) -> FrameType | None:
+    """Return the frame in `filename` that asked for this function, perhaps through a decorator.
 
     Finding a function, as `__getattr__` does, or making an object is not yet using it.
     """
     finder = getattr(frame.f_globals.get("__getattr__"), "__code__", None)  # Under any name.
     if frame.f_code.co_name.endswith("__") or frame.f_code is finder or _is_wrapper(frame):
-        return False
+        return None
     caller = frame.f_back
     while caller and _is_wrapper(caller) and _package(caller) == _package(frame):
         caller = caller.f_back
-    return caller is not None and caller.f_code.co_filename == filename
+    return caller if caller and caller.f_code.co_filename == filename else None
 
 
 def _is_wrapper(frame: FrameType) -> bool:
@@ -72,18 +81,21 @@ def _package(frame: FrameType) -> str:
     return str(frame.f_globals.get("__name__")).partition(".")[0]
 
 
-def _calls_during(action: Callable[[], object], filename: str) -> list[str]:
-    """Return the full names of the library functions that the code in `filename` calls itself."""
-    entered: dict[CodeType, dict[str, Any]] = {}
-    built_in: dict[str, None] = {}
+def calls_during(action: Callable[[], object], filename: str) -> list[tuple[str, Position]]:
+    """Return the library functions that the code in `filename` calls itself, and where it does."""
+    own: dict[CodeType, dict[str, Any]] = {}
+    calls: dict[tuple[str, CodeType, int], None] = {}
 
     def watch(frame: FrameType, event: str, function: Any) -> None:
-        if event == "call":
-            if frame.f_code.co_filename == filename or _is_called_from(frame, filename):
-                entered[frame.f_code] = frame.f_globals
-        elif event == "c_call" and frame.f_code.co_filename == filename:
+        code = frame.f_code
+        if event == "call" and code.co_filename == filename:
+            own[code] = frame.f_globals
+        elif event == "call" and (caller := _caller_in(frame, filename)):
+            name = f"{frame.f_globals.get('__name__')}.{code.co_qualname}"
+            calls[name, caller.f_code, caller.f_lasti] = None
+        elif event == "c_call" and code.co_filename == filename:
             module = function.__module__ or type(function.__self__).__module__
-            built_in[f"{module}.{function.__name__}"] = None
+            calls[f"{module}.{function.__name__}", code, frame.f_lasti] = None
 
     previous = sys.getprofile()
     sys.setprofile(watch)
@@ -91,24 +103,25 @@ def _calls_during(action: Callable[[], object], filename: str) -> list[str]:
         action()
     finally:
         sys.setprofile(previous)
-    own = {code: scope for code, scope in entered.items() if code.co_filename == filename}
-    python = [
-        f"{scope.get('__name__')}.{code.co_qualname}"
-        for code, scope in entered.items()
-        if code not in own
-    ]
-    return [*python, *built_in, *_samplers(own)]
+    return [(name, _position(code, offset)) for name, code, offset in (*calls, *_samplers(own))]
 
 
-def _samplers(own: dict[CodeType, dict[str, Any]]) -> list[str]:
-    """Return NumPy's samplers that some code names: Cython hides their calls from a profiler."""
+def _position(code: CodeType, offset: int) -> Position:
+    line, _, column, _ = next(islice(code.co_positions(), offset // 2, None))
+    return line or 0, column or 0
+
+
+def _samplers(own: dict[CodeType, dict[str, Any]]) -> Iterator[tuple[str, CodeType, int]]:
+    """Yield NumPy's samplers that some code names: Cython hides their calls from a profiler."""
     module = sys.modules.get("numpy.random")
     if module is None:
-        return []
-    names = {
-        getattr(scope.get(name), "__name__", name)
-        for code, scope in own.items()
-        for name in code.co_names
-    }
-    names -= {code.co_name for code in own}
-    return [f"numpy.random.{name}" for name in sorted(names) if hasattr(module.Generator, name)]
+        return
+    import dis
+
+    defined = {code.co_name for code in own}
+    for code, scope in own.items():
+        for instruction in dis.get_instructions(code):
+            if instruction.opcode in dis.hasname:
+                name = getattr(scope.get(instruction.argval), "__name__", instruction.argval)
+                if name not in defined and hasattr(module.Generator, name):
+                    yield f"numpy.random.{name}", code, instruction.offset

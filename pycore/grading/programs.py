@@ -59,7 +59,7 @@ class Program:
     """
 
     def __init__(self, source: str, filename: str = CELL) -> None:
-        self.filename = filename
+        self.source, self.filename = source, filename
         self.error: Exception | None = None
         try:
             with unseen():

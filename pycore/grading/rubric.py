@@ -7,7 +7,7 @@ from typing import Any
 from pycore.grading.checks import Agrees, Check, Holds
 from pycore.grading.figures import curve
 from pycore.grading.inputs import RNG, SEED, drawn, given
-from pycore.grading.library import Ban
+from pycore.grading.library import ALWAYS, Ban
 from pycore.grading.programs import Program, unseen
 from pycore.grading.sampling import Distributed
 from pycore.grading.values import near
@@ -28,14 +28,19 @@ class Rubric:
     def __init__(self, data: dict[str, Any]) -> None:
         self.checks: list[Check] = []
         self.bans: list[Ban] = []
+        self.assumptions: list[tuple[str, Callable[..., Any]]] = []  # about a function's inputs
+        self.harmless: list[str] = []  # changes to the solution that leave it right
         self.mistakes: list[dict[str, str]] = data["mistakes"]
         self._programs: dict[str, Program] = {}
-        self._solution = _authored(data["solution"], "solution").namespace
+        self.solution = _authored(data["solution"], "solution").namespace
         language = {
             "agrees": partial(self._declare, Agrees),
             "holds": self._holds,
             "distributed": partial(self._declare, Distributed),
-            "by_hand": lambda *names, **options: self.bans.append(Ban(*names, **options)),
+            "by_hand": lambda *names, **options: self.bans.append(Ban(*names, *ALWAYS, **options)),
+            "forbid": lambda *names, **options: self.bans.append(Ban(*names, **options)),
+            "assumes": lambda function, test: self.assumptions.append((function.__name__, test)),
+            "harmless": lambda *changes: self.harmless.extend(changes),
             "given": given,
             "drawn": drawn,
             "near": near,
@@ -46,9 +51,12 @@ class Rubric:
         # Blank lines in front make an error report the line of the exercise's file.
         source = "\n" * (data["checks_line"] - 1) + data["checks"]
         with unseen():
-            exec(compile(source, CHECKS, "exec", optimize=0), self._solution | language)
+            exec(compile(source, CHECKS, "exec", optimize=0), self.solution | language)
         if not self.checks:
             raise ValueError("nothing is checked: use agrees, holds or distributed")
+
+    def checks_of(self, name: str) -> list[Check]:
+        return [check for check in self.checks if check.name == name]
 
     def program(self, mistake: dict[str, str]) -> Program:
         """Return a known mistake's code, which is run only once somebody needs it."""
@@ -58,7 +66,7 @@ class Rubric:
 
     def _declare(self, kind: Callable[..., Check], *arguments: Any, **options: Any) -> None:
         check = kind(*arguments, **options)
-        if self._solution.get(check.name) is not arguments[0]:
+        if self.solution.get(check.name) is not arguments[0]:
             raise NameError(f"{check.name} is not a function of the solution")
         self.checks.append(check)
 

@@ -1,16 +1,21 @@
 """Grade a simulation by the distribution of its answers.
 
 The reader's runs and the solution's are two samples. Each measure of an answer gives some events:
-"equals c" for each category, or "is at most q" at several quantiles. The samples differ if Fisher's
-exact test says so of one event, after Bonferroni's correction. The events depend only on the pooled
-sample, so a right answer is rejected with probability at most ALPHA, whatever its distribution.
+"equals c" for each category, and for numbers "is at most q" and "is between p and q" at several
+quantiles. The samples differ if Fisher's exact test says so of one event, after Bonferroni's
+correction. The events depend only on the pooled sample, so a right answer is rejected with
+probability at most ALPHA, whatever its distribution.
+
+The test is sequential. A gross error shows in a few runs, and a right answer is soon beyond doubt.
+Only what lies between is run further. Each look has an equal share of ALPHA.
 """
 
 import math
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import repeat
+from functools import cached_property, lru_cache
+from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
 from pycore.grading import figures
@@ -20,29 +25,62 @@ from pycore.grading.values import is_number, show, wrong_form
 from pycore.grading.verdict import Verdict
 
 ALPHA = 1e-7
-QUANTILES = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.98)
-MOST_CATEGORIES = 12  # numbers with more distinct values are compared at quantiles
+TAILS = (0.005, 0.02, 0.05, 0.1, 0.2, 0.35)
+MOST_CATEGORIES = 12  # numbers with more distinct values are compared at quantiles only
 LENGTH = "the length of the answer"
 
 
-class Sample(NamedTuple):
-    """The answers of many runs, and how often each measure took each value."""
+class Look(NamedTuple):
+    """One stage of the test."""
 
-    answers: list[Any]
-    tallies: dict[str, Counter[Any]]
+    share: float  # the runs so far, as a multiple of the check's `runs`
+    doubt: float  # there is another look if some event has an uncorrected p-value this small
+
+
+LOOKS = (Look(0.125, 1), Look(1, 0.01), Look(2, 0.001), Look(4, -1))
+
+
+class Sample:
+    """The answers of many runs, and the values that each measure took."""
+
+    def __init__(self, answers: list[Any], columns: dict[str, list[Any]]) -> None:
+        self.answers = answers
+        self.tallies = {label: _tally(values) for label, values in columns.items()}
 
     def tally(self, measure: str) -> Counter[Any]:
         return self.tallies.get(measure, Counter())
+
+    @cached_property
+    def ordered(self) -> dict[str, list[float]]:
+        """The values of each numerical measure, from least to greatest."""
+        tallies = self.tallies.items()
+        return {label: sorted(t.elements()) for label, t in tallies if all(map(is_number, t))}
 
 
 class Event(NamedTuple):
     """Something that happened in so many runs of each sample."""
 
     measure: str
-    relation: str
-    value: Any
+    relation: str  # with {} for each of the values
+    values: tuple[Any, ...]
     ours: int
     theirs: int
+
+    def __str__(self) -> str:
+        values = (float(f"{v:.4g}") if isinstance(v, float) else v for v in self.values)
+        return f"{self.measure} {self.relation.format(*(show(v, 80) for v in values))}"
+
+
+class Comparison(NamedTuple):
+    """The event that tells most against two samples having one distribution."""
+
+    event: Event
+    p_value: float  # of this event alone
+    events: int
+
+    @property
+    def differs(self) -> bool:
+        return self.p_value * self.events <= ALPHA / len(LOOKS)
 
 
 def fisher(ours: int, theirs: int, runs: int) -> float:
@@ -68,117 +106,131 @@ def _is_continuous(values: Iterable[Any]) -> bool:
     return len(values) > MOST_CATEGORIES and all(map(is_number, values))
 
 
-def _events(measure: str, ours: Counter[Any], theirs: Counter[Any]) -> Iterator[Event]:
-    values = theirs | ours
-    if not _is_continuous(values):
-        yield from (Event(measure, "is", value, ours[value], theirs[value]) for value in values)
+def _events(measure: str, one: Sample, other: Sample) -> Iterator[Event]:
+    ours, theirs = one.tally(measure), other.tally(measure)
+    values = {**theirs, **ours}
+    are_numbers = measure in one.ordered and measure in other.ordered
+    if not are_numbers or len(values) <= MOST_CATEGORIES:
+        yield from (Event(measure, "is {}", (v,), ours[v], theirs[v]) for v in values)
+    if not are_numbers or len(values) <= 2:
         return
-    one, other = sorted(ours.elements()), sorted(theirs.elements())
-    pooled = sorted(one + other)
-    for cut in dict.fromkeys(pooled[int(q * len(pooled))] for q in QUANTILES):
-        yield Event(measure, "is at most", cut, bisect_right(one, cut), bisect_right(other, cut))
+    samples = one.ordered[measure], other.ordered[measure]
+    pooled = sorted(samples[0] + samples[1])
+    ranks = [int(tail * len(pooled)) for tail in (*TAILS, 0.5)]
+    spans = dict.fromkeys((pooled[rank], pooled[-1 - rank]) for rank in ranks)
+    below = {cut: [bisect_right(sample, cut) for sample in samples] for s in spans for cut in s}
+    for cut, counts in below.items():
+        yield Event(measure, "is at most {}", (cut,), *counts)
+    for low, high in (span for span in spans if span[0] < span[1]):
+        counts = [upper - lower for lower, upper in zip(below[low], below[high], strict=True)]
+        yield Event(measure, "is above {} and at most {}", (low, high), *counts)
 
 
-def compare(one: Sample, other: Sample) -> tuple[float, Event]:
-    """Return a p-value for two samples having one distribution, and the event most against it."""
+@lru_cache(maxsize=1)
+def compare(one: Sample, other: Sample) -> Comparison:
+    """Test whether two samples of the same size have one distribution."""
     runs = len(one.answers)
-    events = [
-        event
-        for measure in other.tallies | one.tallies
-        for event in _events(measure, one.tally(measure), other.tally(measure))
-    ]
+    measures = other.tallies | one.tallies
+    events = [event for measure in measures for event in _events(measure, one, other)]
 
     def surprise(event: Event) -> float:
         total = event.ours + event.theirs
         return (event.ours - event.theirs) ** 2 / max(1, total * (2 * runs - total))
 
     worst = max(events, key=surprise)
-    return min(1.0, len(events) * fisher(worst.ours, worst.theirs, runs)), worst
+    return Comparison(worst, fisher(worst.ours, worst.theirs, runs), len(events))
 
 
 def _tally(values: list[Any]) -> Counter[Any]:
     """Count values, making one of floats that differ only by rounding."""
-    counts = Counter(map(_hashable, values) if list in map(type, values) else values)
-    tally: Counter[Any] = Counter()
-    for value, count in counts.items():
-        if isinstance(value, float):
-            value = float(f"{value:.10g}") if value == value else "NaN"
-        tally[value] += count
-    return tally
+    kinds = set(map(type, values))
+    if any(issubclass(kind, float | list) for kind in kinds):
+        return Counter(map(_category, values))
+    return Counter(values)
 
 
-def _hashable(value: Any) -> Any:
-    return tuple(map(_hashable, value)) if type(value) is list else value
+def _category(value: Any) -> Any:
+    if isinstance(value, float):
+        return float(f"{value:.10g}") if value == value else "NaN"
+    return tuple(map(_category, value)) if isinstance(value, list) else value
 
 
-def _items(answer: Any, *arguments: Any) -> dict[str, Any]:
-    """Measure an answer by itself, or by its first few items."""
-    if type(answer) is list:
-        return {f"answer[{i}]": item for i, item in enumerate(answer[:6])}
+def items(answer: Any, *arguments: Any) -> dict[str, Any]:
+    """Measure an answer by itself, or by its first few items and the steps between them."""
     if type(answer) is dict:
         return {f"answer[{key!r}]": item for key, item in answer.items()}
-    return {"the answer": answer}
+    if not isinstance(answer, list):
+        return {"the answer": answer}
+    measures = {f"answer[{i}]": item for i, item in enumerate(answer[:6])}
+    for i, (before, after) in enumerate(pairwise(answer[:3])):
+        if is_number(before) and is_number(after):
+            measures[f"answer[{i + 1}] - answer[{i}]"] = round(after - before, 7)
+    return measures
 
 
 class Distributed(Check):
     """Over many runs, the function's answers are distributed as the solution's are."""
 
     sizes = (4,)
-    shares_randomness = False
+    is_simulation = True
 
     def __init__(
-        self, function: Function, *inputs: Input, measure: Function = _items, runs: int = 500
+        self, function: Function, *inputs: Input, measure: Function = items, runs: int = 1000
     ) -> None:
         super().__init__(function, inputs, None)
         if runs < 50:
             raise ValueError(f"runs must be at least 50 to tell distributions apart, not {runs}")
         self.measure, self.runs = measure, runs
 
-    def calls(self, case: Case) -> Iterable[Case]:
-        return repeat(case, self.runs)
+    def calls(self, case: Case, look: int = 0) -> Iterable[Case]:
+        totals = [0, *(max(25, int(share * self.runs)) for share, _ in LOOKS)]
+        return repeat(case, totals[look + 1] - totals[look])
 
     def digest(self, answers: list[Any], case: Case) -> Sample:
         columns: dict[str, list[Any]] = {}
-        if type(answers[0]) is list:
+        if isinstance(answers[0], list):
             columns[LENGTH] = list(map(len, answers))
         for answer in answers:
             for label, value in self.measure(answer, *case.arguments).items():
                 columns.setdefault(label, []).append(value)
-        return Sample(answers, {label: _tally(values) for label, values in columns.items()})
+        return Sample(answers, columns)
+
+    def is_doubtful(self, one: Sample, other: Sample, look: int) -> bool:
+        comparison = compare(one, other)
+        return not comparison.differs and comparison.p_value <= LOOKS[look].doubt
 
     def accepts(self, found: Sample, expected: Sample, case: Case) -> bool:
-        return self.likeness(found, expected) > 0
+        return not compare(found, expected).differs
 
     def likeness(self, one: Sample, other: Sample) -> float:
-        p = compare(one, other)[0]
-        return p if p > ALPHA else 0
+        comparison = compare(one, other)
+        return 0 if comparison.differs else min(1.0, comparison.p_value * comparison.events)
 
     def objection(self, found: Sample, expected: Sample, case: Case) -> Verdict:
-        first, right = found.answers[0], expected.answers[0]
+        first, right, runs = found.answers[0], expected.answers[0], len(found.answers)
         fixed_length = len(expected.tally(LENGTH)) == 1
         if wrong := wrong_form(first, right, any_length=not fixed_length):
             return Verdict(False, self.misshapen(wrong), beside(first, right))
-        if found.answers.count(first) == self.runs and expected.answers.count(right) < self.runs:
+        if found.answers.count(first) == runs and expected.answers.count(right) < runs:
             message = (
-                f"`{self.name}` gave the same answer on all {self.runs:,} runs, so it does not "
-                "simulate anything yet. If it sets a seed, move that line out of the function."
+                f"`{self.name}` gave the same answer on all {runs:,} runs with this input, where "
+                "it should vary. If it sets a seed, move that line out of the function."
             )
             return Verdict(False, message, (("Your answer, every time", show(first)),))
-        event = compare(found, expected)[1]
-        value = float(f"{event.value:.4g}") if isinstance(event.value, float) else event.value
+        event = compare(found, expected).event
         message = (
-            f"Over {self.runs:,} runs, the answers of `{self.name}` have the wrong distribution. "
+            f"Over {runs:,} runs, the answers of `{self.name}` have the wrong distribution. "
             "The gap is too wide to be chance."
         )
         shares = (
-            ("How often", f"{event.measure} {event.relation} {show(value, 80)}"),
-            ("In your runs", f"{event.ours / self.runs:.0%}"),
-            ("In the solution's runs", f"{event.theirs / self.runs:.0%}"),
+            ("How often", str(event)),
+            ("In your runs", f"{event.ours / runs:.1%}"),
+            ("In the solution's runs", f"{event.theirs / runs:.1%}"),
         )
         return Verdict(False, message, shares)
 
     def draw(self, found: Sample, expected: Sample) -> None:
-        measure = compare(found, expected)[1].measure
+        measure = compare(found, expected).event.measure
         ours, theirs = found.tally(measure), expected.tally(measure)
         if _is_continuous(ours | theirs):
             figures.histograms(measure, list(ours.elements()), list(theirs.elements()))

@@ -82,10 +82,14 @@ def wrong_throughout(name: str, found: list[Any], expected: list[Any]) -> str | 
     ours, theirs = leaves(found), leaves(expected)
     if len(ours) != len(theirs):
         return None
-    if not all(map(is_number, ours + theirs)) or near(ours, theirs):
+    if not all(is_number(x) and abs(x) < 1e300 for x in ours + theirs) or near(ours, theirs):
         return None
     if near([-x for x in ours], theirs):
         return f"`{name}` gives answers of the right size, but with the wrong sign."
+    gaps = [one - other for one, other in zip(ours, theirs, strict=True)]
+    if near(gaps, gaps[:1] * len(gaps), within=0):
+        side = "high" if gaps[0] > 0 else "low"
+        return f"`{name}` is too {side} by {abs(float(gaps[0])):.6g} on every input that was tried."
     if any(near(ours, [round(x, digits) for x in theirs]) for digits in range(1, 7)):
         return f"`{name}` rounds its answer. Return every digit, and round only when you print."
     return None

@@ -13,9 +13,17 @@ LONGEST_ANSWER = 200_000  # items read from a generator, which may never end
 _SCALARS = frozenset({int, float, bool, str, type(None)})
 
 
+class FromTuple(list[Any]):
+    """The items of a tuple. They compare as a list, but the reader is shown a tuple."""
+
+
+class FromArray(list[Any]):
+    """The items of an array, likewise."""
+
+
 def fresh(value: Any) -> Any:
     """Return a copy of an input that a function may change without harm."""
-    kind = type(value)
+    kind = list if type(value) in (FromTuple, FromArray) else type(value)
     if kind is list or kind is tuple:
         flat = _SCALARS.issuperset(map(type, value))
         return kind(value if flat else map(fresh, value))
@@ -37,11 +45,12 @@ def plain(value: Any) -> Any:
         return value
     if kind is list or kind is tuple:
         flat = _SCALARS.issuperset(map(type, value))
-        return list(value if flat else map(plain, value))
+        return (list if kind is list else FromTuple)(value if flat else map(plain, value))
     if kind is dict or isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
     if hasattr(value, "tolist"):  # NumPy's arrays and scalars
-        return plain(value.tolist())
+        items = plain(value.tolist())
+        return FromArray(items) if type(items) is list else items
     if isinstance(value, complex):  # eigenvectors come as complex numbers
         return value.real if abs(value.imag) <= WITHIN else value
     if isinstance(value, Rational | Set | str):
@@ -49,7 +58,8 @@ def plain(value: Any) -> Any:
     if hasattr(value, "__float__"):
         return float(value)
     if isinstance(value, Iterable):
-        return plain(list(islice(value, LONGEST_ANSWER)))
+        items = islice(value, LONGEST_ANSWER)
+        return plain(tuple(items) if isinstance(value, tuple | FromTuple) else list(items))
     return value
 
 
@@ -61,7 +71,7 @@ def leaves(value: Any) -> list[Any]:
     """Return everything that a plain answer holds, out of its lists and dicts."""
     if type(value) is dict:
         value = list(value.values())
-    if type(value) is not list:
+    if not isinstance(value, list):
         return [value]
     if _SCALARS.issuperset(map(type, value)):
         return value
@@ -85,7 +95,7 @@ def difference(
 ) -> Difference | None:
     """Compare two plain answers, leaf by leaf. A key that a dict leaves out counts as zero."""
     pairs: Iterable[tuple[Any, Any, Any]]
-    if type(found) is list and type(expected) is list:
+    if isinstance(found, list) and isinstance(expected, list):
         if len(found) != len(expected) and not (any_length and found):
             return Difference((), found, expected)
         pairs = zip(range(len(found)), found, expected, strict=False)
@@ -127,8 +137,9 @@ def near(one: Any, other: Any, *, within: float = WITHIN, relative: float = RELA
 
 def kind_of(value: Any) -> str:
     """Name the form of a plain answer, as in "a list of 3 items"."""
-    if type(value) is list:
-        return f"a list of {len(value):,} item{'' if len(value) == 1 else 's'}"
+    if isinstance(value, list):
+        noun = {FromTuple: "a tuple", FromArray: "an array"}.get(type(value), "a list")
+        return f"{noun} of {len(value):,} item{'' if len(value) == 1 else 's'}"
     if type(value) is dict:
         return f"a dict with the keys `{show(list(value), 80)[1:-1]}`" if value else "an empty dict"
     if value is None:
@@ -158,7 +169,7 @@ def _text(value: Any, depth: int) -> str:
         return repr(float(f"{value:.7g}"))
     if isinstance(value, str):
         return repr(value[:400])
-    if type(value) not in (list, tuple, dict):
+    if type(value) not in (list, tuple, dict, FromTuple, FromArray):
         if callable(value) and hasattr(value, "__name__"):
             return str(value.__name__)
         if isinstance(value, int) and value.bit_length() > 1000:
@@ -172,6 +183,6 @@ def _text(value: Any, depth: int) -> str:
     if len(value) > len(shown):
         items.append(f"… {len(value) - len(shown):,} more")
     inside = ", ".join(items)
-    if type(value) is tuple:
+    if type(value) in (tuple, FromTuple):
         return f"({inside},)" if len(value) == 1 else f"({inside})"
-    return f"[{inside}]" if type(value) is list else f"{{{inside}}}"
+    return f"[{inside}]" if isinstance(value, list) else f"{{{inside}}}"

@@ -159,6 +159,12 @@ def test_a_notebook_is_a_lesson_as_it_stands(builder, tmp_path):
     [
         ("exercises/mean.md", "return 0", "return sum(xs) / len(xs)", "The starter passes"),
         ("exercises/mean.md", "return sum(xs)\n", "return sum(xs) / len(xs)\n", "total passes"),
+        (
+            "exercises/mean.md",
+            "agrees(mean, l",
+            "agrees(mean, given([1, 3]))  # l",
+            "line 21, .* //",
+        ),
         ("lesson.md", "plot(ys)", "ys[2]", "fails with 'points' at 2"),
     ],
 )

@@ -241,3 +241,88 @@ def test_a_property_accepts_any_answer_that_has_it(judge):
     assert run("def roots(x): return [x / 2]").message == "Not a root."
     assert "a list of 1 item" in run("def roots(x): return []").message
     assert "is a string, not a number" in run("def roots(x): return ['2']").message
+
+
+LIBRARY = "np.var(data, ddof=1)"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        f"print('NumPy says', {LIBRARY})",
+        f"theirs = {LIBRARY}; gap = theirs - mine; print(f'{{gap:.3f}}')",
+        f"assert abs(mine - {LIBRARY}) < 1e-6",
+        f"if abs(mine - {LIBRARY}) > 1e-6:\n        print('Oh no')",
+        f"def theirs(): return {LIBRARY}\n    for _ in range(2): print(theirs(), mine)",
+    ],
+)
+def test_a_comparison_with_the_library_inside_the_function_passes(spread, lines):
+    code = SPREAD.replace("return", "mine =") + f"    {lines}\n    return mine\nspread([1, 2], 1)"
+    assert spread(code).passed
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        f"mine = {LIBRARY}",
+        f"box = [0]; box[0] = {LIBRARY}; mine = box[0]",
+        f"if data:\n        return {LIBRARY}",
+        f"box = []\n    while not box: box.append({LIBRARY})\n    mine = box[0]",
+        f"print(statistics.variance(data)); mine = (lambda: {LIBRARY})()",
+        f"try: mine = {LIBRARY}\n    except Exception: mine = 0",
+    ],
+)
+def test_an_answer_that_depends_on_the_library_does_not(spread, lines):
+    code = (
+        "import statistics" + SPREAD.replace("return", "mine =") + f"    {lines}\n    return mine"
+    )
+    assert "from `numpy.var`" in spread(code).message
+
+
+def test_the_librarys_function_under_the_exercises_name_does_not_pass(judge):
+    solution = "def middle(xs): return sorted(xs)[len(xs) // 2]"
+    checks = "agrees(middle, given([3, 1, 2]))\nforbid('statistics.median')"
+    verdict = judge("from statistics import median as middle", solution, checks)
+    assert "from `statistics.median`" in verdict.message
+
+
+def test_forbid_bans_only_what_it_names_and_distributions_can_be_allowed(judge):
+    solution = "def half(): return 0.5"
+    code = "from pycore.stats import norm\ndef half(): return norm(3, 1).cdf(3)"
+    for ban, passed in [
+        ("forbid('numpy.var')", True),
+        ("forbid('pycore.stats')", False),
+        ("by_hand(allow=['distributions'])", True),
+    ]:
+        assert judge(code, solution, f"agrees(half, given())\n{ban}").passed is passed
+
+
+@pytest.mark.parametrize(("extra", "passed"), [(0, True), (3, True), (13, True), (1, False)])
+def test_only_the_optional_terms_may_be_added(judge, extra, passed):
+    checks = "agrees(f, given(3), optional_terms=lambda x: [x, 10])"
+    assert judge(f"def f(x): return {extra} - x", "def f(x): return -x", checks).passed is passed
+
+
+def test_a_mistake_must_match_on_the_other_checks_and_on_fresh_inputs(judge):
+    run = partial(judge, solution="def f(x): return x * x", doubled="def f(x): return x + x")
+    second = "agrees(f, given(3))\nagrees(f, given(5))"
+    assert run("def f(x): return 2 * x", checks=second).mistake == "doubled"
+    assert run("def f(x): return x + 3", checks=second).mistake is None
+    fresh = "xs = iter(range(3, 9))\nagrees(f, drawn(lambda rng, size: given(next(xs)), 1))"
+    assert run("def f(x): return 2 * x", checks=fresh).mistake == "doubled"
+    assert run("def f(x): return x + 3", checks=fresh).mistake is None
+
+
+def test_a_slip_is_named_only_if_every_check_of_the_function_shows_it(judge):
+    checks = "agrees(f, given(1), given(2), given(3))\nagrees(f, given(9))"
+    run = partial(judge, solution="def f(x): return x", checks=checks)
+    assert "same answer whatever" not in run("def f(x): return max(x, 5)").message
+    assert "too high by 1 " in run("def f(x): return x + 1").message
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [("1, 2", "a tuple of 2"), ("[1, 2]", "a list of 2"), ("np.ones(2)", "an array of 2")],
+)
+def test_an_answer_is_called_what_it_is(spread, answer, words):
+    assert f"returned {words} items" in spread(f"{HEAD}return {answer}").message

@@ -1,11 +1,12 @@
 from functools import partial
+from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import fisher_exact
 
-from pycore.grading.sampling import fisher
+from pycore.grading.sampling import Sample, compare, fisher
 
 HEAD = "import math, random\ndef wait(rate): "
 SOLUTION = HEAD + "return random.expovariate(rate)"
@@ -52,3 +53,29 @@ def test_a_generator_or_seed_differs_on_every_call(judge, source, rng):
     run = partial(judge, solution=die.format(6), checks=f"distributed(roll, given({source}))")
     assert run(die.format(6)).passed
     assert run(die.format(5)).rows[1] == ("How often", "the answer is 6")
+
+
+@pytest.mark.parametrize(
+    "draw", ["gauss(5, 2.5)", "gauss(5, 1.6)", "uniform(5 - 12**0.5, 5 + 12**0.5)", "gauss(5.5, 2)"]
+)
+def test_a_quarter_of_an_sd_or_another_shape_fails_by_default(judge, draw):
+    code = "import random\ndef f(): return random."
+    run = partial(judge, code + draw, code + "gauss(5, 2)", "distributed(f, given())")
+    assert not any(run(seed=seed).passed for seed in range(5))
+
+
+def test_items_that_should_move_together_must(judge):
+    code = "from random import gauss\ndef f():\n    z = gauss(0, 1)\n    return z, "
+    solution = code + "0.6 * z + 0.8 * gauss(0, 1)"
+    assert not judge(code + "gauss(0, 1)", solution, "distributed(f, given())").passed
+
+
+def test_p_values_of_samples_from_one_distribution_are_not_too_small():
+    rng, trials = Random(0), 400
+
+    def sample():
+        values = [rng.expovariate(1) for _ in range(60)]
+        return Sample(values, {"wait": values, "minutes": [int(x) for x in values]})
+
+    comparisons = [compare(sample(), sample()) for _ in range(trials)]
+    assert sum(c.p_value * c.events <= 0.05 for c in comparisons) <= 0.05 * trials
