@@ -1,5 +1,6 @@
 """Find what a page's prose takes from cells: glued values, and the output of labelled cells."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from html import escape
@@ -46,6 +47,8 @@ def pasted_html(token: Token, value: Value | None) -> str:
     if token.meta["form"] == "output" or (token.meta["form"] == "value" and is_rich):
         return f'<div class="pasted">{value["html"]}</div>'
     words = value["text"]
+    if re.fullmatch(r"<IPython\.core\.display\.\w+ object>", words):  # Markdown or the like.
+        return re.sub(r"</?(div|p)\b[^>]*>", "", value["html"]).strip()
     if form := token.meta.get("format"):
         with suppress(ValueError):
             words = format(int(words) if form.endswith("d") else float(words), form)

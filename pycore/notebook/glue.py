@@ -2,6 +2,7 @@
 
 import io
 from contextlib import redirect_stdout
+from numbers import Number
 from typing import Any
 
 from pycore.running import display as showing
@@ -12,7 +13,8 @@ def glue(name: str, variable: object, display: bool = True) -> None:
     events: list[dict[str, Any]] = []
     with showing.shown(events.append), redirect_stdout(io.StringIO()):
         showing.display(variable)
-    text = variable if isinstance(variable, str) else showing.as_text(variable)
+    # In a sentence, NumPy's 1.5 must not read np.float64(1.5).
+    text = str(variable) if isinstance(variable, str | Number) else showing.as_text(variable)
     showing.emit({"type": "glue", "name": str(name), "text": text, "events": events})
     if display:
         showing.display(variable)

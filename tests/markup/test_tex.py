@@ -61,9 +61,11 @@ def test_the_prose_quotes_what_cells_work_out(builder, tmp_path, capsys):
     a = """
     # A
     ```{code-cell}
+    import numpy as np
+    from IPython.display import Markdown
     from myst_nb import glue
     n = 2
-    glue("third", 1 / 3, display=False)
+    glue("third", np.float64(1 / 3), display=False)
     ```
     Twice is {eval}`n * 2`.
     ```{code-cell}
@@ -71,10 +73,11 @@ def test_the_prose_quotes_what_cells_work_out(builder, tmp_path, capsys):
     n = 5
     print("five")
     ```
-    Then {eval}`n * 2`.
+    Then {eval}`np.int64(n * 2)`. It is {eval}`Markdown("*odd*")`.
     """
     b = "# B\nAbout {glue:text}`third:.2f`. {glue}`lost`\n```{embed} #shown\n```"
     site = builder.build(write_course(tmp_path, {"a.md": a, "b.md": b})).files
     assert b"Twice is 4." in site["a.html"] and b"Then 10." in site["a.html"]
+    assert b"It is <em>odd</em>." in site["a.html"]
     assert b"About 0.33." in site["b.html"] and b"five" in site["b.html"]
     assert "No cell gives a value for lost." in capsys.readouterr().out

@@ -60,6 +60,7 @@ MYST = [
     ("```{prf:proof}\nClear.\n```", "Proof Clear.", '"box proof"'),
     ("```{epigraph}\nWords.\n\n-- Anon\n```", "Words. — Anon", "<blockquote>"),
     ("```{line-block}\none\ntwo\n```", "one two", "one<br />two"),
+    ("1--2 --- not --help", "1–2 — not --help", "<p>"),
     ("Term\n: Meaning", "Term Meaning", "<dd>Meaning</dd>"),
     ("H{sub}`2`O {abbr}`SD (spread)`", "H 2 O SD", '<abbr title="spread">'),
     ("```{math}\na\n\nb\n```", r"«a \\ b»", "«"),

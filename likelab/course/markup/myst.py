@@ -31,6 +31,7 @@ DIAGRAMS = ("mermaid", "graphviz", "digraph", "tikz", "plantuml", "uml")
 """Unknown directives whose content is not Markdown."""
 FOR_THE_WEB = {"html", "format_html", "builder_html"}
 """The tags that Sphinx sets for a web page."""
+_DASH = re.compile(r"(?<!-)---(?!-)|(?<=\w)--(?=\w)|(?<!\S)--(?!\S)")
 
 Handler = Callable[["MystReader", Directive], Tokens]
 DIRECTIVES: dict[str, Handler] = {}
@@ -74,6 +75,8 @@ class MystReader(Reader):
         return make.anchor(str(token.attrs.pop("id"))) + super().block(token)
 
     def inline(self, token: Token) -> Tokens:
+        if token.type == "text":
+            token.content = _DASH.sub(lambda dash: "–—"[len(dash[0]) - 2], token.content)
         if token.type == "myst_role":
             return role(token)
         if token.type == "substitution_inline":
