@@ -111,6 +111,7 @@ def _cells(tokens: list[Token], defaults: dict[str, Any], folder: str) -> Iterat
             follows=True,
             name=f"cell {len(named) + 1}",
             is_notebook=True,
+            prints_markdown=options.get("output") == "asis",
             folder=folder,
             display=_display(tags, options),
         )

@@ -89,6 +89,7 @@ class Example:
     """What tracebacks call it, if it shares its state with other cells."""
     is_notebook: bool = False
     """Values are printed as IPython prints them."""
+    prints_markdown: bool = False
     folder: str = ""
     """Its working folder, as a path from the course's folder."""
     display: Display = Display()
@@ -102,6 +103,7 @@ class Example:
             "name": self.name,
             "folder": self.folder,
             "isNotebook": self.is_notebook,
+            "printsMarkdown": self.prints_markdown,
             "mayRaise": self.raises,
             "answers": list(self.answers),
         }

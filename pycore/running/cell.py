@@ -1,7 +1,7 @@
 """Run cells one after another, from their requests to the events that the page shows."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from types import CodeType, ModuleType
 from typing import Any, NoReturn, NotRequired, Protocol, TypedDict
 
@@ -20,6 +20,7 @@ class Request(TypedDict):
     name: NotRequired[str]
     folder: NotRequired[str]
     isNotebook: NotRequired[bool]
+    printsMarkdown: NotRequired[bool]
     isContinued: NotRequired[bool]
     isMove: NotRequired[bool]
     ahead: NotRequired[list[str]]
@@ -42,6 +43,14 @@ class Host(Protocol):
 
 def filename_of(request: Request) -> str:
     return request.get("name") or CELL
+
+
+def _screen(emit: figures.Emit, request: Request) -> AbstractContextManager[figures.Emit]:
+    if not request.get("printsMarkdown"):
+        return nullcontext(emit)
+    from pycore.running import printed_markdown
+
+    return printed_markdown.shown(emit)
 
 
 class Runner:
@@ -84,6 +93,7 @@ class Runner:
         seed = " ".join(filter(None, [request["seed"], request.get("name")]))
         try:
             with (
+                _screen(emit, request) as show,
                 self._chance.seeded(seed, code, vars(self._main).values()),
                 self._clocks.replaying(request.get("readings", []))
                 if self._may_ask
@@ -94,8 +104,8 @@ class Runner:
                     lambda control: emit({"type": "control", "control": control}),
                     request.get("starts", {}),
                 ),
-                figures.shown(emit),
-                display.shown(emit, is_notebook=request.get("isNotebook", False)),
+                figures.shown(show),
+                display.shown(show, is_notebook=request.get("isNotebook", False)),
             ):
                 program()
         except SystemExit as stop:

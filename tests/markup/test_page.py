@@ -31,6 +31,12 @@ Try it.
 print(6 * 7)
 ```
 :::
+
+```{python}
+#| output: asis
+print("| a |\\n|---|")
+print("| **bold** |")
+```
 """
 
 
@@ -65,3 +71,14 @@ def test_the_keyboard_opens_a_tab_and_its_cell_runs(visitor, site):
     page.get_by_role("radio", name="Task").press("ArrowRight")
     expect(page.get_by_text("Try it.")).to_be_hidden()
     assert cell.run("print(6 * 9)") == "54\n"
+
+
+def test_printed_markdown_is_set_stored_and_live(visitor, site):
+    page = visitor.visit(site, "tabs.html")
+    cell = Cell(page, page.locator("[data-cell]").last.get_attribute("data-cell"))
+    expect(cell.output.locator("td strong")).to_have_text("bold")
+    cell.run("print('*a*'); plot([1, 2]); show(); print('*b*')")
+    expect(cell.output.locator("em")).to_have_text(["a", "b"])
+    parts = [cell.output.locator("em").first, cell.figures, cell.output.locator("em").last]
+    tops = [part.bounding_box()["y"] for part in parts]
+    assert tops == sorted(tops)

@@ -71,7 +71,9 @@ def test_any_sequence_of_actions_gives_what_a_fresh_run_does(
         "cells": [[code + SHOW for code in versions] for versions in CELLS],
     }
     command = [NODE, scripts / "sequences.mjs", "", "", tmp_path]
-    done = subprocess.run(command, input=json.dumps(given), capture_output=True, text=True, timeout=120)
+    done = subprocess.run(
+        command, input=json.dumps(given), capture_output=True, text=True, timeout=120
+    )
     assert done.returncode == 0, done.stderr
     claims = [json.loads(line) for line in done.stdout.splitlines()]
     assert len(claims) > 60 and {len(claim["programs"]) for claim in claims} == set(range(1, 8))

@@ -30,6 +30,7 @@ export interface Program {
   folder?: string;
   /** Values are printed as IPython prints them. */
   isNotebook?: boolean;
+  printsMarkdown?: boolean;
   /** The cells below go on even if it ends in an error. */
   mayRaise?: boolean;
   positions?: Record<string, number>;
