@@ -18,7 +18,7 @@ from likelab.paths import PYCORE
 from likelab.report import step
 from likelab.runtime.bytecode import compiled, unzip
 from likelab.runtime.install import LIB, SITE_PACKAGES, install, modules_in, under
-from likelab.runtime.packages import Package
+from likelab.runtime.packages import Package, loaded_with
 from likelab.runtime.packs import Blob, blob, pack
 from likelab.tools import node_modules
 from pycore.running.imports import foreseen, pack_of
@@ -116,11 +116,13 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
 
     packs: dict[str, Pack] = {}
     index: dict[str, str] = {}
-    needs = {name: found for name in packages if (found := _with_dependencies(name, packages))}
-    for name, installed in install([packages[name] for name in sorted(needs)], node.bundle).items():
+    made = install([packages[name] for name in sorted(packages)], node.bundle)
+    modules = {name: installed.modules for name, installed in made.items()}
+    loads = {name: loaded_with(package, modules) for name, package in packages.items()}
+    for name, installed in made.items():
         is_optional = name not in ("ipython", "numpy")
         below = TIERS[1:] if is_optional else TIERS[1:-1]
-        packs[name] = Pack(installed.blob, [*below, *needs[name]], is_optional)
+        packs[name] = Pack(installed.blob, [*below, *_with_dependencies(name, loads)], is_optional)
         index |= dict.fromkeys(installed.modules, name)
 
     with step("Finding what a first run needs"):
@@ -151,11 +153,8 @@ def _modules_used(name: str, node: Node) -> list[str]:
     return "".join(event["text"] for event in result["events"] if event["type"] == "text").split()
 
 
-def _with_dependencies(name: str, packages: dict[str, Package]) -> list[str] | None:
-    """Return a package and all that it depends on, or None if this build lacks one of those."""
+def _with_dependencies(name: str, depends: dict[str, list[str]]) -> list[str]:
     needs = [name]
     for need in needs:
-        if need not in packages:
-            return None
-        needs += [other for other in packages[need].depends if other not in needs]
+        needs += [other for other in depends[need] if other not in needs]
     return needs

@@ -1,7 +1,7 @@
 """Choose a site's packages, and find their wheels."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from email.message import Message
@@ -116,6 +116,21 @@ def metadata(wheel: Path) -> Message:
     with ZipFile(wheel) as archive:
         names = [name for name in archive.namelist() if re.fullmatch(r"[^/]+-info/METADATA", name)]
         return BytesHeaderParser().parsebytes(archive.read(names[0]) if names else b"")
+
+
+def loaded_with(package: Package, modules: Mapping[str, list[str]]) -> list[str]:
+    """Return the dependencies that a reader downloads with *package*, given each one's *modules*.
+
+    A package from pip may require tools, such as Sphinx, that it never imports. Those are
+    downloaded only if something does import them.
+    """
+    return [
+        need
+        for need in package.depends
+        if package.name in official()
+        or not modules[need]
+        or _imports(package, modules[need], indent=r"[ \t]*")
+    ]
 
 
 class _Resolver:
@@ -247,7 +262,11 @@ def _cannot_do_without(package: Package, need: str) -> bool:
     modules = official()[need]["imports"] if need in official() else [need.replace("-", "_")]
     if need not in package.depends or not modules:  # A shared library has no modules.
         return need in package.depends
-    pattern = re.compile(rf"(?mi)^(import|from) ({'|'.join(modules)})\b".encode())
+    return _imports(package, modules, indent="")
+
+
+def _imports(package: Package, modules: list[str], indent: str) -> bool:
+    pattern = re.compile(rf"(?mi)^{indent}(import|from) ({'|'.join(modules)})\b".encode())
     with ZipFile(package.wheel) as wheel:
         return any(
             pattern.search(wheel.read(name)) for name in wheel.namelist() if name.endswith(".py")

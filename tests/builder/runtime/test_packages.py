@@ -122,6 +122,18 @@ def test_a_pure_python_wheel_comes_by_name_with_what_it_needs(builder, tmp_path,
         packages.resolve(["no-such"], "none")
 
 
+def test_what_a_package_requires_and_never_imports_waits_until_it_is_used(builder, index):
+    used, tool = index("@used"), index("@tool", "WHO = 'the tool'")
+    name = index("@a", "import @used", "Requires-Dist: @used", "Requires-Dist: @tool")
+    runtime = builder.runtime([name])
+    packs = runtime.packs_for(f"import {name}")
+    assert packages.canonical(used) in packs and packages.canonical(tool) not in packs
+    builder.python.use(runtime, {})
+    assert (
+        builder.python.run(f"import {name}\nprint(__import__('{tool}').WHO)").text == "the tool\n"
+    )
+
+
 def added(*arguments):
     found = packages.resolve(*arguments).keys() - packages.pinned().keys()
     return sorted(name.rpartition("-")[2] for name in found)
