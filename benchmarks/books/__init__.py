@@ -1,0 +1,1 @@
+"""Build public books, and hold each chapter against what nbclient gives on a desktop."""
