@@ -20,8 +20,10 @@ def site(builder, tmp_path_factory):
 
 def without_python(visitor, site, name="lesson.html", **options):
     """Open a page whose requests for Python are never answered."""
-    visitor.start(service_workers="block", **options).route("**/python/**", lambda route: None)
-    page = visitor.visit(site, name)
+    visitor.start(service_workers="block", **options)
+    host = visitor.serve(site)
+    host.withhold("/python/")
+    page = visitor.open(host.url + name)
     expect(page.locator("html")).to_have_attribute("data-live", "")
     return page
 

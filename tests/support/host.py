@@ -21,10 +21,16 @@ class Host(ThreadingHTTPServer):
         """As on Netlify, x.html redirects to x."""
         self.intercept = lambda path: None
         """Given a request's path, returns None, or (status, content type, body) to answer with."""
+        self.closed = threading.Event()
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+
+    def withhold(self, part):
+        """Answer no request whose path has this *part*, until the host closes."""
+        self.intercept = lambda path: part in path and self.closed.wait() and None
 
     def close(self):
         """Refuse connections from now on: the one sure way to take a service worker offline."""
+        self.closed.set()
         self.shutdown()
         self.server_close()
 

@@ -5,7 +5,7 @@ import { notify } from "../notices";
 import { runtime } from "../python/runtime";
 import { replaceEdit } from "../saved/edits";
 import * as store from "../saved/store";
-import type { Editor } from "./editor";
+import type { Editor, Point } from "./editor";
 
 const loadEditor = () => import("./editor");
 runtime.settled.then(loadEditor).catch(() => {}); // Ready for the first click.
@@ -28,10 +28,11 @@ export class Code {
     this.listing = find(".code pre", cell);
     this.offer = find(".offer", cell);
     this.original = this.text = this.listing.textContent ?? "";
-    let point: { x: number; y: number } | undefined;
+    let point: Point | undefined;
     this.listing.onpointerenter = () => loadEditor().catch(() => {});
     this.listing.onmousedown = ({ clientX, clientY }) => {
-      point = { x: clientX, y: clientY };
+      const { left, top } = this.listing.getBoundingClientRect();
+      point = { x: clientX - left, y: clientY - top };
     };
     this.listing.onfocus = () => this.open(point);
     this.restore();
@@ -55,7 +56,7 @@ export class Code {
     if (line || this.editor) (await this.open()).markError(line);
   }
 
-  private open(point?: { x: number; y: number }): Promise<Editor> {
+  private open(point?: Point): Promise<Editor> {
     this.opening ??= loadEditor().then(({ Editor }) => {
       const editor = new Editor({
         code: this.text,
@@ -65,7 +66,7 @@ export class Code {
         onRun: () => this.listener.onRun(),
       });
       const hadFocus = document.activeElement === this.listing;
-      this.listing.replaceWith(editor.view.dom);
+      editor.replace(this.listing);
       if (hadFocus) editor.focusAt(point);
       this.editor = editor;
       return editor;

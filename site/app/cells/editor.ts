@@ -73,6 +73,9 @@ export interface Options {
   namesURL: string | undefined;
 }
 
+/** A place in the code's box, in pixels from its top left corner. */
+export type Point = { x: number; y: number };
+
 export class Editor {
   readonly view: EditorView;
 
@@ -110,8 +113,16 @@ export class Editor {
     this.view.dispatch({ effects: setErrorLine.of(line) });
   }
 
-  focusAt(point: { x: number; y: number } | undefined): void {
-    const anchor = point && this.view.posAtCoords(point, false);
+  /** Take the place of the static code, scrolled as far as that was. */
+  replace(listing: HTMLElement): void {
+    const { scrollLeft } = listing;
+    listing.replaceWith(this.view.dom);
+    this.view.scrollDOM.scrollLeft = scrollLeft;
+  }
+
+  focusAt(point: Point | undefined): void {
+    const { left, top } = this.view.dom.getBoundingClientRect();
+    const anchor = point && this.view.posAtCoords({ x: left + point.x, y: top + point.y }, false);
     this.view.focus();
     if (anchor !== undefined) this.view.dispatch({ selection: { anchor } });
     if (point) this.view.contentDOM.dispatchEvent(new Event("pointerup"));

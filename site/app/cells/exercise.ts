@@ -10,6 +10,8 @@ import { Cell } from "./cell";
 export class Exercise extends Cell {
   private readonly id = this.section.dataset.exercise ?? "";
   private readonly hints = findAll<HTMLDetailsElement>(".hint", this.section);
+  /** The code as it was at the last press of Check. */
+  private checked = "";
 
   constructor(section: HTMLElement) {
     super(section);
@@ -20,6 +22,11 @@ export class Exercise extends Cell {
     });
     const solution = find<HTMLDetailsElement>(".solution", section);
     solution.ontoggle = () => this.attempts.passed || this.record({ sawSolution: true });
+    if (this.attempts.passed && this.attempts.passedWith === undefined) {
+      // Format 1 did not keep the code that passed, so it is taken to be the reader's latest.
+      const { undo = this.code.text } = store.get("edits", section.dataset.cell ?? "") ?? {};
+      this.record({ passedWith: this.code.isEdited ? this.code.text : undo });
+    }
     this.showRecord();
     store.onChange(() => this.showRecord(), "attempts", this.id);
   }
@@ -38,9 +45,11 @@ export class Exercise extends Cell {
   protected override edited(): void {
     super.edited();
     if (this.section.querySelector("[data-verdict=passed]")) this.showVerdict(undefined);
+    this.showRecord();
   }
 
   protected override act(action: string): void {
+    if (action === "check") this.checked = this.code.text;
     if (action !== "check") super.act(action);
     else this.run({ rubric: JSON.parse(find(".rubric", this.section).textContent ?? "") });
   }
@@ -51,10 +60,12 @@ export class Exercise extends Cell {
     const made = event.mistake ? { [event.mistake]: (mistakes[event.mistake] ?? 0) + 1 } : {};
     this.record({
       passed: passed || event.passed,
+      ...(event.passed && { passedWith: this.checked }),
       checks: checks + 1,
       mistakes: { ...mistakes, ...made },
     });
-    this.showVerdict(event);
+    if (!event.passed || this.checked === this.code.text) this.showVerdict(event);
+    else announce("The code that you checked was right, but you have changed it since.");
   }
 
   private get attempts(): Attempts {
@@ -67,7 +78,9 @@ export class Exercise extends Cell {
   }
 
   private showRecord(): void {
-    this.section.toggleAttribute("data-passed", this.attempts.passed);
+    const { passed, passedWith } = this.attempts;
+    this.section.toggleAttribute("data-passed", passed);
+    this.section.toggleAttribute("data-changed", passed && passedWith !== this.code.text);
   }
 
   private showVerdict(verdict: Verdict | undefined): void {

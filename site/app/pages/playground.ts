@@ -8,6 +8,10 @@ import { codeIn, isLink } from "../saved/links";
 import * as store from "../saved/store";
 import { setUpUploads } from "./uploads";
 
+const BANNER =
+  "This code came from a link, and opening a link runs nothing. " +
+  "The code and your edits to it are kept apart from your own work.";
+
 export async function setUpPlayground(): Promise<void> {
   const section = find("[data-cell]");
   const own = { id: section.dataset.cell ?? "", original: find("pre", section).textContent ?? "" };
@@ -25,11 +29,11 @@ export async function setUpPlayground(): Promise<void> {
       const { code, base } = store.get("edits", own.id) ?? {};
       const undo = code === base ? undefined : code;
       replaceEdit(own.id, { code: cell.code.text, base: own.original, undo, at: Date.now() });
-      if (!store.saving.isOn) return;
-      leave();
+      if (store.saving.isOn) leave();
+      else notify("link", "Saving is off, so this code cannot be kept. Download it as a .py file.");
     };
     find("#shared").append(
-      element("p", {}, "This code came from a link. It has not run, and your own work is safe."),
+      element("p", {}, BANNER),
       button("Back to my own work", leave),
       button("Make this my own", adopt),
     );

@@ -28,7 +28,9 @@ const SECTIONS_EACH = 3;
 export async function setUpSearch(): Promise<void> {
   const input = find<HTMLInputElement>("#query");
   const pagefind: Pagefind = await import(new URL("pagefind/pagefind.js", home).href);
-  await pagefind.options({ baseUrl: home.pathname, noWorker: true });
+  // By default a passing mention in a short page outranks a heading in a long one.
+  const ranking = { pageLength: 0.1, termSaturation: 2 };
+  await pagefind.options({ baseUrl: home.pathname, noWorker: true, ranking });
 
   /** Show the pages from position `first` on, after those that are there. */
   async function search(first: number): Promise<void> {

@@ -75,7 +75,10 @@ export function importProgress({ edits, attempts, picks, answers }: Progress): v
     for (const [name, count] of Object.entries(theirs.mistakes)) {
       mistakes.set(name, Math.max(count, mistakes.get(name) ?? 0));
     }
+    const standing = get("edits", `exercise:${id}`)?.code;
+    const passing = [ours, theirs].filter(({ passed }) => passed).map((each) => each.passedWith);
     set("attempts", id, {
+      passedWith: passing.includes(standing) ? standing : passing[0],
       passed: ours.passed || theirs.passed,
       sawSolution: ours.sawSolution || theirs.sawSolution,
       checks: Math.max(ours.checks, theirs.checks),

@@ -11,6 +11,8 @@ export interface Edit {
 
 export interface Attempts {
   passed: boolean;
+  /** The code that last passed. Format 1 does not have it. */
+  passedWith?: string;
   checks: number;
   hints: number;
   sawSolution: boolean;
@@ -65,6 +67,7 @@ export const isValid: Record<Kind, (record: unknown) => boolean> = {
   attempts: (r) =>
     isObject(r) &&
     [r.passed, r.sawSolution].every(isFlag) &&
+    isText(r.passedWith ?? "") &&
     isObject(r.mistakes) &&
     [r.checks, r.hints, ...Object.values(r.mistakes)].every(isCount),
   picks: isText,
