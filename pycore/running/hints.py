@@ -55,8 +55,8 @@ RULES = [
     (
         r"NameError: (?!.*import)",
         r"",
-        "Check the spelling. Every run starts clean, so a name from another cell or an earlier "
-        "run must be defined again here.",
+        "Check the spelling. Every run starts clean: it has only the names that are now in this "
+        "cell, and in any cells that this one continues from.",
     ),
     (
         r"TypeError: .*'NoneType' object",

@@ -139,8 +139,13 @@ def test_a_prediction_holds_a_result_back_and_nothing_moves_on_a_return(visitor,
     assert page.evaluate(heights) == before
 
 
-def test_the_readers_own_run_is_not_held_back(visitor, site):
-    cell = Cell(visitor.visit(site, "lesson.html"), "/greeting")
+def test_only_the_readers_own_run_of_a_cell_is_not_held_back(visitor, site):
+    page = visitor.visit(site, "lesson.html")
+    cell = Cell(page, "/greeting")
+    Cell(page, "/count").run()
+    Cell(page, "/count").root.get_by_role("slider").press("ArrowLeft")
+    cell.expect_state("done")  # It follows the slider above.
+    expect(cell.output).to_be_hidden()
     cell.run()
     expect(cell.output).to_be_visible()
 

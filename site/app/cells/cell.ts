@@ -167,9 +167,10 @@ export class Cell implements View {
     if (isNews || state !== "done") announce(`${this.bar.words}. ${this.results?.summary() ?? ""}`);
   }
 
-  /** Bring the results into view, if they are hidden or folded away. */
+  /** Bring the results into view, if they are hidden, folded away or held for a prediction. */
   private reveal(): void {
     this.section.hidden = false;
+    this.section.closest("[data-held]")?.removeAttribute("data-held");
     for (const fold of findAll<HTMLDetailsElement>(".fold:has([data-output])", this.section)) {
       fold.open = true;
     }

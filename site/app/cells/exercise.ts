@@ -49,9 +49,13 @@ export class Exercise extends Cell {
   }
 
   protected override act(action: string): void {
-    if (action === "check") this.checked = this.code.text;
-    if (action !== "check") super.act(action);
-    else this.run({ rubric: JSON.parse(find(".rubric", this.section).textContent ?? "") });
+    if (action === "check") this.check();
+    else super.act(action);
+  }
+
+  private check(): void {
+    this.checked = this.code.text;
+    this.run({ rubric: JSON.parse(find(".rubric", this.section).textContent ?? "") });
   }
 
   protected override receive(event: RunEvent): void {

@@ -21,19 +21,14 @@ interface Pagefind {
   search(query: string): Promise<{ results: { data(): Promise<Page> }[] }>;
 }
 
-/** Each page that is shown has a file to fetch. */
-const PAGES_AT_A_TIME = 50;
 const SECTIONS_EACH = 3;
 
 export async function setUpSearch(): Promise<void> {
   const input = find<HTMLInputElement>("#query");
   const pagefind: Pagefind = await import(new URL("pagefind/pagefind.js", home).href);
-  // By default a passing mention in a short page outranks a heading in a long one.
-  const ranking = { pageLength: 0.1, termSaturation: 2 };
-  await pagefind.options({ baseUrl: home.pathname, noWorker: true, ranking });
+  await pagefind.options({ baseUrl: home.pathname, noWorker: true });
 
-  /** Show the pages from position `first` on, after those that are there. */
-  async function search(first: number): Promise<void> {
+  async function search(): Promise<void> {
     const query = input.value.trim();
     history.replaceState(
       null,
@@ -41,24 +36,19 @@ export async function setUpSearch(): Promise<void> {
       query ? `?${new URLSearchParams({ q: query })}` : location.pathname,
     );
     const { results } = query ? await pagefind.search(query) : { results: [] };
-    const batch = results.slice(first, first + PAGES_AT_A_TIME);
-    const pages = await Promise.all(batch.map((result) => result.data()));
     if (query !== input.value.trim()) return;
-    const [list, shown] = [find("#results"), first + pages.length];
-    const items = ranked(pages, wordsIn(query)).map(pageElement);
-    list.replaceChildren(...[...list.children].slice(0, first), ...items);
-    if (first) items[0]?.querySelector("a")?.focus();
-    const count = results.length === 1 ? "One page" : `${results.length || "No"} pages`;
-    const part = shown < results.length ? ` The first ${shown} are shown.` : "";
-    find("#found").textContent = query && `${count} found for “${query}”.${part}`;
-    find("#more").hidden = !part;
-    find("#more").onclick = () => search(shown);
+    // Pagefind may put a page with a matching heading anywhere in its order, so all are read.
+    const pages = await Promise.all(results.map((result) => result.data()));
+    if (query !== input.value.trim()) return;
+    const count = pages.length === 1 ? "One page" : `${pages.length || "No"} pages`;
+    find("#found").textContent = query && `${count} found for “${query}”.`;
+    find("#results").replaceChildren(...ranked(pages, wordsIn(query)).map(pageElement));
   }
 
   input.value ||= new URLSearchParams(location.search).get("q") ?? "";
-  input.oninput = () => search(0);
+  input.oninput = search;
   find("form").onsubmit = (event) => event.preventDefault();
-  await search(0);
+  await search();
 }
 
 function wordsIn(text: string): string[] {
