@@ -20,13 +20,13 @@ from likelab.paths import SITE
 COURSE = SITE / "course"
 
 
-def built(folder: Path) -> Mapping[str, bytes]:
-    with open_builder("none") as builder:
+def built(folder: Path, mirror: str = "none") -> Mapping[str, bytes]:
+    with open_builder(mirror) as builder:
         return builder.build(folder).files
 
 
 @contextmanager
-def course_of(lessons: Mapping[str, list[str]]) -> Iterator[Path]:
+def course_of(lessons: Mapping[str, list[str]], is_shared: bool = False) -> Iterator[Path]:
     """Write a course whose lessons hold these examples."""
     with TemporaryDirectory() as folder:
         for name, programs in lessons.items():
@@ -35,27 +35,29 @@ def course_of(lessons: Mapping[str, list[str]]) -> Iterator[Path]:
                 f"```python id=step-{n}\n{code.strip()}\n```\n"
                 for n, code in enumerate(programs)
             ]
-            Path(folder, f"{name}.md").write_text("\n".join([f"# {name}\n", *parts]), "utf-8")
+            head = "---\nstate: shared\n---\n" * is_shared + f"# {name}\n"
+            Path(folder, f"{name}.md").write_text("\n".join([head, *parts]), "utf-8")
         yield Path(folder)
 
 
-def command_times(course: Path, lesson: str) -> list[float]:
-    """Time `likelab build` with its tools but no remembered results, and again after an edit."""
+def command_times(course: Path, lesson: str | None, mirror: str = "none") -> list[float]:
+    """Time `likelab build` with its tools but no results kept, and again after editing *lesson*."""
     with _scratch_copy(course) as copy:
         cache = copy.with_name("cache")
         cache.mkdir()
         for tools in filter(Path.is_dir, cache_root().iterdir()):
             (cache / tools.name).symlink_to(tools, target_is_directory=True)
         program = Path(sys.executable).with_name("likelab")
-        command = [program, "build", copy, "--mirror=none", f"--out={copy.with_name('out')}"]
+        command = [program, "build", copy, f"--mirror={mirror}", f"--out={copy.with_name('out')}"]
         env = os.environ | {"LIKELAB_CACHE": str(cache)}
         env.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed builder has its bytecode.
         times = []
-        for _ in range(2):
+        for is_edited in (False, True) if lesson else (False,):
+            if lesson and is_edited:
+                _edit_first_example(copy / lesson)
             start = perf_counter()
             subprocess.run(list(map(str, command)), env=env, stdout=subprocess.DEVNULL, check=True)
             times.append(perf_counter() - start)
-            _edit_first_example(copy / lesson)
         return times
 
 

@@ -28,6 +28,7 @@ PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_s
 # JupyterLite's kernel installs all of these, one after another unless it is told to preload them.
 KERNEL_NEEDS = ["micropip", "ipython", "jedi"]
 KERNEL_OWN = ["piplite", "ipykernel", "pyodide-kernel"]
+STACK = ["matplotlib", "pandas", "scipy"]
 COMM = "comm==0.2.3"
 
 ENDING = "The program has ended."
@@ -35,7 +36,7 @@ ENDING = "The program has ended."
 
 
 def peer_files(mirror: str | None) -> dict[str, bytes]:
-    """Return all that the peers' host serves. matplotlib is there only if a *mirror* is given."""
+    """Return all that the peers' host serves. The STACK is there only if a *mirror* is given."""
     pyodide, lite = node_modules() / "pyodide", _jupyterlite()
     files = {f"pyodide/{name}": (pyodide / name).read_bytes() for name in PYODIDE_FILES}
     files["worker.js"] = (PAGES / "worker.js").read_bytes()
@@ -49,7 +50,7 @@ def peer_files(mirror: str | None) -> dict[str, bytes]:
     wheels = [*(lite / "wheels").iterdir(), *pinned_wheels().glob("numpy-*.whl")]
     named = {wheel.name: wheel for wheel in wheels}
     if mirror:
-        for name, package in resolve(["matplotlib"], mirror).items():
+        for name, package in resolve(STACK, mirror).items():
             if name not in pinned():
                 named[known[name]["file_name"]] = package.wheel
     for file_name, wheel in named.items():

@@ -73,3 +73,44 @@ SELF_TIMED = {
     "print(perf_counter() - start)"
     for name, code in _WORK.items()
 }
+
+STACK = """\
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from scipy import stats
+rng = np.random.default_rng(0)
+table = pd.DataFrame({"group": rng.choice(list("abc"), 300), "value": rng.normal(size=300)})
+print(table.groupby("group").value.mean().round(3).tolist())
+x = np.linspace(-3, 3, 200)
+plt.hist(table.value, bins=20, density=True)
+plt.plot(x, stats.norm.pdf(x, *stats.norm.fit(table.value)));
+"""
+SAVE_FIGURES = """
+import io, matplotlib.pyplot as plt
+for number in plt.get_fignums():
+    plt.figure(number).savefig(io.BytesIO(), format="png"{options})
+plt.close("all")
+"""
+"""What a stock interpreter must add to a cell to have its figures as images."""
+
+_NOTEBOOK_START = """\
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+rng = np.random.default_rng(0)
+table = pd.DataFrame({"group": rng.integers(0, 20, 20_000), "x0": rng.normal(size=20_000)})
+"""
+_NOTEBOOK_STEPS = [
+    'table["x{n}"] = table.x0.rolling({n}, min_periods=1).mean()\nprint(table.shape)',
+    'print(table.groupby("group").x0.quantile({n} / 1000).round(3).tolist())',
+    'top = table.nlargest({n}, "x0").merge(table.head(50), on="group")\nprint(len(top))',
+    "print(table.x0.head({n} * 50).describe().round(3).tolist())",
+    'table.groupby("group").x0.mean().mul({n}).plot(title="Step {n}");',
+]
+
+
+def notebook(length: int) -> list[str]:
+    """Return the cells of an analysis in pandas. Every fifth draws."""
+    steps = [_NOTEBOOK_STEPS[(n - 1) % 5].format(n=n) for n in range(2, length + 1)]
+    return [_NOTEBOOK_START, *steps]

@@ -1,6 +1,6 @@
 """Give the real page and the builder far more than a lesson does, and print a Markdown table.
 
-    python -m benchmarks.scale [--only CASE,...]
+    python -m benchmarks.scale [--only CASE,...] [--mirror DIR_OR_URL]
 
 Each case runs once. The longest task is on the page's main thread. Progress goes to standard error.
 """
@@ -28,6 +28,7 @@ from benchmarks.driver import (
     visit,
 )
 from benchmarks.host import hosting
+from benchmarks.notebooks import page_of
 from benchmarks.table import Row, duration, markdown
 from likelab.builder import open_builder
 
@@ -116,6 +117,25 @@ def repeats(playwright: Playwright) -> Iterator[Row]:
         yield row(page, "1,000 runs on one page", seconds, note)
 
 
+def notebooks(playwright: Playwright, mirror: str) -> Iterator[Row]:
+    """Run the last cell of a notebook, and so all of them. Then run one in the middle."""
+    large = [
+        "import numpy as np, pandas as pd\ntable = pd.DataFrame(np.ones((1_250_000, 10)))",
+        *(f"table[{n % 10}] += {n}\nprint(table[{n % 10}].sum())" for n in range(40)),
+        *(f"table = table + {n}\nprint(table[0].sum())" for n in range(10)),
+    ]
+    cases = {"200 cells of pandas": programs.notebook(200), "51 that change a 100 MB table": large}
+    for case, cells in cases.items():
+        with page_of(cells, mirror) as entry, fresh_profile(playwright) as context:
+            page = open_settled(context, entry)
+            before = memory(context)
+            page.evaluate("probe.longestTask()")
+            seconds = page.evaluate(f"probe.run({len(cells) - 1})")["seconds"]
+            yield row(page, case, seconds, f"memory from {before} to {memory(context)}")
+            seconds = page.evaluate(f"probe.run({len(cells) // 2})")["seconds"]
+            yield row(page, "then Run on the middle cell", seconds, memory(context))
+
+
 def memory(context: BrowserContext) -> str:
     """The proportional set size of all the browser's processes, with no collection forced."""
     if not context.browser or not Path("/proc/self/smaps_rollup").exists():
@@ -166,10 +186,15 @@ CASES = {case.__name__: case for case in (outputs, cells, lessons, repeats, slow
 
 
 def main() -> None:
-    only = parser_for("Measure Likelab on large inputs.", [*CASES, "library"]).parse_args().only
+    parser = parser_for("Measure Likelab on large inputs.", [*CASES, "notebooks", "library"])
+    parser.add_argument("--mirror", metavar="DIR_OR_URL", help="pandas, for the notebooks")
+    options = parser.parse_args()
+    only = options.only
     with sync_playwright() as playwright, redirect_stdout(sys.stderr):
         about = machine(playwright)
         rows = gather(CASES[name](playwright) for name in only if name in CASES)
+        if "notebooks" in only and options.mirror:
+            rows += gather([notebooks(playwright, options.mirror)])
         report = f"\n\npycore.stats in Pyodide:\n\n```\n{library()}```" if "library" in only else ""
     print(f"{markdown(HEADINGS, rows)}{report}\n\n{about}.")
 

@@ -8,15 +8,13 @@ to standard error.
 
 import re
 import sys
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, redirect_stdout
-from dataclasses import dataclass
-from functools import cached_property
+from contextlib import ExitStack, redirect_stdout
 
-from playwright.sync_api import Page, Playwright, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
-from benchmarks import courses, peers, programs
+from benchmarks import courses, notebooks, peers, programs
+from benchmarks.bench import NO_MIRROR, OURS, STOCK, Bench
 from benchmarks.command import gather, parser_for
 from benchmarks.driver import (
     Entry,
@@ -25,78 +23,17 @@ from benchmarks.driver import (
     lesson_at,
     machine,
     new_page,
-    open_settled,
-    settle,
     visit,
 )
 from benchmarks.host import Host, hosting
-from benchmarks.table import HEADINGS, Row, comparison, duration, limit, markdown, unmeasured
+from benchmarks.table import HEADINGS, Row, comparison, limit, markdown, unmeasured
 from likelab.course.load import load_course
 from likelab.course.model import Example
 from pycore import prelude
 
 LESSON, NEXT_LESSON = "likelihood", "priors"
-OURS, STOCK, PYSCRIPT, LITE = "Likelab", "stock Pyodide", "PyScript", "JupyterLite"
+PYSCRIPT, LITE = "PyScript", "JupyterLite"
 MATPLOTLIB = "stock Pyodide with matplotlib"
-NO_MIRROR = "stock Pyodide needs matplotlib from --mirror"
-TRIALS = {
-    "numpy": [programs.NUMPY],
-    "stop": [programs.QUICK, "# The endless loop is typed here."],
-    "slider": [programs.SLIDER],
-    "running": list(programs.SELF_TIMED.values()),
-}
-
-
-@dataclass
-class Bench:
-    """What the rows share. Each part is made when a row first needs it."""
-
-    playwright: Playwright
-    runs: int
-    mirror: str | None
-    stack: ExitStack
-
-    @cached_property
-    def course(self) -> Host:
-        return self.stack.enter_context(hosting(courses.built(courses.COURSE)))
-
-    @cached_property
-    def trials(self) -> Host:
-        with courses.course_of(TRIALS) as folder:
-            return self.stack.enter_context(hosting(courses.built(folder)))
-
-    @cached_property
-    def peers(self) -> Host:
-        return self.stack.enter_context(hosting(peers.peer_files(self.mirror)))
-
-    def stock(self, code: str, *packages: str) -> Entry:
-        return Entry(self.peers, peers.stock(self.peers, code, packages), is_peer=True)
-
-    def journeys(self, routes: Mapping[str, list[Entry]]) -> list[dict[str, list[float]]]:
-        """Take each product along its pages in a fresh profile. Return its times at each page."""
-        times: dict[int, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-        printed: dict[int, list[str]] = {}
-        for _ in range(self.runs):
-            for name, route in routes.items():
-                with fresh_profile(self.playwright) as context:
-                    for at, entry in enumerate(route):
-                        page, result = visit(context, entry)
-                        if printed.setdefault(at, result["text"].split()) != result["text"].split():
-                            raise RuntimeError(f"{name} printed something else: {result['text']}")
-                        times[at][name].append(result["seconds"])
-                        size = f"{result['bytes'] / 1e6:.2f} MB"
-                        print(f"  {name}, visit {at + 1}: {duration(result['seconds'])}, {size}")
-                        if at + 1 < len(route):
-                            settle(page, entry)
-                        page.close()
-        return list(times.values())
-
-    @contextmanager
-    def side_by_side(self, trial: str, peer: Entry) -> Iterator[tuple[Page, Page]]:
-        """Open one of the TRIALS and a peer's page, each in a browser of its own."""
-        ours = lesson_at(self.trials, trial)
-        with fresh_profile(self.playwright) as one, fresh_profile(self.playwright) as other:
-            yield open_settled(one, ours), open_settled(other, peer)
 
 
 def examples_of(name: str) -> list[Example]:
@@ -151,20 +88,24 @@ def figure(bench: Bench) -> Iterator[Row]:
     peer = bench.stock(
         programs.WITH_MATPLOTLIB.format(code=examples_of(LESSON)[0].code), "matplotlib"
     )
-    yield from _twice(bench, "first figure", lesson_at(bench.course, LESSON), MATPLOTLIB, peer, 10)
+    ours = lesson_at(bench.course, LESSON)
+    yield from bench.twice("first figure", ours, MATPLOTLIB, peer, [None, 10])
+
+
+def drawing(bench: Bench) -> Iterator[Row]:
+    """Likelab runs a lesson's first example, which draws. Stock Pyodide only prints its text."""
+    ours = lesson_at(bench.course, LESSON)
+    with fresh_profile(bench.playwright) as context:
+        _, result = visit(context, ours)
+    if not result["figures"]:
+        raise RuntimeError(f"The first example of {LESSON} does not draw.")
+    peer = bench.stock(f"print({result['text']!r})")
+    yield from bench.twice("a lesson's first figure", ours, f"{STOCK}'s bare print", peer, [3, 6])
 
 
 def numpy(bench: Bench) -> Iterator[Row]:
     ours, peer = lesson_at(bench.trials, "numpy"), bench.stock(programs.NUMPY, "numpy")
-    yield from _twice(bench, "first NumPy result", ours, STOCK, peer, 3)
-
-
-def _twice(
-    bench: Bench, title: str, ours: Entry, peer: str, theirs: Entry, target: float
-) -> Iterator[Row]:
-    first, again = bench.journeys({OURS: [ours] * 2, peer: [theirs] * 2})
-    yield comparison(f"{title}, first visit", first[OURS], peer, first[peer])
-    yield comparison(f"{title}, return visit", again[OURS], peer, again[peer], target)
+    yield from bench.twice("first NumPy figure", ours, f"{STOCK}, not drawing", peer, [None, 6])
 
 
 def stop(bench: Bench) -> Iterator[Row]:
@@ -243,14 +184,17 @@ def rebuild(bench: Bench) -> Iterator[Row]:
 
 ROWS = {
     row.__name__: row
-    for row in (visits, plain, figure, numpy, stop, slider, readable, rebuild, running)
+    for row in (
+        *(visits, plain, figure, drawing, numpy, notebooks.stack, notebooks.cell, notebooks.build),
+        *(stop, slider, readable, rebuild, running),
+    )
 }
 
 
 def main() -> None:
     parser = parser_for("Measure Likelab beside its peers.", ROWS)
     parser.add_argument("--runs", type=int, default=5, help="samples for each median (default: 5)")
-    parser.add_argument("--mirror", metavar="DIR_OR_URL", help="where to get matplotlib's wheels")
+    parser.add_argument("--mirror", metavar="DIR_OR_URL", help="where to get Pyodide's packages")
     options = parser.parse_args()
     if options.runs < 1:
         parser.error(f"--runs is {options.runs}, and must be at least 1")

@@ -22,6 +22,12 @@ def comparison(
     return [title, duration(median(ours)), peer, duration(median(theirs)), f"{ratio:.2f}×", *goal]
 
 
+def margin(title: str, ours: list[float], peer: str, theirs: list[float], most: float) -> Row:
+    """Compare medians, where Likelab may take up to *most* seconds longer."""
+    goal = [f"within {duration(most)}", _verdict(median(ours) - median(theirs) <= most)]
+    return [*comparison(title, ours, peer, theirs)[:-2], *goal]
+
+
 def limit(title: str, value: float, most: float, unit: str = "") -> Row:
     goal = f"at most {most:g}{unit}"
     return [title, f"{value:.4g}{unit}", "", "", "", goal, _verdict(value <= most)]

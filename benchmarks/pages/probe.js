@@ -109,6 +109,13 @@ globalThis.probe = (() => {
       restart();
       return { text: await run(next), seconds: now() - start };
     },
+    /** The time that the page of stock Pyodide takes to run more code. */
+    async runLive(code) {
+      const start = now();
+      const text = await run(code);
+      if (text.includes("Traceback")) throw new Error(text);
+      return now() - start;
+    },
     offline: () => rootHas("[data-offline=ready]"),
     live: () => rootHas("[data-live]"),
     /** Bytes on the wire of this page's HTML, CSS and fonts. */

@@ -69,4 +69,3 @@ for (let step = 0; step < given.steps; step++) {
   }
 }
 console.log([...claims].join("\n"));
-process.exit(0);

@@ -100,14 +100,14 @@ def test_an_edit_to_an_example_costs_only_its_own_lesson(build, tmp_path, monkey
 def test_a_missing_or_damaged_snapshot_means_a_normal_boot(builder, tmp_path, monkeypatch):
     expected = builder.build(SAMPLE)
     for tools in cache_root().iterdir():
-        if tools.is_dir() and tools.name != "node":
+        if tools.is_dir() and tools.name != "checkpoints":
             (tmp_path / tools.name).symlink_to(tools, target_is_directory=True)
     monkeypatch.setenv("LIKELAB_CACHE", str(tmp_path))
 
     def build_and_find_snapshot():
         with open_builder("none") as new:
             assert not differences(afresh(new, SAMPLE), expected)
-        return max(tmp_path.glob("node/*/*"), key=lambda path: path.stat().st_size)
+        return max(tmp_path.glob("checkpoints/all/*"), key=lambda path: path.stat().st_size)
 
     snapshot = build_and_find_snapshot()
     damaged = snapshot.read_bytes()[:64].ljust(snapshot.stat().st_size, b"!")
