@@ -10,8 +10,13 @@ export interface Node {
   /** For a folder, this holds its nodes by name instead. */
   contents: Bytes;
   link?: string;
+  /** Our own addition: where its contents come from. */
+  pack?: { read(contents: Bytes): void };
   /** Every file shares these two tables. */
-  node_ops: { setattr(node: Node, change: { size?: number }): void };
+  node_ops: {
+    setattr(node: Node, change: { size?: number }): void;
+    mknod(folder: Node, name: string, mode: number, device: 0): Node;
+  };
   stream_ops: Record<string, ((stream: Stream, ...rest: unknown[]) => unknown) | undefined>;
 }
 

@@ -1,26 +1,30 @@
 /** The files that no run can change: installed packs, the request, and the standard streams. */
 
-import type { FileSystem } from "../pyodide/emscripten";
+import type { FileSystem, Node } from "../pyodide/emscripten";
+import type { Pack } from "./pack";
 import type { Bytes, OpenFile } from "./protocol";
 
+const FILE = 0o100000;
 const READ_ONLY = 0o444;
 
-/** Install a pack: a 4-byte length, that much JSON listing paths and sizes, and the contents. */
-export function install(FS: FileSystem, pack: Bytes): void {
-  let at = 4 + new DataView(pack.buffer, pack.byteOffset).getUint32(0, true);
-  const index: [string, number][] = JSON.parse(new TextDecoder().decode(pack.subarray(4, at)));
-  const folders = new Set(["/", "/home", "/home/web_user", "/lib"]);
+export function install(FS: FileSystem, pack: Pack): void {
+  const folders = new Map<string, Node>();
   const { ignorePermissions } = FS;
   FS.ignorePermissions = true;
-  for (const [path, size] of index) {
-    if (!folders.has(folderOf(path))) FS.mkdirTree(folderOf(path));
-    folders.add(folderOf(path));
-    const node = FS.create(path, READ_ONLY);
-    node.contents = pack.subarray(at, at + size);
-    node.usedBytes = size;
-    at += size;
+  for (const [path, contents] of pack.files()) {
+    const above = folderOf(path);
+    if (!folders.has(above)) {
+      FS.mkdirTree(above);
+      folders.set(above, FS.analyzePath(above).object as Node);
+    }
+    // This is FS.create, less the search for the folder, which would take most of the time.
+    const folder = folders.get(above) as Node;
+    const node = folder.node_ops.mknod(folder, path.slice(above.length + 1), FILE | READ_ONLY, 0);
+    Object.assign(node, { contents, usedBytes: contents.length, pack });
   }
-  for (const folder of folders) FS.chmod(folder, READ_ONLY | 0o111);
+  for (const folder of ["/", "/home", "/home/web_user", "/lib", ...folders.keys()]) {
+    FS.chmod(folder, READ_ONLY | 0o111);
+  }
   FS.ignorePermissions = ignorePermissions;
 }
 

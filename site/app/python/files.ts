@@ -183,6 +183,7 @@ export class Files {
   /** Fetch a course's file when it is first read, and copy any file when it is first written to. */
   private watchFiles({ stream_ops, node_ops }: Node): void {
     const read = (node: Node) => {
+      node.pack?.read(node.contents);
       const name = this.origins.get(node)?.course;
       if (name !== undefined) node.contents = this.downloaded.get(name) ?? this.missing(name);
     };

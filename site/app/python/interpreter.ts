@@ -6,9 +6,11 @@ import type { Stream } from "./events";
 import { Files, WORK } from "./files";
 import { explainCrash, Halt, Limits } from "./limits";
 import { Memory } from "./memory";
+import { Pack } from "./pack";
 import { Printer } from "./printer";
 import type * as protocol from "./protocol";
 import type { Bytes, Commands, Delta, Need, Outcome, Request, RunEvent, State } from "./protocol";
+import { DAMAGED } from "./protocol";
 import { decodeSnapshot, encodeSnapshot } from "./snapshot";
 
 const MOST_SURPLUS = 2 ** 29;
@@ -33,7 +35,7 @@ export class Interpreter implements Commands, protocol.Connection {
   origin: protocol.Connection["origin"];
   private readonly memory: Memory;
   private readonly files: Files;
-  private readonly installed = new Set<string>();
+  private readonly installed = new Map<string, Pack>();
   private state: State;
   /** What has happened since the remembered state. */
   private since: "nothing" | "run" | "crash" = "nothing";
@@ -44,7 +46,7 @@ export class Interpreter implements Commands, protocol.Connection {
 
   static async start(start: protocol.Start): Promise<Interpreter> {
     const interpreter = new Interpreter(await boot(start.wasm), start.manifest);
-    install(interpreter.pyodide.module.FS, await start.core);
+    install(interpreter.pyodide.module.FS, new Pack(await start.core));
     const snapshot = await start.snapshot;
     if (snapshot) {
       await interpreter.loadDecoded(snapshot);
@@ -81,9 +83,10 @@ export class Interpreter implements Commands, protocol.Connection {
 
   close(): void {}
 
-  install(name: string, pack: Bytes): void {
+  install(name: string, source: Bytes | Blob, sums?: number[]): void {
+    const pack = new Pack(source, sums);
     install(this.pyodide.module.FS, pack);
-    this.installed.add(name);
+    this.installed.set(name, pack);
   }
 
   supply(name: string, contents: Bytes): void {
@@ -96,9 +99,10 @@ export class Interpreter implements Commands, protocol.Connection {
     this.restoreFiles();
   }
 
-  async load(stored: Blob | Bytes, id: string): Promise<State | undefined> {
+  async load(stored: Blob | Bytes, id: string, packs: Map<string, Blob>) {
     const snapshot = await decodeSnapshot(stored).catch(() => undefined);
     if (snapshot?.id !== id) return undefined;
+    for (const [name, blob] of packs) this.install(name, blob, snapshot.sums[name]);
     await this.loadDecoded(snapshot);
     return snapshot.state;
   }
@@ -147,6 +151,7 @@ export class Interpreter implements Commands, protocol.Connection {
       if (!this.callKernel("run", request))
         throw new Halt("The program broke Python's own workings.");
     } catch (thrown) {
+      if (thrown === DAMAGED) throw thrown;
       printer.flush();
       this.since = "crash";
       end = thrown instanceof Pause ? thrown.need : "crash";
@@ -176,7 +181,7 @@ export class Interpreter implements Commands, protocol.Connection {
     if (this.since !== "nothing") this.restore();
   }
 
-  async snapshot(): ReturnType<Commands["snapshot"]> {
+  snapshot(): ReturnType<Commands["snapshot"]> {
     this.undo();
     if (!this.origin) this.callQuietly("rehearse");
     const pages = this.memory.captureAll();
@@ -184,7 +189,9 @@ export class Interpreter implements Commands, protocol.Connection {
     this.restore([]);
     const id = `${Date.now()}-${crypto.getRandomValues(new Uint32Array(1))}`;
     this.origin ??= { id, state: this.state };
-    return { id, state: this.state, bytes: await encodeSnapshot({ id, state: this.state, pages }) };
+    const { state, installed } = this;
+    const sums = Object.fromEntries([...installed].map(([name, pack]) => [name, pack.checksums]));
+    return { id, state, bytes: encodeSnapshot({ id, state, pages, sums }) };
   }
 
   private startPython(): void {
@@ -231,7 +238,7 @@ export class Interpreter implements Commands, protocol.Connection {
     this.files.amend(files);
     this.state = {
       length: this.memory.length,
-      packs: [...this.installed].sort(),
+      packs: [...this.installed.keys()].sort(),
       links: this.pyodide.linker.journal,
       folder: this.pyodide.module.FS.cwd(),
       open: this.files.open,

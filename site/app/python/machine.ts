@@ -10,6 +10,8 @@ export interface Supplier {
   snapshots: SnapshotStore;
   connect(): Promise<Connection>;
   pack(name: string): Promise<Bytes>;
+  /** A pack as it is stored, if it is: unread, and unchecked. */
+  storedPack?(name: string): Promise<Blob | undefined>;
   file(name: string): Promise<Bytes>;
 }
 
@@ -23,6 +25,8 @@ export class LostSnapshot extends Error {
 export class Machine {
   /** It is at none if it started the long way, until its first snapshot. */
   at: Checkpoint | undefined;
+  /** The last snapshot whose packs it has been given unchecked. */
+  trusted: string | undefined;
   private readonly packs = new Map<string, Promise<void>>();
   private readonly files = new Set<string>();
   private uploads: Record<string, Bytes> | undefined;
@@ -65,8 +69,17 @@ export class Machine {
   }
 
   async load(id: string, packs: string[]): Promise<Checkpoint> {
-    const [stored] = await Promise.all([this.supplier.snapshots.read(id), this.install(packs)]);
-    const state = stored && (await this.connection.call("load", stored, id));
+    const { snapshots, storedPack } = this.supplier;
+    const blobs = new Map<string, Blob>();
+    const find = async (name: string) => {
+      const blob = !this.packs.has(name) && (await storedPack?.(name));
+      if (blob) blobs.set(name, blob);
+    };
+    const [stored] = await Promise.all([snapshots.read(id), ...packs.map(find)]);
+    for (const name of blobs.keys()) this.packs.set(name, Promise.resolve());
+    if (blobs.size) this.trusted = id;
+    await this.install(packs);
+    const state = stored && (await this.connection.call("load", stored, id, blobs));
     if (!state) throw new LostSnapshot(id);
     this.at = rootFor(id, state);
     return this.at;

@@ -132,7 +132,12 @@ export interface Snapshot {
   id: string;
   state: State;
   pages: Pages;
+  /** The checksums of each of its packs. */
+  sums: Record<string, number[]>;
 }
+
+/** Why an interpreter fails when a pack that came with a snapshot is not as it was. */
+export const DAMAGED = "the device has damaged a package";
 
 /** What a run has changed. A file that it deleted is null. */
 export interface Delta {
@@ -152,8 +157,8 @@ export interface Commands {
   install(name: string, pack: Bytes): void;
   supply(name: string, contents: Bytes): void;
   setUploads(files: Record<string, Bytes>): void;
-  /** Go to the state in a snapshot, whose packs are installed, and return it if it was whole. */
-  load(snapshot: Blob | Bytes, id: string): Promise<State | undefined>;
+  /** Go to the state in a snapshot, and return it if it was whole. Its other packs are installed. */
+  load(snapshot: Blob | Bytes, id: string, packs: Map<string, Blob>): Promise<State | undefined>;
   apply(patch: Patch): Promise<void>;
   /** Run from the remembered state, or from where the last run ended. */
   run(request: Request, goesOn: boolean): Outcome;
@@ -165,7 +170,7 @@ export interface Commands {
   /** Undo the last run. `run` does so too, but the time is better spent while nobody waits. */
   undo(): void;
   /** Make a snapshot of the remembered state, which takes the place of the one that was loaded. */
-  snapshot(): Promise<{ id: string; state: State; bytes: Blob | Bytes }>;
+  snapshot(): { id: string; state: State; bytes: Blob | Bytes };
 }
 
 export type Command = [name: keyof Commands, ...Parameters<Commands[keyof Commands]>];
@@ -175,7 +180,7 @@ export type Reply<Name extends keyof Commands> = Awaited<ReturnType<Commands[Nam
 /** An interpreter, in this thread or in a worker. */
 export interface Connection {
   /** The snapshot that it started from, unless it started the long way. */
-  readonly origin: Omit<Snapshot, "pages"> | undefined;
+  readonly origin: Pick<Snapshot, "id" | "state"> | undefined;
   onEvent(event: RunEvent): void;
   call<Name extends keyof Commands>(
     name: Name,

@@ -3,7 +3,7 @@
 import { pause } from "../dom";
 import { dismiss, notify } from "../notices";
 import { type Early, site } from "../site";
-import { forgetKept, keep, prefetch, take } from "./assets";
+import { forgetKept, isKept, keep, prefetch, take, withCache } from "./assets";
 import { Client } from "./client";
 import { deviceSnapshots, snapshotsWritten } from "./device-snapshots";
 import { downloadPlain, LoadError } from "./download";
@@ -11,7 +11,7 @@ import type { Asset, Bytes } from "./protocol";
 import { BUDGET, type Ending, type Job, Session } from "./session";
 
 /** A run that has gone on so long may well be stopped, so a spare starts to get ready. */
-const LONG_RUN_MS = 400;
+const LONG_RUN_MS = 600;
 const QUIET_MS = 200;
 const SMALL_DEVICE_GB = 4;
 
@@ -32,6 +32,8 @@ class Runtime extends EventTarget {
       snapshots: deviceSnapshots,
       connect: () => this.connect(),
       pack: async (name) => take(assetIn(site.python.packs, name)),
+      storedPack: (name) =>
+        withCache(async (cache) => (await cache.match(assetIn(site.python.packs, name).url))?.blob()),
       file: async (name) => downloadPlain(assetIn(site.python.files, name)),
     },
     ((navigator as { deviceMemory?: number }).deviceMemory ?? 8) < SMALL_DEVICE_GB
@@ -59,11 +61,13 @@ class Runtime extends EventTarget {
     );
   }
 
-  /** Start on packs that a run is known to need, alongside Python itself. */
+  /** Download packs that a run is known to need, alongside Python itself. */
   prefetch(packs: string[]): void {
     for (const name of packs.filter((name) => !this.session.has(name))) {
       const asset = site.python.packs[name];
-      if (asset) prefetch(asset).catch(() => {}); // The run will try again, and report it.
+      if (!asset) continue;
+      // If this fails, the run will try again, and report it.
+      isKept(asset).then((kept) => kept || prefetch(asset).catch(() => {}));
     }
   }
 

@@ -8,6 +8,7 @@ import { type Checkpoint, Checkpoints } from "./checkpoints";
 import { LostSnapshot, Machine, type Supplier } from "./machine";
 import { Origin } from "./origin";
 import type { Bytes, Need, Outcome, Program, Request, RunEvent } from "./protocol";
+import { DAMAGED } from "./protocol";
 import { Keys } from "./recipes";
 
 /** The bytes that checkpoints may hold. */
@@ -136,10 +137,12 @@ export class Session {
         this.origin.checkpoint ??= this.machine.at;
         return await work(this.machine);
       } catch (error) {
+        const isDamaged = error instanceof Error && error.message === DAMAGED;
+        const lost = error instanceof LostSnapshot ? error.id : isDamaged && this.machine?.trusted;
         if (error !== signal?.reason) this.close();
-        if (!(error instanceof LostSnapshot)) throw error;
+        if (!lost) throw error;
         this.last = undefined;
-        await this.origin.lose(error.id);
+        await this.origin.lose(lost);
         return attempt();
       }
     };
