@@ -15,8 +15,9 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from pycore.running import adjustments, imports, source, standins
-from pycore.running.cell import Request, Runner, filename_of
+from pycore.running.cell import Runner, filename_of
 from pycore.running.position import Position
+from pycore.running.protocol import Event, ProgramNeed, Request
 from pycore.running.replay import replaced
 
 REQUEST = "/likelab/request.json"
@@ -38,10 +39,10 @@ class Worker:
         # Held here, so that a program which replaces them cannot silence its own result.
         self.write, self.encode = write, json.JSONEncoder(allow_nan=False).encode
 
-    def send(self, event: dict[str, Any]) -> None:
+    def send(self, event: Event) -> None:
         self.write(EVENTS, self.encode(event).encode())
 
-    def emit(self, event: dict[str, Any]) -> None:
+    def emit(self, event: Event) -> None:
         """Send an event in its place after what has been printed."""
         self.has_drawn |= event["type"] == "figure"
         if event["type"] == "sleep" and self.position:
@@ -49,8 +50,8 @@ class Worker:
         self.flush()
         self.send(event)
 
-    def pause(self, need: dict[str, Any]) -> NoReturn:
-        self.emit({"type": "pause", **need})
+    def pause(self, need: ProgramNeed) -> NoReturn:
+        self.emit({"type": "pause", "until": need})
         raise AssertionError("the worker does not return from a pause")
 
     def flush(self) -> None:
@@ -132,7 +133,7 @@ def _grade(request: Request) -> None:
     from pycore.grading import grade
 
     verdict = grade(request["code"], request["rubric"], seed=int(request["seed"], 16))
-    _worker.emit({"type": "verdict", **verdict.as_json()})
+    _worker.emit(verdict.as_json())
 
 
 def _flush_files() -> None:

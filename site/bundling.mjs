@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { transform } from "esbuild";
-import { trim } from "./trim.mjs";
+import { trim } from "./app/pyodide/trim.mjs";
 
 /** Keep only KaTeX's WOFF2 fonts, and inline those that nearly every formula needs. */
 const fonts = {

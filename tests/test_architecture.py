@@ -29,7 +29,6 @@ OUTSIDE = {
     ),
     "numpy": (
         "pycore/plotting/desktop",
-        "pycore/running/integers",
         "pycore/stats/elementwise",
         "pycore/stats/like_scipy",
     ),
@@ -60,7 +59,7 @@ def test_pycore_imports_only_what_is_below_it(path):
 # The builder's parts. Each may import only those on earlier lines.
 STAGES = [
     {"errors", "paths", "report", "cache", "download"},
-    {"memo", "tools", "browser"},
+    {"memo", "tools", "browser", "messages"},
     {"bundle"},
     {"node"},
     {"course", "runtime"},

@@ -3,7 +3,7 @@
 import ast
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -95,7 +95,7 @@ class Trial:
     right: bool
     mistake: str | None = None
 
-    def fault(self, verdict: dict[str, Any] | None) -> str | None:
+    def fault(self, verdict: Mapping[str, Any] | None) -> str | None:
         """Say what is wrong with a verdict on this code. None stands for an exception."""
         if verdict is None:
             return f"{self.name} raises an exception" if self.right or self.mistake else None

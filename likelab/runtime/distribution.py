@@ -14,7 +14,7 @@ from packaging.utils import canonicalize_name
 from likelab.cache import cached_folder, digest
 from likelab.errors import BuildError
 from likelab.report import step
-from likelab.tools import node_modules
+from likelab.tools import PYTHON_VERSION, node_modules
 
 CDN = "https://cdn.jsdelivr.net/pyodide/v{version}/full/"
 LOCK = "pyodide-lock.json"
@@ -54,7 +54,7 @@ class Distribution:
         if theirs != (ours := _official_lock()["info"]["abi_version"]):
             raise BuildError(
                 f"The mirror {self.mirror} is for Pyodide's ABI {theirs}, and this build needs "
-                f"{ours}.\n  Make it from a release of Pyodide 314."
+                f"{ours}.\n  Make it from a release of Pyodide for Python {PYTHON_VERSION}."
             )
         return entries
 

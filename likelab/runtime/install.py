@@ -17,9 +17,9 @@ from likelab.runtime.bytecode import compiled, unzip
 from likelab.runtime.packages import Package
 from likelab.runtime.packs import Blob, Files, pack
 from likelab.runtime.patches import patch_files, patched
-from likelab.tools import node_modules
+from likelab.tools import PYTHON_VERSION, node_modules
 
-LIB = "/lib/python3.14/"
+LIB = f"/lib/python{PYTHON_VERSION}/"
 SITE_PACKAGES = LIB + "site-packages/"
 RECIPE = ["install.py", "bytecode.py", "packs.py", "compiler.txt"]
 """The files beside this one that decide what a wheel's pack holds."""

@@ -18,7 +18,7 @@ from likelab.report import say
 from likelab.runtime import ipython
 from likelab.runtime.bytecode import pinned_wheels
 from likelab.runtime.distribution import LOCK, Distribution, Unreachable, official
-from likelab.tools import download_wheels
+from likelab.tools import PYTHON_VERSION, RELEASE, download_wheels
 
 KNOWN = {"seaborn": "seaborn==0.13.2", "tabulate": "tabulate==0.10.0"}
 """Packages that an import is enough to include, though Pyodide does not distribute them."""
@@ -27,8 +27,8 @@ ALSO_NEEDS = {"seaborn": ["scipy"]}
 ALSO_PURE = {"markupsafe", "pyyaml"}
 """Compiled packages that work without their compiled part, so that any wheel of them will do."""
 MARKERS = {
-    "python_version": "3.14",
-    "python_full_version": "3.14.2",
+    "python_version": PYTHON_VERSION,
+    "python_full_version": RELEASE["python"],
     "sys_platform": "emscripten",
     "platform_system": "Emscripten",
     "platform_machine": "wasm32",

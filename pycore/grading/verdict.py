@@ -1,6 +1,8 @@
 """What the reader is told."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from pycore.running import protocol
 
 Rows = tuple[tuple[str, str], ...]
 
@@ -13,5 +15,11 @@ class Verdict(NamedTuple):
     rows: Rows = ()
     mistake: str | None = None
 
-    def as_json(self) -> dict[str, Any]:
-        return {**self._asdict(), "rows": [list(row) for row in self.rows]}
+    def as_json(self) -> protocol.Verdict:
+        return {
+            "type": "verdict",
+            "passed": self.passed,
+            "message": self.message,
+            "mistake": self.mistake,
+            "rows": [list(row) for row in self.rows],
+        }

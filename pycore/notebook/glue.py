@@ -3,14 +3,14 @@
 import io
 from contextlib import redirect_stdout
 from numbers import Number
-from typing import Any
 
 from pycore.running import display as showing
+from pycore.running.protocol import Event
 
 
 def glue(name: str, variable: object, display: bool = True) -> None:
     """Keep *variable* under *name* for the builder, and with *display* show it here too."""
-    events: list[dict[str, Any]] = []
+    events: list[Event] = []
     with showing.shown(events.append), redirect_stdout(io.StringIO()):
         showing.display(variable)
     # In a sentence, NumPy's 1.5 must not read np.float64(1.5).

@@ -17,6 +17,7 @@ from IPython.lib import pretty
 from pycore.notebook import UsageError, commands, describing, timing
 from pycore.notebook.scope import Scope
 from pycore.running import display, figures
+from pycore.running.protocol import Event
 from pycore.running.replay import replaced
 from pycore.running.source import execute
 
@@ -38,7 +39,7 @@ class Captured:
 
     def __init__(self) -> None:
         self.streams = {"stdout": io.StringIO(), "stderr": io.StringIO()}
-        self.outputs: list[dict[str, Any]] = []
+        self.outputs: list[Event] = []
 
     @property
     def stdout(self) -> str:

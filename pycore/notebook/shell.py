@@ -94,8 +94,10 @@ def _publish(
     if not (transient and "display_id" in transient):
         return display.publish(data, metadata or {})
     as_text = {"text/html": f"<pre>{escape(data.get('text/plain', ''))}</pre>"}
-    event = rich.event_for(data, metadata or {}) or rich.event_for(as_text, {}) or {}
-    return display.emit(event | {"id": str(transient["display_id"])})
+    event = rich.event_for(data, metadata or {}) or rich.event_for(as_text, {})
+    if event and event["type"] == "rich":
+        event["id"] = str(transient["display_id"])
+    return display.emit(event) if event else None
 
 
 def _clear_output(wait: bool = False) -> None:

@@ -4,6 +4,8 @@ import re
 import sys
 from typing import Any
 
+from pycore.running.protocol import Animation
+
 ENDLESS_FRAMES = 100
 """How many frames are shown of an animation that does not say how many it has."""
 
@@ -25,7 +27,7 @@ def adjust_matplotlib() -> None:
     animation.to_html5_video = lambda self, embed_limit=None: to_jshtml(self)
 
 
-def event_in(html: str) -> dict[str, Any] | None:
+def event_in(html: str) -> Animation | None:
     """Return the event for the animation in *html*, if matplotlib's to_jshtml wrote that."""
     if not (interval := _INTERVAL.search(html)):
         return None
@@ -33,7 +35,7 @@ def event_in(html: str) -> dict[str, Any] | None:
     return {"type": "animation", "frames": frames, "interval": int(interval[1])}
 
 
-def events_for(figure: Any) -> list[dict[str, Any]] | None:
+def events_for(figure: Any) -> list[Animation] | None:
     """Return the events that play *figure*, or None if it is still. One played already has none."""
     # Until a figure is first drawn on a screen, its animations wait among these listeners.
     listeners = figure.canvas.callbacks.callbacks.get("draw_event", {}).values()

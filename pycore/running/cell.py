@@ -3,49 +3,21 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from types import CodeType, ModuleType
-from typing import Any, NoReturn, NotRequired, Protocol, TypedDict
+from typing import NoReturn, cast
 
 from pycore import controls
 from pycore.running import display, figures, replay
 from pycore.running.chance import Chance
 from pycore.running.errors import report
+from pycore.running.protocol import Control, Emit, Host, Request
 from pycore.running.source import CELL, compiled, main_namespace
-
-
-class Request(TypedDict):
-    """What to run. It has a rubric when the code is to be graded."""
-
-    code: str
-    seed: str
-    name: NotRequired[str]
-    folder: NotRequired[str]
-    isNotebook: NotRequired[bool]
-    printsMarkdown: NotRequired[bool]
-    isContinued: NotRequired[bool]
-    isMove: NotRequired[bool]
-    ahead: NotRequired[list[str]]
-    survey: NotRequired[bool]
-    positions: NotRequired[dict[str, float]]
-    starts: NotRequired[dict[str, float]]
-    answers: NotRequired[list[str]]
-    readings: NotRequired[list[str]]
-    rubric: NotRequired[dict[str, Any]]
-
-
-class Host(Protocol):
-    """Where a run's events go. Printed text goes to standard output, as in any program."""
-
-    def emit(self, event: dict[str, Any]) -> None: ...
-
-    def pause(self, need: dict[str, Any]) -> NoReturn:
-        """Abandon the run, to start it again once *need* is met."""
 
 
 def filename_of(request: Request) -> str:
     return request.get("name") or CELL
 
 
-def _screen(emit: figures.Emit, request: Request) -> AbstractContextManager[figures.Emit]:
+def _screen(emit: Emit, request: Request) -> AbstractContextManager[Emit]:
     if not request.get("printsMarkdown"):
         return nullcontext(emit)
     from pycore.running import printed_markdown
@@ -101,7 +73,7 @@ class Runner:
                 self._keyboard.typing(request.get("answers", [])),
                 controls.panel(
                     request.get("positions", {}),
-                    lambda control: emit({"type": "control", "control": control}),
+                    lambda control: emit({"type": "control", "control": cast(Control, control)}),
                     request.get("starts", {}),
                 ),
                 figures.shown(show),

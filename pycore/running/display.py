@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from pycore.running import figures
-from pycore.running.figures import Emit
+from pycore.running.protocol import Emit, Event
 
 Bundle = dict[str, Any]
 """The forms of a value, or facts about those forms, by MIME type."""
@@ -59,7 +59,7 @@ def display(*values: object, **options: Any) -> None:
     return None
 
 
-def emit(event: dict[str, Any]) -> None:
+def emit(event: Event) -> None:
     """Send an event to the page, if there is one."""
     if screens:
         screens[-1].emit(event)

@@ -3,15 +3,15 @@
 import linecache
 import traceback
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from pycore.running.hints import hint_for
 from pycore.running.lookalikes import with_plain_characters
+from pycore.running.protocol import Failure
 
 LONGEST_REPORT = 10_000
 
 
-def report(error: BaseException, files: Sequence[str]) -> dict[str, Any]:
+def report(error: BaseException, files: Sequence[str]) -> Failure:
     """Describe *error*, keeping only the frames in *files*, the last of which is the cell's own.
 
     The report has Python's own text, the line of the cell to mark, a sentence of help, and the

@@ -12,9 +12,8 @@ from pycore.plotting import pyplot
 from pycore.plotting.artists import unwrapped
 from pycore.plotting.current import desk
 from pycore.plotting.figure import Figure
+from pycore.running.protocol import Emit, Image
 from pycore.running.replay import replaced
-
-Emit = Callable[[dict[str, Any]], None]
 
 
 @contextmanager
@@ -81,11 +80,13 @@ def _show_figures(pyplot: Any, emit: Emit) -> None:
         figure = pyplot.figure(number)
         pyplot.close(figure)
         played = animations.events_for(figure)
-        for event in [_image_of(figure)] if played is None else played:
+        if played is None:
+            emit(_image_of(figure))
+        for event in played or ():
             emit(event)
 
 
-def _image_of(figure: Any) -> dict[str, Any]:
+def _image_of(figure: Any) -> Image:
     png = io.BytesIO()
     figure.savefig(png, format="png", dpi=200, bbox_inches="tight")
     data = png.getvalue()

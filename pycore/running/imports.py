@@ -12,13 +12,10 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder
 from types import ModuleType
-from typing import TYPE_CHECKING
 
 from pycore.running import magics
+from pycore.running.protocol import Host
 from pycore.running.replay import replaced
-
-if TYPE_CHECKING:
-    from pycore.running.cell import Host
 
 # Importing these is the whole point of them, so each run must do it afresh.
 PERFORMERS = {"this", "antigravity", "__hello__", "__phello__", "__main__"}
@@ -27,7 +24,7 @@ PERFORMERS = {"this", "antigravity", "__hello__", "__phello__", "__main__"}
 class OnDemand:
     """A finder that pauses the run for a module that has to be prepared first."""
 
-    def __init__(self, packs: Mapping[str, str], host: "Host") -> None:
+    def __init__(self, packs: Mapping[str, str], host: Host) -> None:
         self.packs, self.host = packs, host
         self._prepared: set[str] = set()
         """What has been imported between runs, or tried: "module" or "module:name"."""

@@ -6,15 +6,15 @@ first reached, and the current line whenever the worker raises a signal.
 
 import _signal  # The signal module would bring in enumerations that nothing else needs.
 import sys
-from collections.abc import Callable
 from types import CodeType, FrameType
-from typing import Any
+
+from pycore.running.protocol import Emit
 
 TOOL = 5
 
 
 class Position:
-    def __init__(self, filename: str, send: Callable[[dict[str, Any]], None]) -> None:
+    def __init__(self, filename: str, send: Emit) -> None:
         self.filename, self.send = filename, send
         _signal.signal(_signal.SIGVTALRM, lambda _, frame: self.sample(frame))
 

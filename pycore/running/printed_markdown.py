@@ -3,9 +3,8 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import Any
 
-from pycore.running.figures import Emit
+from pycore.running.protocol import Emit, Event
 
 
 @contextmanager
@@ -19,7 +18,7 @@ def shown(emit: Emit) -> Iterator[Emit]:
             printed.truncate()
             emit({"type": "rich", "format": "markdown", "source": source})
 
-    def emit_in_order(event: dict[str, Any]) -> None:
+    def emit_in_order(event: Event) -> None:
         show_printed()
         emit(event)
 

@@ -8,8 +8,9 @@ from typing import Any
 
 from pycore.running import animations
 from pycore.running.display import METHODS, Bundle
+from pycore.running.protocol import Markup, Output
 
-TEXTS = {"text/html": "html", "text/markdown": "markdown", "text/latex": "latex"}
+TEXTS: dict[str, Markup] = {"text/html": "html", "text/markdown": "markdown", "text/latex": "latex"}
 IMAGES = ["image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp"]
 
 
@@ -34,7 +35,7 @@ def bundle_of(value: Any) -> tuple[Bundle, Bundle] | None:
     return (data, metadata) if data.keys() & {*METHODS, *IMAGES, "text/plain"} else None
 
 
-def event_for(data: Bundle, metadata: Bundle) -> dict[str, Any] | None:
+def event_for(data: Bundle, metadata: Bundle) -> Output | None:
     """Return the event that shows the best rich form in *data*, if it has any."""
     for kind, name in TEXTS.items():
         if kind in data:

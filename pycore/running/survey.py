@@ -14,12 +14,10 @@ from importlib.machinery import ModuleSpec, PathFinder
 from os import access, scandir
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
+from pycore.running.protocol import Host
 from pycore.running.remote import OURS, RESPONSES, WORK
-
-if TYPE_CHECKING:
-    from pycore.running.cell import Host
 
 INDEX = OURS + "index"
 """The builder's list of what each folder of the course holds. A folder's name ends in a slash."""
@@ -30,7 +28,7 @@ LISTED = OURS + "listed/"
 class Survey:
     """Watches programs from the moment it is made. It is also a finder of the course's modules."""
 
-    def __init__(self, host: "Host") -> None:
+    def __init__(self, host: Host) -> None:
         self.host = host
         self.used: set[str] = set()
         """Paths from the course's folder, whether or not there was anything there."""
@@ -162,14 +160,14 @@ class Entries:
 _surveys: list[Survey] = []
 
 
-def start(host: "Host") -> None:
+def start(host: Host) -> None:
     """Begin the survey, or carry on with that of the cells above."""
     if not _surveys:
         _surveys.append(Survey(host))
         sys.meta_path.insert(sys.meta_path.index(PathFinder) + 1, _surveys[0])
 
 
-def report(host: "Host") -> None:
+def report(host: Host) -> None:
     (survey,) = _surveys
     host.emit({"type": "used", "names": sorted(survey.used), "fetched": sorted(survey.fetched)})
 

@@ -4,11 +4,12 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from support.courses import SAMPLE, write_course
+from support.courses import SAMPLE, notebook, write_course
 
 from likelab.builder import open_builder
 from likelab.cache import cache_root
 from likelab.course import lesson, tasks
+from likelab.course.load import load_course
 from likelab.memo import Memo
 from likelab.pages import site
 
@@ -113,3 +114,23 @@ def test_a_missing_or_damaged_snapshot_means_a_normal_boot(builder, tmp_path, mo
     damaged = snapshot.read_bytes()[:64].ljust(snapshot.stat().st_size, b"!")
     snapshot.write_bytes(damaged)
     assert build_and_find_snapshot().read_bytes() != damaged
+
+
+def test_the_build_runs_each_cell_once_and_after_an_edit_only_from_there(tmp_path):
+    cells = [f"times.append(time.time_ns()); print(*times)  # {at}" for at in range(4)]
+    first = "import time; times = []; open('x.txt').read();"
+    write_course(tmp_path, {"a.ipynb": notebook("# A", first, *cells), "x.txt": "1"})
+
+    def times():
+        with open_builder("none") as new:
+            results = new.run(load_course(tmp_path)).results
+        printed = [result.text.split() for result in results.values()]
+        assert sorted(printed) == [max(printed)[:count] for count in range(5)]
+        return max(printed)
+
+    before = times()
+    edit(tmp_path / "a.ipynb", "# 2", "# two")
+    after = times()
+    assert after[:2] == before[:2] and not set(after[2:]) & set(before)
+    edit(tmp_path / "x.txt", "1", "2")
+    assert not set(times()) & set(after)

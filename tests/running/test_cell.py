@@ -3,6 +3,7 @@
 import numpy.random  # noqa: F401 (In Pyodide it is imported before a cell that uses it.)
 import pytest
 
+from pycore.running import protocol
 from pycore.running.cell import Runner
 
 
@@ -18,7 +19,7 @@ class Page:
         self.events.append(event)
 
     def pause(self, need):
-        self.events.append({"type": "pause", **need})
+        self.events.append({"type": "pause", "until": need})
         raise Paused
 
     def of(self, kind):
@@ -153,7 +154,7 @@ def test_a_run_that_continues_repeats_its_clocks_and_skips_its_sleep(run):
     first = run(code)
     kinds = [event["type"] for event in first.events]
     assert kinds[:3] == ["sleep", "figure", "pause"]
-    again = run(code, answers=["a"], readings=first.of("pause")[0]["readings"])
+    again = run(code, answers=["a"], readings=first.of("pause")[0]["until"]["readings"])
     assert (again.text, again.of("sleep")) == (first.text + "'a'\n", [])
 
 
@@ -178,3 +179,10 @@ def test_controls_report_themselves_and_take_their_positions(run):
 )
 def test_a_bad_control_says_why(run, code, complaint):
     assert complaint in run(code).of("error")[0]["text"]
+
+
+def test_controls_have_the_fields_that_the_page_expects(run):
+    """Only these parts of an event are plain dicts to mypy."""
+    slider, choice = run("slider('n', 1, 9); choice('c', 'ab')").of("control")
+    assert slider["control"].keys() == protocol.Slider.__required_keys__
+    assert choice["control"].keys() == protocol.Choice.__required_keys__

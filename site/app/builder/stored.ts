@@ -4,7 +4,7 @@ import { parseHTML } from "linkedom";
 import { controlElement, isPicture, isShown, outputElement, passageIn } from "../cells/elements";
 import { element } from "../dom";
 import { renderStatic } from "../figures/static";
-import type { Picture, Rich } from "../python/events";
+import type { Picture, Rich } from "../python/messages";
 import type { RunEvent } from "../python/protocol";
 
 const LONGEST_TEXT = 50_000;
@@ -23,7 +23,7 @@ export async function renderStored(events: RunEvent[]): Promise<Stored> {
   for (const event of shown) {
     if (event.type === "rich") markup.push(await rendered(event));
     if (event.type !== "glue") continue;
-    const { html } = await renderStored(event.events);
+    const { html } = await renderStored(event.events as RunEvent[]);
     glued[event.name] = { text: event.text, html: html.output + html.figures };
   }
   const alive = shown.flatMap<unknown>((event) =>

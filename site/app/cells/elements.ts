@@ -1,7 +1,7 @@
 /** The elements that show a run's results. The builder and the page make them alike. */
 
 import { element, withCode } from "../dom";
-import type { Output, Picture } from "../python/events";
+import type { Output, Picture } from "../python/messages";
 import type { Control, RunEvent } from "../python/protocol";
 
 /** After a reload Firefox would put a control back where it was, and not the figure with it. */

@@ -93,7 +93,7 @@ export class Exercise extends Cell {
     box.replaceChildren();
     if (!verdict) return;
     const headline = element("strong", {}, verdict.passed ? "Passed. " : "Not yet. ");
-    const rows = verdict.rows.flatMap(([label, text]) => [
+    const rows = verdict.rows.flatMap(([label = "", text = ""]) => [
       element("dt", {}, label),
       element("dd", {}, text),
     ]);

@@ -2,7 +2,7 @@
 
 import { findAll } from "../dom";
 import type { FigureSpec } from "../figures/spec";
-import type { Animation, Picture } from "../python/events";
+import type { Animation, Picture } from "../python/messages";
 import { runtime } from "../python/runtime";
 import { outputElement } from "./elements";
 import { Player } from "./player";

@@ -1,7 +1,7 @@
 /** Play an animation's frames, or show the one that its scrubber is at. */
 
 import { find } from "../dom";
-import type { Animation } from "../python/events";
+import type { Animation } from "../python/messages";
 
 const SHORTEST_FRAME_MS = 16;
 

@@ -1,7 +1,7 @@
 /** Show one run's events under its cell. */
 
 import { button, download, element, find, sizeInWords } from "../dom";
-import type { Output, Picture, Rich } from "../python/events";
+import type { Output, Picture, Rich } from "../python/messages";
 import type { Control, RunEvent } from "../python/protocol";
 import type { Controls } from "./controls";
 import { isPicture, isShown, outputElement, passageIn } from "./elements";
@@ -12,8 +12,10 @@ import { showRich } from "./rich";
 const EAGER_TEXT = 20_000;
 const BLOCK = /(?:[^\n]{0,200}\n){1,100}|[^\n]{1,5000}\n?/g;
 
+const PLAIN = ["text", "error", "note", "file"] as const;
+type Plain = Extract<RunEvent, { type: (typeof PLAIN)[number] }>;
 /** What is held back, to be shown in one go. */
-type Held = Extract<RunEvent, { type: "text" | "error" | "note" | "file" }> | HTMLElement;
+type Held = Plain | HTMLElement;
 
 export class Results {
   error: Extract<Output, { type: "error" }> | undefined;
@@ -61,7 +63,7 @@ export class Results {
       this.render(event);
     } else if (isPicture(event)) {
       this.draw(event);
-    } else if (event.type !== "verdict" && event.type !== "glue" && event.type !== "line") {
+    } else if (isPlain(event)) {
       if (event.type === "error") this.error = event;
       this.hold(event);
     }
@@ -167,6 +169,10 @@ export class Results {
       passageIn(this.output, figures).append(outputElement(held));
     }
   }
+}
+
+function isPlain(event: RunEvent): event is Plain {
+  return PLAIN.some((type) => type === event.type);
 }
 
 function appendBlocks(passage: HTMLElement, event: Extract<Output, { type: "text" }>): void {

@@ -2,7 +2,7 @@
 
 import { element, findAll } from "../dom";
 import { home } from "../home";
-import type { Rich } from "../python/events";
+import type { Rich } from "../python/messages";
 import { site } from "../site";
 
 export async function showRich(box: HTMLElement, event: Rich): Promise<void> {

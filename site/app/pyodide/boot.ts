@@ -5,14 +5,14 @@
 
 import createModule from "pyodide/pyodide.asm.mjs";
 import type { Emscripten } from "./emscripten";
-import { Linker } from "./linker";
+import { LIB, Linker } from "./linker";
 
 const MOST_MEMORY = 2 ** 31 - 2 ** 16;
 const ENVIRONMENT = {
   HOME: "/tmp",
   MPLBACKEND: "agg",
   PYTHONHASHSEED: "0",
-  PYTHONPATH: "/lib/python3.14",
+  PYTHONPATH: LIB,
   PYTHON_COLORS: "0",
 };
 /** The imports whose answers differ from one run to the next. */
@@ -54,7 +54,7 @@ export async function boot(wasm: Promise<WebAssembly.Module>): Promise<Pyodide> 
   return pyodide;
 }
 
-/** What Python imports, with our own parts, and stand-ins for those that site/trim.mjs took out. */
+/** What Python imports, with our own parts, and stand-ins for those that trim.mjs took out. */
 function ours(imports: WebAssembly.Imports, pyodide: Pyodide): WebAssembly.Imports {
   const env = imports.env as Record<string, Imported>;
   const wrap = (name: string, call: (plain: Imported, ...values: number[]) => unknown) => {

@@ -1,4 +1,4 @@
-/** The parts of Pyodide's Emscripten module that we use. site/trim.mjs drops any not named here. */
+/** The parts of Pyodide's Emscripten module that we use. trim.mjs drops any not named here. */
 
 import type { Bytes } from "../python/protocol";
 

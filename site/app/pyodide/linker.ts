@@ -7,10 +7,12 @@
  */
 
 import type { Emscripten } from "./emscripten";
+import release from "./release.json";
 
 /** Where a `struct dso` holds its file's name. */
 const NAME_IN_HANDLE = 36;
-const SEARCHED = ["/usr/lib", "/lib/python3.14/site-packages"];
+export const LIB = `/lib/python${release.python.replace(/\.\d+$/, "")}`;
+const SEARCHED = ["/usr/lib", `${LIB}/site-packages`];
 /** The path that stands for Python itself. */
 const MAIN = "";
 
@@ -29,7 +31,7 @@ type Entry =
   | { type: "handle"; handle: number; path: string };
 
 type Symbols = Record<string, unknown>;
-type Callable = ((...values: unknown[]) => unknown) & { sig?: string; stub?: boolean };
+type Callable = ((...values: unknown[]) => unknown) & { sig?: string };
 
 interface Library extends Placement {
   exports: Symbols;
@@ -183,8 +185,7 @@ export class Linker {
   }
 
   private valueIn(library: Library, symbol: string): unknown {
-    const provided = library === this.main && (this.provided[symbol] as Callable | undefined);
-    return library.exports[symbol] ?? (provided && !provided.stub ? provided : undefined);
+    return library.exports[symbol] ?? (library === this.main ? this.provided[symbol] : undefined);
   }
 
   /** A function has one address wherever it is used, so one that has a slot keeps it. */

@@ -2,10 +2,10 @@
 
 import { boot, type Pyodide } from "../pyodide/boot";
 import { install, makeDevices, writeRequest } from "./disk";
-import type { Stream } from "./events";
 import { Files, WORK } from "./files";
 import { explainCrash, Halt, Limits } from "./limits";
 import { Memory } from "./memory";
+import type { Event as KernelEvent, Stream } from "./messages";
 import { Pack } from "./pack";
 import { Printer } from "./printer";
 import type * as protocol from "./protocol";
@@ -20,9 +20,6 @@ const SIGVTALRM = 26;
 const SAMPLE_MS = 100;
 /** Reading the clock at every tick would slow a tight loop. */
 const TICKS_PER_READING = 16;
-
-type KernelEvent =
-  RunEvent | ({ type: "pause" } & Need) | { type: "sleep"; seconds: number } | { type: "random" };
 
 /** Thrown through Python's stack, where no `except` can catch it. */
 class Pause {
@@ -134,7 +131,7 @@ export class Interpreter implements Commands, protocol.Connection {
     };
     this.onKernelEvent = (event) => {
       if (event.type !== "line") printer.flush();
-      if (event.type === "pause") throw new Pause(event);
+      if (event.type === "pause") throw new Pause(event.until);
       if (event.type === "sleep") return sleep(event.seconds, deadline);
       if (event.type === "random") isRandom = true;
       if (event.type === "error") end = "error";
@@ -274,7 +271,7 @@ export class Interpreter implements Commands, protocol.Connection {
       printed += UTF8.decode(bytes);
     };
     this.onKernelEvent = (event) => {
-      if (event.type === "pause") throw new Pause(event);
+      if (event.type === "pause") throw new Pause(event.until);
     };
     this.since = "run";
     this.pyodide.module.FS.chdir("/likelab"); // Away from any module of the reader's.

@@ -10,7 +10,7 @@ declare const BOOTSTRAP: string;
 export function launch(site: Site): Launched {
   const url = URL.createObjectURL(new Blob([BOOTSTRAP], { type: "text/javascript" }));
   // A worker from a blob inherits the page's content security policy. One from a file would not.
-  // Only a page can tell an iPad from a Mac, and site/trim.mjs needs to know.
+  // Only a page can tell an iPad from a Mac, and site/app/pyodide/trim.mjs needs to know.
   const isIPad = navigator.platform === "MacIntel" && navigator.maxTouchPoints > 1;
   const isIOS = isIPad || /iPad|iPhone|iPod/.test(navigator.userAgent);
   const worker = new Worker(url, { name: isIOS ? "iOS" : "" });

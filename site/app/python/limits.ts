@@ -1,6 +1,6 @@
 /** How much a run may show, and plain words for a run that ends below the level of Python. */
 
-import type { Output } from "./events";
+import type { Output } from "./messages";
 import type { Bytes, RunEvent } from "./protocol";
 
 const MOST_LINES = 200_000;

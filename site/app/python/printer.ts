@@ -1,6 +1,6 @@
 /** Turn printed bytes into few events, promptly. */
 
-import type { Stream } from "./events";
+import type { Stream } from "./messages";
 import type { Bytes, RunEvent } from "./protocol";
 
 const WINDOW_MS = 40;

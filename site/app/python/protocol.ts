@@ -1,6 +1,8 @@
-/** Everything that passes between the page (or the builder) and Python. */
+/** What passes between the page (or the builder) and an interpreter. Python's part is messages.ts. */
 
-import type { Output } from "./events";
+import type { ProgramNeed, Reported, Request } from "./messages";
+
+export type { Control, Program, Request, Verdict } from "./messages";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -19,71 +21,14 @@ export interface Manifest {
   files: Record<string, Asset>;
 }
 
-/** All that decides what one cell does, given the state that the cells above have left. */
-export interface Program {
-  code: string;
-  /** Hexadecimal. It decides all the randomness that the program does not seed itself. */
-  seed: string;
-  /** What tracebacks call a cell that shares its state with others. */
-  name?: string;
-  /** Where the program starts, within the course's files. */
-  folder?: string;
-  /** Values are printed as IPython prints them. */
-  isNotebook?: boolean;
-  printsMarkdown?: boolean;
-  /** The cells below go on even if it ends in an error. */
-  mayRaise?: boolean;
-  positions?: Record<string, number>;
-  /** Each moved control's starting value at the time. */
-  starts?: Record<string, number>;
-  answers?: string[];
-  /** What the clocks said, up to the last question. */
-  readings?: string[];
-  /** The build wants to know which files it uses. */
-  survey?: boolean;
-}
-
-export interface Request extends Program {
-  /** Other cells go on from the state that this one leaves. */
-  isContinued?: boolean;
-  /** The code of the cells that will follow, whose imports are best made now. */
-  ahead?: string[];
-  /** A control has asked for this run, and so is likely to ask for the same program again. */
-  isMove?: boolean;
-  /** Give up after so many milliseconds. */
-  patience?: number;
-  /** With a rubric the code is graded. */
-  rubric?: unknown;
-}
-
-export type Control = { label: string; start: number; value: number } & (
-  | { kind: "slider"; low: number; high: number; step: number; play: boolean }
-  | { kind: "choice"; options: string[] }
-);
-
-export interface Verdict {
-  passed: boolean;
-  message: string;
-  mistake: string | null;
-  rows: [string, string][];
-}
-
 export type RunEvent =
-  | Output
-  | { type: "control"; control: Control }
-  | ({ type: "verdict" } & Verdict)
+  | Reported
   | { type: "file"; name: string; bytes: Bytes }
-  /** The program has reached this line of its cell, for the first time or at this moment. */
-  | { type: "line"; line: number }
   /** The run begins again from the top, and will repeat what it has shown. */
   | { type: "restart" };
 
 /** What a run has been abandoned for. It can start again once that is there. */
-export type Need =
-  | { need: "input"; readings: string[] }
-  | { need: "imports"; imports: string[]; packs: string[] }
-  | { need: "file"; name: string }
-  | { need: "time" };
+export type Need = ProgramNeed | { need: "time" };
 
 export interface Outcome {
   /** A crash is an error below the level of Python, which leaves no state to go on from. */

@@ -33,7 +33,9 @@ class Runtime extends EventTarget {
       connect: () => this.connect(),
       pack: async (name) => take(assetIn(site.python.packs, name)),
       storedPack: (name) =>
-        withCache(async (cache) => (await cache.match(assetIn(site.python.packs, name).url))?.blob()),
+        withCache(async (cache) =>
+          (await cache.match(assetIn(site.python.packs, name).url))?.blob(),
+        ),
       file: async (name) => downloadPlain(assetIn(site.python.files, name)),
     },
     ((navigator as { deviceMemory?: number }).deviceMemory ?? 8) < SMALL_DEVICE_GB
@@ -67,7 +69,9 @@ class Runtime extends EventTarget {
       const asset = site.python.packs[name];
       if (!asset) continue;
       // If this fails, the run will try again, and report it.
-      isKept(asset).then((kept) => kept || prefetch(asset).catch(() => {}));
+      isKept(asset)
+        .then((kept) => (kept ? undefined : prefetch(asset)))
+        .catch(() => {});
     }
   }
 

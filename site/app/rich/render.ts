@@ -4,7 +4,7 @@ import { fromHtml } from "hast-util-from-html";
 import { select } from "hast-util-select";
 import { toHtml } from "hast-util-to-html";
 import { toString as textOf } from "hast-util-to-string";
-import type { Rich } from "../python/events";
+import type { Rich } from "../python/messages";
 import { sanitised } from "./sanitise";
 
 const SCRIPTED =

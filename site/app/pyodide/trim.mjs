@@ -23,7 +23,7 @@ const EDITS = [
   [/function console_error\(.*?(?=function _maybe_connect_async\()/s, "var jspiSupported=false;"],
   [/registerWasmPlugin\(\);|registerPostMainLoop\(\(\)=>SDL[^;]*;/g, ""],
   [/for\(let i=0;i<32;\+\+i\)tempFixedLengthArray.*?MainLoop\.init\(\);/, ""],
-  // app/pyodide/linker.ts links compiled extensions, and may put other functions in their slots.
+  // linker.ts links compiled extensions, and may put other functions in their slots.
   [
     /mergeLibSymbols\(wasmExports,"main"\);|updateGOT\(origExports\);LDSO\.init\(\);loadDylibs\(\);/g,
     "",

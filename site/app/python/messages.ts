@@ -1,0 +1,198 @@
+// Written by `python -m likelab.messages` from pycore/running/protocol.py. Make changes there.
+
+import type { FigureSpec } from "../figures/spec";
+
+export type Markup = "html" | "markdown" | "latex";
+
+export type Stream = "out" | "err" | "answer";
+
+/** All that decides what one cell does, given the state that the cells above have left. */
+export interface Program {
+  code: string;
+  /** Hexadecimal. It decides all the randomness that the program does not seed itself. */
+  seed: string;
+  /** What tracebacks call a cell that shares its state with others. */
+  name?: string;
+  /** Where the first cell starts, within the course's files. */
+  folder?: string;
+  /** Values are printed as IPython prints them. */
+  isNotebook?: boolean;
+  /** What it prints is shown as Markdown. */
+  printsMarkdown?: boolean;
+  /** The cells below go on even if it ends in an error. */
+  mayRaise?: boolean;
+  positions?: Record<string, number>;
+  /** Each moved control's starting value at the time. */
+  starts?: Record<string, number>;
+  answers?: Array<string>;
+  /** What the clocks said, up to the last question. */
+  readings?: Array<string>;
+  /** The build wants to know which files it uses. */
+  survey?: boolean;
+}
+
+export interface Request extends Program {
+  /** Other cells go on from the state that this one leaves. */
+  isContinued?: boolean;
+  /** The code of the cells that will follow, whose imports are best made now. */
+  ahead?: Array<string>;
+  /** A control has asked for this run, and so is likely to ask for the same program again. */
+  isMove?: boolean;
+  /** The worker gives up after so many milliseconds. */
+  patience?: number;
+  /** With a rubric the code is graded. */
+  rubric?: Record<string, unknown>;
+}
+
+export interface Text {
+  type: "text";
+  stream: Stream;
+  text: string;
+}
+
+export interface Figure {
+  type: "figure";
+  spec: FigureSpec;
+}
+
+export interface Image {
+  type: "image";
+  png: string;
+  width: number;
+  height: number;
+  alt: string;
+}
+
+export interface Animation {
+  type: "animation";
+  /** Images, as data URLs. */
+  frames: Array<string>;
+  /** Milliseconds from one frame to the next. */
+  interval: number;
+}
+
+/** Markup from a program, not yet safe to show. It replaces any earlier with the same `id`. */
+export interface Rich {
+  type: "rich";
+  format: Markup;
+  source: string;
+  id?: string;
+}
+
+/** Take away what the run has shown: at once, or with `wait` when it next shows something. */
+export interface Clear {
+  type: "clear";
+  wait: boolean;
+}
+
+/** A value that a book's prose quotes. `events` show it, unless it is only text. */
+export interface Glue {
+  type: "glue";
+  name: string;
+  text: string;
+  events: Array<Event>;
+}
+
+export interface Note {
+  type: "note";
+  text: string;
+}
+
+export interface Failure {
+  type: "error";
+  text: string;
+  line?: number | null;
+  hint?: string | null;
+  /** The code as it was meant, if its fault is a character that only looks right. */
+  mended?: string | null;
+}
+
+/** What a run shows. */
+export type Output = Text | Figure | Image | Animation | Rich | Clear | Glue | Note | Failure;
+
+export type Picture = Figure | Image | Animation;
+
+export interface Slider {
+  kind: "slider";
+  label: string;
+  start: number;
+  value: number;
+  low: number;
+  high: number;
+  step: number;
+  play: boolean;
+}
+
+export interface Choice {
+  kind: "choice";
+  label: string;
+  start: number;
+  value: number;
+  options: Array<string>;
+}
+
+export type Control = Slider | Choice;
+
+export interface Declared {
+  type: "control";
+  control: Control;
+}
+
+export interface Verdict {
+  type: "verdict";
+  passed: boolean;
+  message: string;
+  mistake: string | null;
+  rows: Array<Array<string>>;
+}
+
+/** The program is at this line of its cell. */
+export interface Line {
+  type: "line";
+  line: number;
+}
+
+/** The files that a survey has seen looked for, and those that it has asked for. */
+export interface Used {
+  type: "used";
+  names: Array<string>;
+  fetched: Array<string>;
+}
+
+/** What the worker passes on. */
+export type Reported = Output | Declared | Verdict | Line | Used;
+
+export interface NeedsInput {
+  need: "input";
+  readings: Array<string>;
+}
+
+export interface NeedsImports {
+  need: "imports";
+  imports: Array<string>;
+  packs: Array<string>;
+}
+
+export interface NeedsFile {
+  need: "file";
+  name: string;
+}
+
+export type ProgramNeed = NeedsInput | NeedsImports | NeedsFile;
+
+export interface Pause {
+  type: "pause";
+  until: ProgramNeed;
+}
+
+export interface Sleep {
+  type: "sleep";
+  seconds: number;
+}
+
+/** What the cell did depends on its seed. */
+export interface Random {
+  type: "random";
+}
+
+export type Event = Reported | Pause | Sleep | Random;
