@@ -71,3 +71,49 @@ def test_formulas_are_typeset_offline(visitor, sample_site):
     page.reload()
     Cell(page).run("title('$e^{ab}$')")
     expect(page.get_by_role("img", name="e^(ab)", exact=True)).to_be_visible()
+
+
+STACK = """import matplotlib.pyplot as plt, pandas as pd
+from scipy import integrate, stats
+plt.title("Text needs the fonts")
+print(pd.Series([1, 2]).mean(), integrate.quad(stats.norm.pdf, 0, 9)[0].__round__(6))"""
+COMMANDS = """globalThis.commands = [];
+Worker.prototype.postMessage = new Proxy(Worker.prototype.postMessage, {
+    apply(post, worker, values) {
+        commands.push(values[0].command?.[0]);
+        return Reflect.apply(post, worker, values);
+    },
+});"""
+KEPT = """async ([pattern, damages]) => {
+    const cache = await caches.open((await caches.keys()).find((name) => name.includes("unpacked")));
+    const find = async () => (await cache.keys()).find(({ url }) => url.match(pattern));
+    while (!(await find())) await new Promise(requestAnimationFrame);
+    if (!damages) return;
+    const bytes = new Uint8Array(await (await cache.match(await find())).arrayBuffer());
+    await cache.put(await find(), new Response(bytes.fill(7, bytes.length / 2)));
+}"""
+SNAPSHOT, PACK = "&.*matplotlib-.*scipy-", "python/matplotlib-[^&]*$"
+
+
+def test_a_return_visit_starts_from_a_snapshot_unless_anything_is_damaged(visitor, full_site):
+    visitor.start(service_workers="block").add_init_script(COMMANDS)
+    page = visitor.visit(full_site, "playground.html")
+
+    def run(code=None):
+        assert Cell(page).run(code) == "1.5 0.5\n"
+        image = Cell(page).figures.get_by_role("img").get_attribute("src")
+        for pattern in (SNAPSHOT, PACK):
+            page.evaluate(KEPT, [pattern, False])
+        return image, "prepare" in page.evaluate("commands")
+
+    image, has_imported = run(STACK)
+    assert has_imported
+    page.reload()
+    assert run() == (image, False)
+    assert Cell(page).run(STACK + "\nimport scipy.fft; scipy.fft.fft([1, 1])[0].real.item()")
+    assert Cell(page).text == "1.5 0.5\n2.0\n"
+    Cell(page).write(STACK)
+    for damaged in (PACK, SNAPSHOT):
+        page.evaluate(KEPT, [damaged, True])
+        page.reload()
+        assert run() == (image, True)
