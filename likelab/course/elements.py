@@ -178,13 +178,21 @@ def list_table(body: Tokens, header_rows: int) -> Tokens:
 def siblings(tokens: Tokens) -> list[Tokens]:
     """Split tokens into blocks, each with all that is inside it and the anchors before it."""
     blocks: list[Tokens] = [[]]
-    depth = 0
+    depth = spans = 0
     for token in tokens:
         blocks[-1].append(token)
         depth += token.nesting
-        if depth == 0 and token.type not in ("anchor", "remark"):
+        spans = max(0, spans + sum(map(_opens, token.children or [token])))
+        if depth == spans == 0 and token.type not in ("anchor", "remark"):
             blocks.append([])
     return [block for block in blocks if block]
+
+
+def _opens(token: Token) -> int:
+    """Return 1 for a mark or an HTML tag that may span blocks, and -1 for the end of one."""
+    if token.type == "tag" and token.tag in ("div", "details", "section"):
+        return 1 if "given" in token.meta else -1
+    return {"start": 1, "end": -1}.get(token.type, 0)
 
 
 def unwrapped(tokens: Tokens) -> Tokens:

@@ -48,6 +48,7 @@ _REWRITES = [
     (r"\\(begin|end)\{tabular\}", r"\\\1{array}"),
     (r"\\(require|usepackage|vspace|cline)\{[^{}]*\}|@\{[^{}]*\}(?=[lcr|}])", ""),
     (r"\\(class|style|cssId)\{[^{}]*\}|\\bbox\[[^\]]*\]", ""),
+    (r"(?<!\\)\\\\#(?!\d)", r"\\#"),  # Escaped twice, for Markdown.
     (r"\\unicode\{x([0-9A-Fa-f]+)\}", r'\\char"\1 '),
     (
         r"([_^])(\\(?:(?:wide)?(?:hat|tilde)|vec|bar|dot|overline|sqrt|boldsymbol|operatorname)"

@@ -19,6 +19,7 @@ from support.courses import notebook, write_course
         ("| p | q |\n|-|-|\n| $P(A|B)$ | $|x|$ |", "p q «P(A|B)» «|x|»"),
         ("| p | q |\n|-|-|\n| $5 | $6 |", "p q $5 $6"),
         ("| p || q |\n|---||---|\n| $x$ || 1 |", "p q «x» 1"),
+        ("<details>\n\nOpen[^n]\n\n[^n]: $x$", "Open 1 «x» ↑"),
         ("<center>$x$</center>", "«x»"),
     ],
 )
@@ -42,7 +43,7 @@ def test_katex_sets_what_mathjax_would(builder, tmp_path, capsys):
         r"$\E{X} \argmin_x \R \half$",
         r"\begin{eqnarray} a &=& b \label{e} \\ &\le& c \end{eqnarray}",
         r"\begin{multline*} a \\ b \end{multline*}",
-        r"$\mbox{per_cent %} \mathbbm{1} x_\hat{y}$",
+        r"$\mbox{per_cent %} \mathbbm{1} \\# x_\hat{y}$",
         r"$$ a &= b \\ &= c $$",
         r"$\begin{align} a &= b \end{align}$",
     ]

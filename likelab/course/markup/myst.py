@@ -19,7 +19,7 @@ from likelab.course.markdown import plain_text
 from likelab.course.markup.cells import evaluated, mapping, with_options
 from likelab.course.markup.directives import Directive, directive_in
 from likelab.course.markup.hiding import hidden, is_hidden, without_marked
-from likelab.course.markup.html import split_html
+from likelab.course.markup.html import split_html, tidied
 from likelab.course.markup.pictures import embed, picture
 from likelab.course.markup.reader import Reader, start
 from likelab.course.markup.roles import role, term_label
@@ -415,11 +415,12 @@ def _statement(reader: MystReader, given: Directive) -> Tokens:
 
 @directive("glossary")
 def _glossary(reader: MystReader, given: Directive) -> Tokens:
-    if re.search(r"(?m)^ *: ", given.body):
+    source = re.sub(r"(?m)^(%|\.\. ).*\n|(?s:<!--.*?-->)", "", dedent(given.body))
+    if re.search(r"(?m)^( *: |```|:::|<div)", source):
         tokens = reader.body(given)
     else:  # As in reStructuredText: each term, and then its definition indented.
         inside: Tokens = []
-        for term, meaning in re.findall(r"(?m)^(\S.*)((?:\n+[ \t].*)*)", dedent(given.body)):
+        for term, meaning in re.findall(r"(?m)^(\S.*)((?:\n+[ \t].*)*)", source):
             inside += element("dt", "", [markdown(term, given.place)])
             inside += (
                 element("dd", "", reader.blocks(dedent(meaning), given.place)) if meaning else []
@@ -428,7 +429,7 @@ def _glossary(reader: MystReader, given: Directive) -> Tokens:
     result: Tokens = []
     for before, token in zip([None, *tokens], tokens, strict=False):
         if before and (before.tag, before.nesting) == ("dt", 1):
-            term = plain_text(line(*reader.parse_line(token.content, given.place)))
+            term = plain_text(line(*tidied(reader.parse_line(token.content, given.place))))
             result += make.anchor(term_label(term), Target("Term", token))
         result.append(token)
     return result

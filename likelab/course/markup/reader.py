@@ -77,7 +77,8 @@ class Reader:
         for key in ("title", "subtitle", "description"):
             if isinstance(typed := self.front.get(key), str):
                 self.front[key] = title_text(line(*self.parse_line(typed, Place(self.path))))
-        tokens = with_footnotes(tidied(_placed(tokens, Place(self.path))))
+        tokens = tidied(_placed(tokens, Place(self.path)))
+        tokens = with_footnotes(_placed(tokens, Place(self.path)))
         _name_targets(tokens)
         return Parsed(_placed(evaluating(tokens), Place(self.path)), self.front, self.included)
 
