@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from likelab.course.fences import normalised
 from likelab.course.model import HIDDEN, Example, Lesson, Visibility
-from likelab.course.questions.source import Question
+from likelab.course.questions.source import Passage, Question
 from likelab.errors import suggest
 
 
@@ -28,6 +28,7 @@ def predictions_in(lesson: Lesson) -> Iterator[tuple[Question, Example]]:
 def require_sound_questions(lesson: Lesson) -> None:
     """Raise an error at the first question that does not fit its lesson."""
     held = {question.id for question, _ in predictions_in(lesson)}
+    examples = {example.id for example in lesson.examples}
     places: dict[str, int] = {}
     for question in questions_in(lesson):
         fault = question.place.fault
@@ -39,14 +40,23 @@ def require_sound_questions(lesson: Lesson) -> None:
             remedy = "Put it above the example whose result it asks for, or remove `predict`."
             raise fault("No example comes after this prediction.", remedy)
         if question.proof:
-            proof_of(question, lesson)
+            _printing(question.proof)
+        for name in (name for name in question.uses if name not in examples):
+            raise fault(f"No example has the id {name}.", suggest(name, examples))
 
 
 def proof_of(question: Question, lesson: Lesson) -> Example:
     """Return a question's proof as an example, whose last line of output is its value."""
     assert question.proof
-    place = question.proof.place
-    code = normalised(question.proof.text)
+    code, place = _printing(question.proof), question.proof.place
+    uses = _used_by(question, lesson)
+    folder = lesson.examples[0].folder if lesson.examples else ""
+    return Example(f"proof-{question.id}", code, place, uses, folder=folder, published=False)
+
+
+def _printing(proof: Passage) -> str:
+    """Return a proof's code, made to print its last expression as a float."""
+    code, place = normalised(proof.text), proof.place
     try:
         last = ast.parse(code).body[-1:]
     except SyntaxError as error:
@@ -57,18 +67,12 @@ def proof_of(question: Question, lesson: Lesson) -> Example:
     lines = code.encode().split(b"\n")  # Columns count bytes.
     row, column = last[0].lineno - 1, last[0].col_offset
     lines[row] = lines[row][:column] + b'print("\\n", float((' + lines[row][column:]
-    program = b"\n".join(lines).decode() + "\n)))"
-    uses = _used_by(question, lesson)
-    folder = lesson.examples[0].folder if lesson.examples else ""
-    return Example(f"proof-{question.id}", program, place, uses, folder=folder, published=False)
+    return b"\n".join(lines).decode() + "\n)))"
 
 
 def _used_by(question: Question, lesson: Lesson) -> tuple[Example, ...]:
     """Return what a proof runs after: what an example there would, and any that it predicts."""
-    named = {example.id: example for example in lesson.examples}
-    for name in (name for name in question.uses if name not in named):
-        raise question.place.fault(f"No example has the id {name}.", suggest(name, named))
-    wanted = [named[name] for name in question.uses]
+    wanted = [example for example in lesson.examples if example.id in question.uses]
     wanted += [example for asked, example in predictions_in(lesson) if asked is question]
     for token in lesson.text.tokens:
         if token.meta.get("question") is question:
