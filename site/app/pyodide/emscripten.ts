@@ -11,7 +11,7 @@ export interface Node {
   contents: Bytes;
   link?: string;
   /** Our own addition: where its contents come from. */
-  pack?: { read(contents: Bytes): void };
+  pack?: { read(contents: Bytes): void; peek(contents: Bytes): Promise<Bytes> };
   /** Every file shares these two tables. */
   node_ops: {
     setattr(node: Node, change: { size?: number }): void;
@@ -80,6 +80,7 @@ export interface Emscripten {
   _PyObject_CallMethod(object: number, name: number, format: 0, rest: 0): number;
   _PyErr_Print(): void;
   _calloc(count: number, size: number): number;
+  _free(address: number): void;
   _sbrk(increment: number): number;
   _emscripten_stack_get_base(): number;
   _emscripten_stack_get_end(): number;

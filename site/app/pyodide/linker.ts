@@ -9,8 +9,8 @@
 import type { Emscripten } from "./emscripten";
 import release from "./release.json";
 
-/** Where a `struct dso` holds its file's name. */
-const NAME_IN_HANDLE = 36;
+/** Where a `struct dso` holds a copy of its file (an address and a size), and the file's name. */
+const [COPY_IN_HANDLE, NAME_IN_HANDLE] = [28, 36];
 export const LIB = `/lib/python${release.python.replace(/\.\d+$/, "")}`;
 const SEARCHED = ["/usr/lib", `${LIB}/site-packages`];
 /** The path that stands for Python itself. */
@@ -94,6 +94,10 @@ export class Linker {
 
   dlopen(handle: number): number {
     const name = this.module.UTF8ToString(handle + NAME_IN_HANDLE);
+    // Python's C library would keep the copy for ever, and so in every snapshot.
+    const copy = new Uint32Array(this.module.HEAPU8.buffer, handle + COPY_IN_HANDLE, 2);
+    this.module._free(copy[0] ?? 0);
+    copy.fill(0);
     try {
       this.record({ type: "handle", handle, path: this.load(name, []).path });
       return 1;
@@ -249,8 +253,10 @@ export class Linker {
   }
 
   private async compileInBackground(path: string): Promise<void> {
-    if (!this.compiled.has(path))
-      this.compiled.set(path, await WebAssembly.compile(this.read(path)));
+    if (this.compiled.has(path)) return;
+    const node = this.module.FS.analyzePath(path).object;
+    const bytes = (await node?.pack?.peek(node.contents)) ?? this.read(path);
+    this.compiled.set(path, await WebAssembly.compile(bytes));
   }
 }
 

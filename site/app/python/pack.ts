@@ -3,7 +3,7 @@
 import { checksum } from "./checksum";
 import { type Bytes, DAMAGED } from "./protocol";
 
-const BLOCK = 2 ** 17;
+const BLOCK = 2 ** 15;
 
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
@@ -22,7 +22,7 @@ export class Pack {
   }
 
   get checksums(): number[] {
-    this.sums ??= this.blocks(this.bytes).map((block) => checksum(this.block(block)));
+    this.sums ??= this.blocks(this.bytes).map((block) => checksum(blockOf(this.bytes, block)));
     return this.sums;
   }
 
@@ -42,22 +42,40 @@ export class Pack {
 
   /** Fill in a part of `bytes`. What this throws is not an Error, so that nothing handles it. */
   read(part: Bytes): Bytes {
-    const blocks = this.unread.size ? this.blocks(part).filter((at) => this.unread.has(at)) : [];
-    if (!blocks.length) return part;
-    const [start, end] = [Math.min(...blocks) * BLOCK, (Math.max(...blocks) + 1) * BLOCK];
+    const [blob, start] = this.unreadAround(part) ?? [];
+    if (!blob || start === undefined) return part;
     try {
-      const read = new FileReaderSync().readAsArrayBuffer((this.source as Blob).slice(start, end));
-      this.bytes.set(new Uint8Array(read), start);
+      this.bytes.set(this.checked(new FileReaderSync().readAsArrayBuffer(blob), start), start);
     } catch {
       throw DAMAGED;
     }
-    if (blocks.some((block) => checksum(this.block(block)) !== this.sums?.[block])) throw DAMAGED;
-    for (const block of blocks) this.unread.delete(block);
+    for (const block of this.blocks(part)) this.unread.delete(block);
     return part;
   }
 
-  private block(number: number): Bytes {
-    return this.bytes.subarray(number * BLOCK, (number + 1) * BLOCK);
+  /** Return what a part of `bytes` should hold, without keeping it or holding up the thread. */
+  async peek(part: Bytes): Promise<Bytes> {
+    const [blob, start] = this.unreadAround(part) ?? [];
+    if (!blob || start === undefined) return part;
+    const read = await blob.arrayBuffer().catch(() => Promise.reject(DAMAGED));
+    const at = part.byteOffset - start;
+    return this.checked(read, start).subarray(at, at + part.length);
+  }
+
+  /** If some of a part is unread, return all its blocks, and where they start. */
+  private unreadAround(part: Bytes): [Blob, number] | undefined {
+    const blocks = this.unread.size ? this.blocks(part) : [];
+    if (!blocks.some((block) => this.unread.has(block))) return undefined;
+    const start = (blocks[0] ?? 0) * BLOCK;
+    return [(this.source as Blob).slice(start, start + blocks.length * BLOCK), start];
+  }
+
+  private checked(read: ArrayBuffer, start: number): Bytes {
+    const bytes = new Uint8Array(read);
+    for (let block = 0; block * BLOCK < bytes.length; block++) {
+      if (checksum(blockOf(bytes, block)) !== this.sums?.[start / BLOCK + block]) throw DAMAGED;
+    }
+    return bytes;
   }
 
   private blocks(part: Bytes): number[] {
@@ -66,4 +84,8 @@ export class Pack {
     const length = Math.ceil((start + part.length) / BLOCK) - first;
     return Array.from({ length }, (_, at) => first + at);
   }
+}
+
+function blockOf(bytes: Bytes, number: number): Bytes {
+  return bytes.subarray(number * BLOCK, (number + 1) * BLOCK);
 }

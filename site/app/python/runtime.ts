@@ -83,14 +83,18 @@ class Runtime extends EventTarget {
   async run(job: Job & { signal: AbortSignal }): Promise<Ending> {
     if (this.phase === "off" || this.phase === "failed") this.warm();
     clearTimeout(this.resting);
-    const timer = setInterval(() => {
-      if (this.phase === "ready" && this.session.isRunning) this.spare ??= newClient();
-    }, LONG_RUN_MS);
+    let timer: ReturnType<typeof setInterval> | undefined;
+    const onStart = (cell: number) => {
+      timer ??= setInterval(() => {
+        if (this.phase === "ready" && this.session.isRunning) this.spare ??= newClient();
+      }, LONG_RUN_MS);
+      job.onStart(cell);
+    };
     const aborted = new Promise<never>((_, reject) => {
       job.signal.addEventListener("abort", () => reject(job.signal.reason));
     });
     this.jobs++;
-    const ending = Promise.race([this.session.run(job), aborted]);
+    const ending = Promise.race([this.session.run({ ...job, onStart }), aborted]);
     this.latest = ending.catch(() => {});
     try {
       return await ending;

@@ -18,6 +18,7 @@ INTERFACES = dict(
 )
 ASSUMPTIONS = {
     "a library's handle holds its name where linker.ts looks": r"UTF8ToString\(handle\+36\)",
+    "and a copy of its file": r"handle\+28\b.{0,60}handle\+32\b",
     "a folder's mknod makes a file": r"mknod\(parent,name,mode,dev\)\{return MEMFS",
     "a file's bytes are its contents, up to usedBytes": r"node\.usedBytes=0;node\.contents=",
     "open files are a list by descriptor": r"FS\.streams\[fd\]",
