@@ -20,7 +20,7 @@ from pycore.grading.programs import call, seeded, unseen
 from pycore.grading.results import SOLUTION, UNUSABLE, Batch, Result, digested
 from pycore.grading.rubric import Rubric
 from pycore.grading.sampling import Distributed, compare, items
-from pycore.grading.values import fresh, show
+from pycore.grading.values import Tolerance, difference, fresh, show
 from pycore.grading.variations import Variations
 from pycore.running.source import furnish
 
@@ -109,7 +109,7 @@ def _rewritten(node: Any, mutant: Mutant | None) -> Any:
 
 
 class _Trial(NamedTuple):
-    """A case that is not among the checks', and what the solution does with it."""
+    """A case that may be a witness, and what the solution does with it."""
 
     case: Case
     seed: int
@@ -120,6 +120,7 @@ class _Search:
     def __init__(self, rubric: Rubric, tree: ast.Module, seeds: int) -> None:
         self.rubric, self.tree, self.loops = rubric, tree, _Loops(tree)
         self.names = {check.name for check in rubric.checks}
+        self.used = {name: used_by(tree, [name]) for name in self.names}
         self.batches = [Batch.draw(rubric.checks, Random(seed)) for seed in range(seeds)]
         self.solution = self.loops.namespace(None, self.names)
         for batch in self.batches:
@@ -134,7 +135,7 @@ class _Search:
             namespace = self.loops.namespace(mutant, self.names)
         except Exception:
             return None
-        changed = {name for name in self.names if mutant.definition in used_by(self.tree, [name])}
+        changed = {name for name, used in self.used.items() if mutant.definition in used}
         try:
             return self._witness(namespace, [c for c in self.rubric.checks if c.name in changed])
         finally:
@@ -190,8 +191,10 @@ class _Search:
 
     def _differences(self, check: Check, namespace: dict[str, Any]) -> Iterator[Case]:
         """Yield cases on which a mutant and the solution part, given the same random numbers."""
+        tolerance = check.tolerance if isinstance(check, Agrees) else Tolerance(0, 1e-12)
         for case, seed, answers in self.trials(check):
-            if call(namespace[check.name], [case], seeded(seed)).answers != answers:
+            found = call(namespace[check.name], [case], seeded(seed)).answers
+            if difference(found, answers, tolerance.same):
                 yield case
 
     def _shown(self, check: Check, namespace: dict[str, Any]) -> str | None:

@@ -173,3 +173,20 @@ def test_check_finds_what_a_build_does_not(builder, tmp_path, file, old, new, to
     (course / file).write_text((course / file).read_text().replace(old, new))
     with pytest.raises(BuildError, match=told):
         builder.check(course)
+
+
+def test_check_proves_an_exercise_again_only_when_it_changes(builder, tmp_path, monkeypatch):
+    course = shutil.copytree(SAMPLE, tmp_path / "course")
+    runs = builder.check(course)
+    graded, run = [], builder.python.run
+
+    def watched(code, **request):
+        graded.extend([code] * ("def mean" in code))
+        return run(code, **request)
+
+    monkeypatch.setattr(builder.python, "run", watched)
+    assert (builder.check(course), graded) == (runs, [])
+    path = course / "exercises/mean.md"
+    path.write_text(path.read_text().replace("return 0", "return 1"))
+    builder.check(course)
+    assert graded
