@@ -22,6 +22,11 @@ from pycore.running.replay import replaced
 HANDLES_STATE = re.compile(r"[gs]et_?state|bit_generator|SeedSequence")
 """A program that saves a generator's state may rely on the draws that follow it."""
 
+READS_CLOCK = re.compile(
+    r"\b((utc)?now|today|uuid1|(process_)?time|perf_counter|monotonic)(_ns)?\("
+)
+"""Such a cell leaves another state at each run, as one that draws does."""
+
 MOST_REMEMBERED = 10_000
 
 _plain_seed = random.Random.seed
@@ -70,7 +75,7 @@ class Chance:
 
     def __init__(self) -> None:
         self.is_random = False
-        """Whether what the last cell did depends on its seed."""
+        """Whether what the last cell did depends on its seed, or on the time."""
         self._seed = ""
         self._requests = itertools.count()
         self._streams: dict[int, Stream] = {}
@@ -83,15 +88,16 @@ class Chance:
     @contextmanager
     def seeded(self, seed: str, code: str, variables: Iterable[object]) -> Iterator[None]:
         """Seed one cell, which is about to run *code* and can see *variables*."""
-        self._seed, self._requests, self.is_random = seed, itertools.count(), False
-        self._streams = {}
+        self._seed, self._requests, self._streams = seed, itertools.count(), {}
+        self.is_random = bool(READS_CLOCK.search(code))
         if not self._handles_state:
             for generator in _shared_generators():
                 if id(generator) not in self._seeded:
                     self._restart(generator, seed)
             for entropy, generator in self._unseeded(variables):
                 self._restart(generator, f"{seed} {entropy}")
-            self._handles_state = self.is_random = bool(HANDLES_STATE.search(code))
+            self._handles_state = bool(HANDLES_STATE.search(code))
+            self.is_random |= self._handles_state
         try:
             with ExitStack() as stack:
                 for replacement in self._replacements():

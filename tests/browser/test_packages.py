@@ -85,7 +85,7 @@ Worker.prototype.postMessage = new Proxy(Worker.prototype.postMessage, {
     },
 });"""
 KEPT = """async ([pattern, damages]) => {
-    const cache = await caches.open((await caches.keys()).find((name) => name.includes("unpacked")));
+    const cache = await caches.open((await caches.keys()).find((name) => /unpacked/.test(name)));
     const find = async () => (await cache.keys()).find(({ url }) => url.match(pattern));
     while (!(await find())) await new Promise(requestAnimationFrame);
     if (!damages) return;

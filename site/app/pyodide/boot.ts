@@ -15,8 +15,6 @@ const ENVIRONMENT = {
   PYTHONPATH: LIB,
   PYTHON_COLORS: "0",
 };
-/** The imports whose answers differ from one run to the next. */
-const UNREPEATABLE = ["clock_time_get", "emscripten_date_now", "emscripten_get_now", "random_get"];
 
 type Imported = (...values: number[]) => unknown;
 
@@ -25,14 +23,12 @@ export interface Pyodide {
   linker: Linker;
   /** Called many times a millisecond while Python runs. It returns a signal's number, or 0. */
   onTick(): number;
-  /** Set whenever Python reads a clock or the system's entropy. */
-  hasReadClock: boolean;
   /** Set whenever ctypes makes a callback, which lives outside the memory. */
   hasMadeCallback: boolean;
 }
 
 export async function boot(wasm: Promise<WebAssembly.Module>): Promise<Pyodide> {
-  const pyodide = { onTick: () => 0, hasReadClock: false, hasMadeCallback: false } as Pyodide;
+  const pyodide = { onTick: () => 0, hasMadeCallback: false } as Pyodide;
   let symbols: [imports: WebAssembly.ModuleImports, exports: WebAssembly.Exports] = [{}, {}];
   pyodide.module = await new Promise<Emscripten>((resolve, reject) => {
     createModule({
@@ -61,16 +57,13 @@ function ours(imports: WebAssembly.Imports, pyodide: Pyodide): WebAssembly.Impor
     const plain = env[name] as Imported;
     env[name] = Object.assign((...values: number[]) => call(plain, ...values), plain);
   };
-  const flag = (name: string, property: "hasReadClock" | "hasMadeCallback") =>
-    wrap(name, (plain, ...values) => {
-      pyodide[property] = true;
-      return plain(...values);
-    });
 
   // A greedy program meets a MemoryError before the browser kills the tab.
   wrap("emscripten_resize_heap", (resize, size = 0) => size >>> 0 <= MOST_MEMORY && resize(size));
-  for (const name of UNREPEATABLE) flag(name, "hasReadClock");
-  flag("ffi_closure_alloc_js", "hasMadeCallback");
+  wrap("ffi_closure_alloc_js", (allocate, ...values) => {
+    pyodide.hasMadeCallback = true;
+    return allocate(...values);
+  });
   env._Py_CheckEmscriptenSignals_Helper = () => pyodide.onTick();
   env._dlopen_js = (handle = 0) => pyodide.linker.dlopen(handle);
   env._dlsym_js = (handle = 0, symbol = 0) => pyodide.linker.dlsym(handle, symbol);

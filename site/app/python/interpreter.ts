@@ -120,7 +120,7 @@ export class Interpreter implements Commands, protocol.Connection {
   }
 
   run(request: Request, goesOn: boolean): Outcome {
-    const { pyodide, onEvent } = this;
+    const { onEvent } = this;
     const [printer, limits] = [new Printer(onEvent), new Limits()];
     const deadline = performance.now() + (request.patience ?? Number.POSITIVE_INFINITY);
     let end: Outcome["end"] = "done";
@@ -142,7 +142,6 @@ export class Interpreter implements Commands, protocol.Connection {
 
     if (!goesOn) this.undo();
     this.since = "run";
-    pyodide.hasReadClock = false;
     this.setTicker(tickerFor(printer, deadline));
     try {
       if (!this.callKernel("run", request))
@@ -157,7 +156,6 @@ export class Interpreter implements Commands, protocol.Connection {
     printer.flush();
     this.setTicker(undefined);
     if (typeof end === "string") limits.offer(this.written()).forEach(onEvent);
-    isRandom ||= pyodide.hasReadClock;
     return { end, isRandom, isBloated: this.memory.surplus > MOST_SURPLUS };
   }
 

@@ -64,11 +64,10 @@ def test_the_script_has_all_that_emscripten_ts_names(script):
 
 def test_python_imports_all_that_boot_ts_replaces(pyodide):
     boot = (OURS / "boot.ts").read_text("utf-8")
-    names = re.findall(r'(?:env\.|wrap\("|flag\(")(\w+)', boot)
-    names += re.findall(r"\w+", re.search(r"UNREPEATABLE = \[(.*)\]", boot)[1])
+    names = re.findall(r'(?:env\.|wrap\(")(\w+)', boot)
     wasm = (pyodide / "pyodide.asm.wasm").read_bytes()
     absent = [name for name in names if bytes([len(name)]) + name.encode() not in wasm]
-    assert len(names) > 8 and absent == []
+    assert len(names) >= 5 and absent == []
 
 
 def test_every_edit_of_trim_mjs_applies(pyodide):
