@@ -99,10 +99,9 @@ def verdicts(
         return
     course = load_course(book, builder.memo, keep_going=True).only(*map(str, pending))
     renderer = builder.run(course)
-    files = renderer.render().files
     for path, passed in pending.items():
         lesson = renderer.course.by_source[path]
-        html = files[f"{lesson.name}.html"].decode()
+        html = renderer.readable(lesson).html
         cause, detail = judge(lesson, html, book, desktop, builder.mirror)
         passed.unlink(missing_ok=True)
         if cause == PASSED:

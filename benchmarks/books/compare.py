@@ -124,7 +124,7 @@ def agree(ours: list[str], theirs: list[str]) -> bool:
 
 def differences(lesson: Lesson, html: str, cells: list[dict[str, Any]]) -> Iterator[Difference]:
     page = _Tree(html).open[0]
-    prose = _text(next(page.iter("article")), "pre", "code", "katex", "cell")
+    prose = _text(page, "pre", "code", "katex", "cell")
     if found := RAW_MARKUP.search(prose):
         yield Difference("raw markup", " ".join(prose[found.start() :][:60].split()))
     boxes = {element.get("id"): element for element in page.iter()}

@@ -127,17 +127,19 @@ def page_name(path: Path, folder: Path) -> str:
 def page_names(book: Book, reserved: tuple[str, ...]) -> dict[Path, str]:
     """Name each page. A book's first is its home page, unless it is in a folder.
 
-    A book cannot be asked to rename a chapter, so one whose name is in use gets a longer name.
+    A chapter whose name is in use gets a longer one. Only Likelab's own Markdown must be renamed.
     """
     names = {path: page_name(path, book.folder) for path in sources(book.contents)}
-    if book.format is Format.LIKELAB:
-        return names
+    is_book = book.format is not Format.LIKELAB
+    chapters = {path: name for path, name in names.items() if is_book or path.suffix != ".md"}
     taken = set(reserved)
-    for path, name in names.items():
+    for path, name in chapters.items():
         while name.casefold() in taken:
             name += "-page"
         taken.add(name.casefold())
         names[path] = name
+    if not is_book:
+        return names
     first, name = next(iter(names.items()))
     is_home = "/" not in name and "index" not in taken and name == page_name(first, book.folder)
     return names | {first: "index"} if is_home else names

@@ -102,7 +102,7 @@ class Renderer:
         shared = self._shared()
         searchable = {}
         with ThreadPoolExecutor(self.python.size) as pool:  # Typesetting waits for Node.
-            pending = [(page, pool.submit(self._readable, page)) for page in course.pages]
+            pending = [(page, pool.submit(self.readable, page)) for page in course.pages]
             for page, rendering in progress("Writing pages", pending):
                 name, article = f"{page.name}.html", rendering.result()
                 told: dict[str, Any] = {
@@ -172,7 +172,7 @@ class Renderer:
             "markup": False,
         }
 
-    def _readable(self, lesson: Lesson) -> Article:
+    def readable(self, lesson: Lesson) -> Article:
         """Return a lesson's article. If it has a fault, keep that, and return one that says so."""
         try:
             return self._article(lesson)

@@ -26,7 +26,8 @@ def printed(text):
 )
 def test_each_kind_of_difference_is_found(builder, tmp_path, prose, outputs, causes):
     write_course(tmp_path, {"a.ipynb": notebook(f"# A\n\n{prose}", CODE)})
-    html = builder.build(tmp_path).files["a.html"].decode()
+    renderer = builder.run(load_course(tmp_path))
+    (lesson,) = renderer.course.lessons
     cells = [{"code": CODE, "tags": [], "outputs": outputs}]
-    found = differences(load_course(tmp_path).lessons[0], html, cells)
+    found = differences(lesson, renderer.readable(lesson).html, cells)
     assert [difference.cause for difference in found] == causes

@@ -128,3 +128,8 @@ def test_an_unknown_directive_shows_its_content_and_is_listed_once(myst):
     made = myst(typed, typed)
     assert made.text() == "First Some words ."
     assert "".join(made.course.notes).count("{quiz}") == 1
+
+
+def test_markdown_below_a_line_that_is_one_inline_tag_is_read(myst):
+    book = myst('<!--INFO-->\n<br clear="all">\nFrom [the *next* chapter](b.md).')
+    assert book.links() == [("b.html", "the next chapter")]

@@ -31,6 +31,7 @@ ATTRIBUTES = re.compile(r'\{(?=\s*(?:[#.]\w|-[\s}]|[\w:-]+ ?=))(?:"(?:\\.|[^"\\]
 _KEY = r"@(\w(?:\w|[:.#$%&+?<>~/-](?=\w))*|\{[^{}\s]+\})"
 _CITED = re.compile(rf"(?s)(.*?)(?<!\w)(-?){_KEY}(.*)")
 _IN_TEXT = re.compile(rf"(?<![\w/]){_KEY}(?: \[([^\[\]@^]*)\](?![(\[{{]))?")
+_INLINE_TAG = re.compile(r"(?i)<(a|b|br|em|font|i|img|small|span|strong)[\s/>]")
 _RAW = re.compile(r"\{=(\w+)\}")
 
 
@@ -86,6 +87,8 @@ def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Read HTML as far as the end of any comment that begins in it."""
     if not (typed := line_at(state, start)).startswith("<"):
         return False
+    if _INLINE_TAG.match(typed) and start + 1 < end and not state.isEmpty(start + 1):
+        return False  # CommonMark would leave the Markdown below it as typed.
     limit = end
     if state.md.options["is_pandoc"] and not re.match(r"(?i)<(!--|pre|script|style)", typed):
         # Pandoc reads a fence or a div with no blank line before it.

@@ -1,7 +1,7 @@
 """Reading a course: what is accepted, and how faults are told."""
 
 import pytest
-from support.courses import write_course
+from support.courses import notebook, write_course
 
 from likelab.course.load import load_course
 from likelab.errors import BuildError
@@ -89,6 +89,12 @@ def test_lessons_follow_the_order_and_then_their_numbers(tmp_path):
 def test_a_lesson_cannot_take_the_name_of_another_page(tmp_path):
     with pytest.raises(BuildError, match=r"already has the page search\.html"):
         load_course(write_course(tmp_path, {"Search.md": ""}))
+
+
+def test_a_notebook_whose_name_is_in_use_gets_a_longer_one(tmp_path):
+    files = dict.fromkeys(["search.ipynb", "search-page.ipynb"], notebook("1"))
+    lessons = load_course(write_course(tmp_path, files)).lessons
+    assert [lesson.name for lesson in lessons] == ["search-page", "search-page-page"]
 
 
 def test_uses_brings_what_those_use_in_order(tmp_path):
