@@ -22,7 +22,13 @@ const bootstrap = { BOOTSTRAP: JSON.stringify(readFileSync(join(output, "bootstr
 const published = await Promise.all([
   build({
     ...common,
-    entryPoints: ["main.ts", "styles/site.css", "styles/maths.css", "styles/markup.css"].map(app),
+    entryPoints: [
+      "main.ts",
+      "styles/site.css",
+      "styles/maths.css",
+      "styles/markup.css",
+      "styles/playground.css",
+    ].map(app),
     outdir: join(output, "public"),
     splitting: true,
     entryNames: "[name]-[hash]",

@@ -223,7 +223,6 @@ class Renderer:
         told = shared | {
             "names": self.site.add("names.json", names.encode()),
             "cells": [
-                "playground",
                 *(
                     cell_id(page, example.id)
                     for page in pages

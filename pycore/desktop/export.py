@@ -55,6 +55,8 @@ class Job(TypedDict):
     packages: list[str]
     """The site's optional packages, by the names that pip knows."""
     notebook: NotRequired[dict[str, Any]]
+    isOwn: NotRequired[bool]
+    """The notebook is the reader's own, and gets a preamble only if it cannot run without."""
 
 
 def save(job_json: str, name: str) -> None:
@@ -91,7 +93,21 @@ def notebook(job: Job, distributions: Mapping[str, str]) -> str:
                 setup = {"id": f"{entry['id']}-setup", "source": source, "metadata": folded}
                 written.append(entry | setup)
         written.append(entry)
+    if job.get("isOwn") and len(written) == len(job["notebook"]["cells"]) and _stands_alone(job):
+        written = [entry for entry in written if entry["id"] != "preamble"]
     return json.dumps(job["notebook"] | {"cells": written}, indent=1, ensure_ascii=False)
+
+
+def _stands_alone(job: Job) -> bool:
+    """Tell whether the cells do without pycore, its ready-made names and the page's files."""
+    needs = needs_of(cell["code"] for cell in job["cells"])
+    unbound = set(prelude.__all__)
+    for cell in job["cells"]:
+        names = _names(cell["code"])
+        unbound -= names.bound
+        if names.read & unbound:
+            return False
+    return not needs.files and "pycore" not in needs.modules
 
 
 class _Session:

@@ -62,7 +62,7 @@ class Runner:
         self.filenames.append(filename_of(request))
         self._may_ask |= "input" in code or "stdin" in code
         # Every cell of a page starts with the same seed, and must not draw the same numbers.
-        seed = " ".join(filter(None, [request["seed"], request.get("name")]))
+        seed = " ".join(filter(None, [request["seed"], request.get("id") or request.get("name")]))
         try:
             with (
                 _screen(emit, request) as show,

@@ -19,6 +19,10 @@ class Program(TypedDict):
     """Hexadecimal. It decides all the randomness that the program does not seed itself."""
     name: NotRequired[str]
     """What tracebacks call a cell that shares its state with others."""
+    id: NotRequired[str]
+    """It takes the name's part in the seed, for a cell whose name changes as cells are moved."""
+    uploads: NotRequired[int]
+    """How many times the reader's files have changed."""
     folder: NotRequired[str]
     """Where the first cell starts, within the course's files."""
     isNotebook: NotRequired[bool]

@@ -4,7 +4,6 @@ import { find, findAll, parsed, pause } from "./dom";
 import { keepOffline } from "./offline/register";
 import { setUpClassView } from "./pages/class-view";
 import { setUpLesson } from "./pages/lesson";
-import { setUpPlayground } from "./pages/playground";
 import { setUpProgress } from "./pages/progress";
 import { setUpSearch } from "./pages/search";
 import { hurryFirstVisit } from "./python/assets";
@@ -60,7 +59,7 @@ async function layOutTheRest(): Promise<void> {
 }
 
 const pages: Record<string, () => unknown> = {
-  playground: setUpPlayground,
+  playground: async () => (await import("./pages/playground")).setUpPlayground(),
   progress: setUpProgress,
   search: setUpSearch,
   "class-view": setUpClassView,

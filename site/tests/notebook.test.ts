@@ -77,6 +77,35 @@ test("cells above run in turn, and keep a result that is the same", async () => 
   assert.deepEqual([a.screens, b.screens, c.screens], [0, 0, 1]);
 });
 
+test("running all waits at an error, and goes on once that is mended", async () => {
+  const { python, notebook, a, states } = setUp();
+  notebook.runFrom(a.model);
+  await python.end({ end: "error" });
+  assert.equal(states(), "error,blocked,idle");
+  notebook.run(a.model);
+  await python.end({}, {}, {}, {}, {}, {});
+  assert.equal(states(), "done,done,done");
+  notebook.runFrom(a.model);
+  notebook.stop(a.model);
+  await python.end();
+  assert.equal(python.running, undefined);
+});
+
+test("a cell that is taken out never runs, and holds none up", async () => {
+  const { python, notebook, a, b, c, states } = setUp();
+  notebook.run(c.model);
+  notebook.arrange([a.model, c.model]);
+  await python.end();
+  assert.equal(python.running, undefined);
+  assert.equal(c.status.stale, "above");
+  notebook.arrange([a.model, b.model, c.model]);
+  notebook.run(c.model);
+  await python.end({}, { end: "error" });
+  assert.equal(c.status.waitingFor, b.model);
+  notebook.arrange([a.model, c.model, b.model]);
+  assert.match(states(), /error above,stopped above$/);
+});
+
 test("an edit puts the cells below out of date, and undoing it does not", async () => {
   const { python, notebook, b, states } = setUp();
   b.code = "other";

@@ -2,16 +2,13 @@
 
 import base64
 import json
-import os
-import subprocess
-import sys
 import zlib
 from pathlib import Path
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
-from support.pages import Cell, downloaded, wait_until_offline_ready
+from support.pages import Cell, downloaded, on_a_desktop, upload, wait_until_offline_ready
 
 LINK = (Path(__file__).parent / "formats" / "link-1.txt").read_text().strip()
 
@@ -21,18 +18,6 @@ def page(visitor, sample_site):
     page = visitor.visit(sample_site, "playground.html")
     expect(page.locator("html")).to_have_attribute("data-live", "")
     return page
-
-
-def on_a_desktop(program, site):
-    """Run with nothing of ours but the wheel that the site offers."""
-    script = f"import sys, runpy; sys.path.insert(0, {str(next(site.glob('*.whl')))!r}); "
-    script += f"runpy.run_path({program.name!r}, run_name='__main__')"
-    env = os.environ | {"MPLBACKEND": "agg", "PYTHONUTF8": "1"}
-    done = subprocess.run(
-        [sys.executable, "-c", script], cwd=program.parent, env=env, capture_output=True
-    )
-    assert done.returncode == 0, done.stderr.decode()
-    return done.stdout.decode()
 
 
 def test_files_go_in_as_bytes_last_and_come_out(page, tmp_path):
@@ -82,7 +67,7 @@ def test_a_copied_link_opens_the_same_code(visitor, page):
     ("fragment", "complaint"),
     [
         (LINK[:-6], "cut short"),
-        ("#2:abc", "newer edition"),
+        ("#3:abc", "newer edition"),
         ("#1:" + base64.urlsafe_b64encode(zlib.compress(b"#" * 10**7)).decode(), "the limit"),
     ],
     ids=["cut", "newer", "huge"],
@@ -95,7 +80,8 @@ def test_a_bad_link_says_what_is_wrong(visitor, sample_site, fragment, complaint
 def test_an_example_opens_there_with_what_it_uses(lesson):
     Cell(lesson, "/second").button("Playground").click()
     expect(lesson.locator("#shared")).to_contain_text("came from a link")
-    assert Cell(lesson).run() == "42\n43\n"
+    assert Cell(lesson, ":1").run() == "43\n"
+    assert Cell(lesson).text == "42\n"
 
 
 def test_the_worker_has_no_way_to_storage_or_another_origin(visitor, page, sample_site):
@@ -143,11 +129,6 @@ def test_a_download_has_what_the_cell_uses_and_its_controls(lesson, sample_site,
     cell.root.get_by_role("slider").fill("5")
     program = downloaded(lesson, cell.button(".py"), tmp_path / "curve")
     assert len(json.loads(on_a_desktop(program, sample_site))) == 5
-
-
-def upload(page, name, text):
-    file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
-    page.get_by_label("Add files").set_input_files(file)
 
 
 def test_a_second_tab_follows_the_uploads(visitor, page, sample_site, tmp_path):
@@ -205,5 +186,6 @@ def test_the_figures_of_used_examples_stay_apart_there(lesson):
     Cell(lesson, "/second").write("plot([5, 3])")
     Cell(lesson, "/second").button("Playground").click()
     expect(lesson.locator("#shared")).to_contain_text("came from a link")
-    Cell(lesson).run()
-    expect(Cell(lesson).figures).to_have_count(2)
+    Cell(lesson, ":1").run()
+    expect(Cell(lesson).figures).to_have_count(1)
+    expect(Cell(lesson, ":1").figures).to_have_count(1)

@@ -1,6 +1,9 @@
 """Use a page as a reader does, through the roles and attributes that the manual promises."""
 
+import os
 import re
+import subprocess
+import sys
 
 from playwright.sync_api import expect
 
@@ -72,6 +75,23 @@ def downloaded(page, press, folder):
     path = folder / download.value.suggested_filename
     download.value.save_as(path)
     return path
+
+
+def on_a_desktop(program, site):
+    """Run with nothing of ours but the wheel that the site offers."""
+    script = f"import sys, runpy; sys.path.insert(0, {str(next(site.glob('*.whl')))!r}); "
+    script += f"runpy.run_path({program.name!r}, run_name='__main__')"
+    env = os.environ | {"MPLBACKEND": "agg", "PYTHONUTF8": "1"}
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=program.parent, env=env, capture_output=True
+    )
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode()
+
+
+def upload(page, name, text):
+    file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+    page.get_by_label("Add files").set_input_files(file)
 
 
 def findings(page, axe):

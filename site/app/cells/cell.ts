@@ -35,7 +35,7 @@ export class Cell implements View {
   /** `uses` has all the cells that run before this one, in order. */
   constructor(
     readonly section: HTMLElement,
-    readonly uses: Cell[] = [],
+    public uses: Cell[] = [],
   ) {
     const { cell: id = "", program } = section.dataset;
     this.name = id.slice(id.lastIndexOf("/") + 1);
@@ -55,13 +55,6 @@ export class Cell implements View {
     }
   }
 
-  /** This cell's code after all that it uses, as one program. */
-  get program(): string {
-    const ended = ({ code, section }: Cell) =>
-      section.querySelector("figure") ? `${code.text}\nshow()` : code.text;
-    return [...this.uses.map(ended), this.code.text].join("\n\n");
-  }
-
   run(extra?: Partial<Request>): Promise<void> {
     this.prefetch();
     return notebook.run(this.model, extra);
@@ -78,7 +71,7 @@ export class Cell implements View {
     notebook.reset(this.model);
   }
 
-  inputs(): Pick<Program, "code" | "positions" | "starts"> {
+  inputs(): Partial<Program> {
     const { positions, starts } = this.controls;
     return { code: this.code.text, positions: { ...positions }, starts: { ...starts } };
   }
@@ -141,7 +134,7 @@ export class Cell implements View {
     this.bar.showEdited(this.code.isEdited);
   }
 
-  private stop(): void {
+  stop(): void {
     this.controls.pause();
     notebook.stop(this.model);
   }

@@ -35,6 +35,7 @@ export class Code {
       point = { x: clientX - left, y: clientY - top };
     };
     this.listing.onfocus = () => this.open(point);
+    if (document.activeElement === this.listing) queueMicrotask(() => this.open());
     this.restore();
     store.onChange(() => this.restore() && listener.onEdit(), "edits", id);
   }
@@ -56,7 +57,8 @@ export class Code {
     if (line || this.editor) (await this.open()).markError(line);
   }
 
-  private open(point?: Point): Promise<Editor> {
+  /** Put the editor in the place of the static code. */
+  open(point?: Point): Promise<Editor> {
     this.opening ??= loadEditor().then(({ Editor }) => {
       const editor = new Editor({
         code: this.text,

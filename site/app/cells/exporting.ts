@@ -1,4 +1,4 @@
-/** Take a cell's code elsewhere: to the playground, into a link, or to a desktop. */
+/** Take a cell's code elsewhere: to the playground, or to a desktop. */
 
 import { download, find, findAll } from "../dom";
 import { home } from "../home";
@@ -6,6 +6,7 @@ import { dismiss, notify } from "../notices";
 import type { Bytes } from "../python/protocol";
 import { explain, runtime } from "../python/runtime";
 import { linkTo } from "../saved/links";
+import type { Contents, Source } from "../saved/records";
 import { site } from "../site";
 import type { Cell } from "./cell";
 
@@ -14,20 +15,28 @@ const WRITTEN = "likelab-download";
 
 export async function exportCell(cell: Cell, action: string): Promise<void> {
   if (action === "open") {
-    location.assign(await linkTo(cell.program));
-  } else if (action === "share") {
-    const link = await linkTo(cell.code.text);
-    const copied = navigator.clipboard?.writeText(link).then(() => "The link is copied.");
-    const told = (await copied?.catch(() => {})) ?? `Copy this link: ${link}`;
-    notify("export", `${told} It holds your code, and none of your files.`);
+    location.assign(await linkTo(asNotebook([...cell.uses, cell])));
   } else {
     const name = cell.name.replace(/^.*:/, "").replace(/\W/g, "_");
     download(`likelab_${name}.py`, await forDesktop([...cell.uses, cell]));
   }
 }
 
-/** Have Python put the cells into this notebook, or else write the last of them as a program. */
-export async function forDesktop(cells: Cell[], notebook?: unknown): Promise<Bytes> {
+function asNotebook(cells: Cell[]): Contents {
+  const { folder, isNotebook } = cells.at(-1)?.model.program ?? {};
+  const sources = cells.map(({ code, model }): Source => {
+    const metadata = model.program.mayRaise ? { tags: ["raises-exception"] } : undefined;
+    return { kind: "code", text: code.text, metadata };
+  });
+  const name = document.querySelector("h1")?.textContent ?? "";
+  return { name, cells: sources, folder, isNotebook };
+}
+
+/** Have Python put the cells into a notebook, or else write the last of them as a program. */
+export async function forDesktop(
+  cells: Cell[],
+  into?: { notebook: unknown; isOwn?: boolean },
+): Promise<Bytes> {
   const packs = Object.entries(site.python.packs);
   // The Job of pycore/desktop/export.py.
   const job = JSON.stringify({
@@ -36,12 +45,12 @@ export async function forDesktop(cells: Cell[], notebook?: unknown): Promise<Byt
       code: code.text,
       uses: uses.map((used) => used.section.dataset.cell),
       positions: movedControls(section),
-      mayRaise: model.original.mayRaise,
+      mayRaise: model.program.mayRaise,
     })),
-    folder: cells.at(-1)?.model.original.folder ?? "",
+    folder: cells.at(-1)?.model.program.folder ?? "",
     wheel: new URL(site.wheel, home),
     packages: packs.filter(([, pack]) => pack.optional).map(([name]) => name),
-    notebook,
+    ...into,
   });
   const code = `from pycore.desktop.export import save\nsave(${JSON.stringify(job)}, "${WRITTEN}")`;
   const waiting = "The download will start once Python is ready and no cell is running.";

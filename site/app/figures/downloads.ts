@@ -5,7 +5,7 @@ import { INK, MUTED, PAPER, standalone } from "./colors";
 import { toCsv } from "./csv";
 import { mapLabels, plain } from "./labels";
 import { element } from "./skeleton";
-import type { Figure } from "./spec";
+import type { Figure, FigureSpec } from "./spec";
 import { round, svgElement } from "./view";
 
 type Source = { figure: Figure; body: HTMLElement };
@@ -50,7 +50,7 @@ function copyDrawing(drawing: Element): Element {
   return copy;
 }
 
-function toSvg({ figure, body }: Source): { blob: Blob; width: number; height: number } {
+export function toSvg({ figure, body }: { figure: FigureSpec; body: HTMLElement }) {
   const outer = body.getBoundingClientRect();
   const [width, height] = [
     Math.ceil(outer.width + 2 * BORDER),

@@ -9,6 +9,8 @@ import { caption, type Frame, skeleton, summary } from "./skeleton";
 import { type Figure, type FigureSpec, unpack } from "./spec";
 import { type Surface, svgElement } from "./view";
 
+export { toSvg } from "./downloads";
+
 type Shown = {
   figure: Figure;
   hasFormulas: boolean;

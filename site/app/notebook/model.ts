@@ -45,8 +45,8 @@ export interface Screen {
 }
 
 export interface View {
-  /** The code as the reader has it, and where the controls stand. */
-  inputs(): Pick<Program, "code" | "positions" | "starts">;
+  /** The code as the reader has it, and where the controls stand, and any setting that can change. */
+  inputs(): Partial<Program>;
   open(cause: Cause, request: Request): Screen;
   update(status: Status): void;
 }
@@ -103,10 +103,15 @@ export class CellModel {
     return this.shown?.length === codes.length && this.shown.every((p, at) => p.code === codes[at]);
   }
 
+  /** It has been asked to run, and has not finished. */
+  get isBusy(): boolean {
+    return ["queued", "running", "asking", "blocked"].includes(this.state);
+  }
+
   /** No cell below can run until the reader has done something here. */
   get isObstacle(): boolean {
     if (this.state === "asking") return true;
-    return this.state === "error" && !this.original.mayRaise && !!this.shown && !this.stale;
+    return this.state === "error" && !this.program.mayRaise && !!this.shown && !this.stale;
   }
 
   shows(chain: Program[]): boolean {

@@ -24,6 +24,8 @@ interface Entry {
 
 export class Notebook {
   cells: CellModel[] = [];
+  /** Keep the state that any cell leaves, since a cell may yet be put below it. */
+  isGrowing = false;
   /** The first is under way. Each takes the page as it stands when its turn comes. */
   private readonly queue: Entry[] = [];
   /** What each blocked cell was asked to do. */
@@ -44,6 +46,33 @@ export class Notebook {
       if (cell.state === "queued") cell.waitingFor = active === cell ? undefined : active;
       cell.tell();
     }
+  }
+
+  /** Have these cells, each going on from all those before it. */
+  arrange(cells: CellModel[]): void {
+    const kept = new Set(cells);
+    const gone = this.cells.filter((cell) => !kept.has(cell));
+    const current = this.queue[0]?.run.cell;
+    if (current?.above.some((cell) => !kept.has(cell))) this.stop(current);
+    for (const cell of gone.filter(({ isBusy }) => isBusy)) this.stop(cell);
+    this.cells = cells;
+    cells.forEach((cell, at) => {
+      cell.above = cells.slice(0, at);
+      const isFree = cell.waitingFor && !cell.above.includes(cell.waitingFor);
+      if (cell.state === "blocked" && isFree) cell.enter("stopped");
+    });
+    this.refresh();
+  }
+
+  /** Run a cell and all below it in turn. After an error or a question they go on once they can. */
+  async runFrom(cell: CellModel): Promise<void> {
+    const ended = this.run(cell, { ahead: this.cells.map(({ program }) => program.code) });
+    const action = this.actions;
+    this.retries.set(cell, () => this.runFrom(cell));
+    await ended;
+    const next = this.cells[this.cells.indexOf(cell) + 1];
+    const hasRun = cell.state === "asking" || (cell.shown && !cell.isBusy);
+    if (next && hasRun && action === this.actions) await this.runFrom(next);
   }
 
   /** Run a cell with new random draws and new answers. */
@@ -124,7 +153,8 @@ export class Notebook {
   private async work(): Promise<void> {
     for (let entry = this.queue[0]; entry; entry = this.queue[0]) {
       const { run, before, onEnd } = entry;
-      const isContinued = this.cells.some(({ above }) => above.includes(run.cell));
+      const isContinued =
+        this.isGrowing || this.cells.some(({ above }) => above.includes(run.cell));
       await run.perform(this.python, before, isContinued);
       for (const cell of run.cell.above) if (cell.state === "done") this.release(cell);
       if (run.cell.shown && !run.cell.isObstacle) this.release(run.cell);
@@ -171,7 +201,7 @@ export class Notebook {
     const isCostly = (cell: CellModel) => !!cell.stale && (cell.milliseconds ?? 0) > CHEAP_MS;
     let hasRested = false;
     for (const cell of cells) {
-      if (!cell.stale || ["queued", "running", "asking", "blocked"].includes(cell.state)) continue;
+      if (!cell.stale || cell.isBusy) continue;
       if (cause === "follow") {
         if (!cell.hasSameCode || [...cell.above, cell].some(isCostly)) continue;
         if (!hasRested && (cell.milliseconds ?? REST_MS) > INSTANT_MS) {

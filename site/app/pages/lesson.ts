@@ -44,5 +44,5 @@ async function useTool(tool: HTMLElement, cells: Cell[]): Promise<void> {
 }
 
 async function downloadNotebook(url: string, name: string, cells: Cell[]): Promise<void> {
-  download(name, await forDesktop(cells, await (await fetch(url)).json()));
+  download(name, await forDesktop(cells, { notebook: await (await fetch(url)).json() }));
 }

@@ -1,10 +1,11 @@
-/** The playground: one free cell, the reader's own files, and code that came in a link. */
+/** The playground: the reader's notebook or one that came in a link, and the tools round it. */
 
-import { Cell, notebook } from "../cells/cell";
-import { button, element, find } from "../dom";
-import { notify } from "../notices";
-import { replaceEdit } from "../saved/edits";
-import { codeIn, isLink } from "../saved/links";
+import { notebook } from "../cells/cell";
+import { button, element, find, findAll } from "../dom";
+import { announce, notify } from "../notices";
+import { CellList } from "../playground/cell-list";
+import { contentsOf, isLink, linkTo } from "../saved/links";
+import { addNotebook, BLANK, FIRST, notebooks, SavedNotebook } from "../saved/notebooks";
 import * as store from "../saved/store";
 import { setUpUploads } from "./uploads";
 
@@ -12,38 +13,178 @@ const BANNER =
   "This code came from a link, and opening a link runs nothing. " +
   "The code and your edits to it are kept apart from your own work.";
 
-export async function setUpPlayground(): Promise<void> {
-  const section = find("[data-cell]");
-  const own = { id: section.dataset.cell ?? "", original: find("pre", section).textContent ?? "" };
-  const shared = isLink(location.hash) ? await codeIn(location.hash).catch(complain) : undefined;
-  if (shared !== undefined) {
-    // It gets a cell of its own, so neither it nor edits to it touch the reader's own work.
-    section.dataset.cell = `link:${location.hash.slice(-16).replace(/\W/g, "")}`;
-    find("pre", section).textContent = shared;
+const loadTools = () => import("../playground/on-use");
+
+class Playground {
+  private readonly list: CellList;
+  private readonly variables = find<HTMLDetailsElement>("#variables");
+  private readonly name = find<HTMLInputElement>("#notebook-name");
+  private refreshVariables: (() => void) | undefined;
+
+  /** `linked` is shown in place of the reader's own notebook. */
+  constructor(private linked: SavedNotebook | undefined) {
+    this.list = new CellList(linked ?? notebooks()[0], {
+      onStatus: () => this.onStatus(),
+      onShare: () => this.use("share"),
+    });
+    for (const tool of findAll("[data-tool]"))
+      tool.onclick = () => this.use(tool.dataset.tool ?? "");
+    const picker = find<HTMLInputElement>("#open");
+    picker.onchange = () => {
+      for (const file of picker.files ?? []) this.open(file);
+      picker.value = "";
+    };
+    this.name.oninput = () => {
+      this.list.saved.open(this.name.value);
+      this.show();
+    };
+    this.variables.ontoggle = () => this.showVariables();
+    store.onChange(() => this.list.show(), "places");
+    store.onChange(() => this.followOtherTab(), "notebooks");
+    this.show();
+    if (this.variables.open) this.showVariables();
   }
-  const cell = new Cell(section);
-  cell.code.namesURL = find("main").dataset.names;
-  if (shared !== undefined) {
+
+  async open(file: File): Promise<void> {
+    try {
+      const { readNotebook } = await loadTools();
+      const { contents, notes } = await readNotebook(file);
+      addNotebook(contents);
+      this.showOwn();
+      const kept = "What you had before is under “Your notebooks”.";
+      notify("notebook", [`Opened ${file.name}. Nothing in it has run.`, ...notes, kept].join(" "));
+    } catch (error) {
+      notify("notebook", (error as Error).message);
+    }
+  }
+
+  takeInUploads(): void {
+    this.list.uploads++;
+    this.list.show();
+  }
+
+  private async use(tool: string): Promise<void> {
+    const cells = this.list.codeCells;
+    try {
+      if (tool === "run" && cells[0]) notebook.runFrom(cells[0].model);
+      if (tool === "stop") for (const cell of cells) if (cell.model.isBusy) cell.stop();
+      if (tool === "open") find("#open").click();
+      if (tool === "save") await (await loadTools()).saveNotebook(this.list);
+      if (tool === "share") await this.share();
+      if (tool === "new") {
+        addNotebook(BLANK);
+        this.showOwn();
+        this.list.items[0]?.cell.focus();
+      }
+      if (tool === "variables") {
+        this.variables.open = true;
+        find("summary", this.variables).focus();
+      }
+    } catch (error) {
+      notify("export", (error as Error).message);
+    }
+  }
+
+  private async share(): Promise<void> {
+    const link = await linkTo(this.list.contents);
+    const copied = navigator.clipboard?.writeText(link).then(() => "The link is copied.");
+    const told = (await copied?.catch(() => {})) ?? `Copy this link: ${link}`;
+    notify("export", `${told} It holds your code and text, and none of your files.`);
+  }
+
+  private onStatus(): void {
+    // A lone cell does without a checkpoint, which would put off its first result.
+    notebook.isGrowing = notebook.cells.length > 1 || this.variables.open;
+    this.refreshVariables?.();
+  }
+
+  private async showVariables(): Promise<void> {
+    try {
+      this.refreshVariables = (await loadTools()).refreshVariables;
+      this.onStatus();
+    } catch (error) {
+      notify("variables", `The variables could not be listed. ${(error as Error).message}`);
+    }
+  }
+
+  private followOtherTab(): void {
+    const before = this.list.saved;
+    this.show();
+    if (this.list.saved.id === before.id) return;
+    notify("notebook", "Another tab has opened this notebook. The last is under “Your notebooks”.");
+  }
+
+  private showOwn(): void {
+    if (this.linked) history.pushState(null, "", "playground.html");
+    this.linked = undefined;
+    this.show();
+  }
+
+  private show(): void {
+    const { list, linked } = this;
+    const own = notebooks();
+    list.saved = linked ?? own[0];
+    const { name, folder = "" } = list.saved.contents;
+    if (this.name.value !== name) this.name.value = name;
+    this.name.disabled = Boolean(linked);
+    find("#folder").hidden = !folder;
+    find("#folder code").textContent = `${"../".repeat(folder.split("/").length)}name.csv`;
+    find("#shared").replaceChildren(...(linked ? this.banner() : []));
+    find("#notebooks").replaceChildren(...own.slice(linked ? 0 : 1).map((one) => this.rowFor(one)));
+    list.show();
+  }
+
+  private banner(): HTMLElement[] {
     const leave = () => location.assign("playground.html");
     const adopt = () => {
-      const { code, base } = store.get("edits", own.id) ?? {};
-      const undo = code === base ? undefined : code;
-      replaceEdit(own.id, { code: cell.code.text, base: own.original, undo, at: Date.now() });
+      addNotebook(this.list.contents);
       if (store.saving.isOn) leave();
-      else notify("link", "Saving is off, so this code cannot be kept. Download it as a .py file.");
+      else notify("link", "Saving is off, so this code cannot be kept. Download it as a file.");
     };
-    find("#shared").append(
-      element("p", {}, BANNER),
-      button("Back to my own work", leave),
-      button("Make this my own", adopt),
-    );
+    const buttons = [button("Back to my own work", leave), button("Make this my own", adopt)];
+    return [element("p", {}, BANNER), ...buttons];
   }
+
+  private rowFor(saved: SavedNotebook): HTMLElement {
+    const { length } = saved.cells;
+    const name = saved.contents.name || (saved.id === FIRST ? "Your first notebook" : "Untitled");
+    const open = button(name, () => {
+      saved.open();
+      this.showOwn();
+      this.list.items[0]?.cell.focus();
+      announce(`Opened ${name}.`);
+    });
+    const erase = button("Delete", () => {
+      const restore = saved.erase();
+      this.show();
+      find("[data-tool=new]").focus();
+      const Undo = () => {
+        restore();
+        this.show();
+      };
+      notify(`erased ${saved.id.replace(/\W/g, "")}`, `Deleted ${name}.`, { Undo });
+    });
+    open.setAttribute("aria-label", `Open ${name}`);
+    erase.setAttribute("aria-label", `Delete ${name}`);
+    const size = element("span", {}, `${length} cell${length === 1 ? "" : "s"}`);
+    return element("li", {}, open, size, erase);
+  }
+}
+
+export async function setUpPlayground(): Promise<void> {
+  const { hash } = location;
+  const contents = isLink(hash) ? await contentsOf(hash).catch(complain) : undefined;
+  // A link has an id of its own, so neither it nor edits to it touch the reader's own work.
+  const id = `link:${hash.slice(-16).replace(/\W/g, "")}`;
+  const playground = new Playground(contents && new SavedNotebook(id, contents));
   addEventListener("hashchange", ({ oldURL }) => {
     if (isLink(location.hash) || (isLink(new URL(oldURL).hash) && !location.hash))
       location.reload();
   });
-  notebook.refresh();
-  await setUpUploads();
+  await setUpUploads({
+    onChange: () => playground.takeInUploads(),
+    onNotebook: (file) => playground.open(file),
+  });
 }
 
 function complain(error: Error): undefined {

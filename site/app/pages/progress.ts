@@ -3,6 +3,7 @@
 import { download, element, find, findAll, onFiles } from "../dom";
 import { catalogue } from "../questions/catalogue";
 import { isSettled, outcome } from "../questions/judge";
+import { notebooks } from "../saved/notebooks";
 import { pickFor } from "../saved/path";
 import { exportProgress, importProgress, readProgress } from "../saved/progress-file";
 import * as store from "../saved/store";
@@ -65,6 +66,7 @@ function showQuestions(): string {
 /** Edits whose cell is not in this edition would otherwise be out of reach. */
 function showStrays(): void {
   const cells = new Set<string>(JSON.parse(find("#cells").textContent ?? "[]"));
+  for (const { id } of notebooks()[0].cells) cells.add(id);
   const strays = store
     .all("edits")
     .filter(([id, { code, base }]) => !cells.has(id) && code !== base);

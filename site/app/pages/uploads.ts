@@ -9,6 +9,12 @@ import { site } from "../site";
 
 const MOST_BYTES = 100e6;
 
+interface Listener {
+  onChange(): void;
+  /** A notebook is opened, and not kept as a file. */
+  onNotebook(file: File): Promise<void>;
+}
+
 /** Return a name for an upload that is not that of a file or a folder of the course. */
 function freeName(name: string): string {
   const isTaken = Object.keys(site.python.files).some((path) => path.split("/")[0] === name);
@@ -16,7 +22,7 @@ function freeName(name: string): string {
 }
 
 /** Give Python the files, and whatever the reader adds and removes, in any tab. */
-export async function setUpUploads(): Promise<void> {
+export async function setUpUploads(listener: Listener): Promise<void> {
   const files: Record<string, Bytes> = Object.create(null);
   const open = async () => caches.open(`${COURSE} files`);
   const keyOf = (name: string) => `uploads?${new URLSearchParams({ name })}`;
@@ -30,6 +36,7 @@ export async function setUpUploads(): Promise<void> {
     if (bytes) files[name] = bytes;
     else delete files[name];
     list();
+    listener.onChange();
   }
 
   async function save(name: string, bytes?: Bytes): Promise<void> {
@@ -92,8 +99,10 @@ export async function setUpUploads(): Promise<void> {
     // Storage is denied, so there are none.
   }
   list();
+  if (Object.keys(files).length) listener.onChange();
   onFiles(find("#upload"), async (picked) => {
-    for (const file of picked) await add(file);
+    for (const file of picked)
+      await (/\.ipynb$/i.test(file.name) ? listener.onNotebook(file) : add(file));
   });
 }
 

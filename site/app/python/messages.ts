@@ -13,6 +13,10 @@ export interface Program {
   seed: string;
   /** What tracebacks call a cell that shares its state with others. */
   name?: string;
+  /** It takes the name's part in the seed, for a cell whose name changes as cells are moved. */
+  id?: string;
+  /** How many times the reader's files have changed. */
+  uploads?: number;
   /** Where the first cell starts, within the course's files. */
   folder?: string;
   /** Values are printed as IPython prints them. */

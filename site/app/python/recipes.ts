@@ -9,9 +9,10 @@ export function recipeOf(program: Program | undefined): string {
   if (!program) return "";
   let recipe = recipes.get(program);
   if (!recipe) {
-    const { code, seed, name, folder, isNotebook, printsMarkdown, mayRaise, survey } = program;
+    const { code, seed, name, id, uploads, folder, isNotebook, printsMarkdown, mayRaise, survey } =
+      program;
     const { positions = {}, starts = {}, answers = [], readings = [] } = program;
-    const settings = [name, folder, isNotebook, printsMarkdown, mayRaise, survey].map(
+    const settings = [name, id, uploads, folder, isNotebook, printsMarkdown, mayRaise, survey].map(
       (v) => v || 0,
     );
     const controls = [positions, starts].map((values) => Object.entries(values).sort());

@@ -3,7 +3,16 @@
 import { site } from "../site";
 import { mergedAnswers } from "./answers";
 import { replaceEdit } from "./edits";
-import { type Answer, type Attempts, type Edit, isObject, isValid, type Kind } from "./records";
+import { BLANK, FIRST, SavedNotebook } from "./notebooks";
+import {
+  type Answer,
+  type Attempts,
+  type Edit,
+  isObject,
+  isValid,
+  type Kind,
+  type Records,
+} from "./records";
 import { all, get, set } from "./store";
 
 const FORMAT = "likelab-progress";
@@ -21,6 +30,8 @@ export interface Progress {
   attempts: Record<string, Attempts>;
   picks: Record<string, string>;
   answers: Record<string, Answer>;
+  notebooks: Record<string, Records["notebooks"]>;
+  places: Record<string, Records["places"]>;
 }
 
 export function exportProgress(name: string): Progress {
@@ -35,6 +46,8 @@ export function exportProgress(name: string): Progress {
     attempts: Object.fromEntries(all("attempts")),
     picks: Object.fromEntries(all("picks")),
     answers: Object.fromEntries(all("answers")),
+    notebooks: Object.fromEntries(all("notebooks")),
+    places: Object.fromEntries(all("places")),
   };
 }
 
@@ -49,6 +62,8 @@ export async function readProgress(file: File): Promise<Progress> {
   if ((found.version as number) > VERSION) throw fault("needs a newer edition of this course");
   if (found.course !== site.id) throw fault(`belongs to another course, “${found.title}”`);
   if (found.version === 1) found.answers = {};
+  found.notebooks ??= {};
+  found.places ??= {};
   for (const kind of Object.keys(isValid) as Kind[]) {
     const records = found[kind];
     if (!isObject(records)) throw fault(`is damaged: it has no ${kind}. Export it again`);
@@ -62,7 +77,9 @@ export async function readProgress(file: File): Promise<Progress> {
 }
 
 /** Merge a file's work with this device's. Of two edits the later stands, and can be undone. */
-export function importProgress({ edits, attempts, picks, answers }: Progress): void {
+export function importProgress(progress: Progress): void {
+  const { edits, attempts, picks, answers } = progress;
+  importNotebooks(progress);
   for (const [id, theirs] of Object.entries(edits)) {
     const ours = get("edits", id) ?? theirs;
     const [later, earlier] = ours.at > theirs.at ? [ours, theirs] : [theirs, ours];
@@ -90,4 +107,21 @@ export function importProgress({ edits, attempts, picks, answers }: Progress): v
     set("answers", id, mergedAnswers(get("answers", id) ?? theirs, theirs));
   }
   for (const [lesson, exercise] of Object.entries(picks)) set("picks", lesson, exercise);
+}
+
+/** A cell that has been written in stays, or comes back, unless both sides have deleted it. */
+function importNotebooks({ notebooks, places, edits }: Progress): void {
+  for (const id of new Set([...Object.keys(places), ...Object.keys(edits)])) {
+    const [ours, theirs] = [get("places", id), places[id]];
+    const later = ours && (!theirs || ours.at > theirs.at) ? ours : theirs;
+    const isKept = (get("edits", id) && !ours?.isDeleted) || (edits[id] && !theirs?.isDeleted);
+    if (later) set("places", id, { ...later, isDeleted: later.isDeleted && !isKept });
+  }
+  for (const [id, theirs] of Object.entries(notebooks)) {
+    if (theirs.at > (get("notebooks", id)?.at ?? -1)) set("notebooks", id, theirs);
+  }
+  // Whoever has no record of a notebook has only ever had the first one open.
+  if (edits[FIRST] && !Object.keys(notebooks).length && all("notebooks").length) {
+    new SavedNotebook(FIRST, get("notebooks", FIRST) ?? BLANK).open();
+  }
 }

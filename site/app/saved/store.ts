@@ -56,6 +56,11 @@ export function set<K extends Kind>(kind: K, id: string, record: Records[K]): vo
   }
 }
 
+export function remove(kind: Kind, id: string): void {
+  unsaved.delete(`${COURSE} ${kind} ${id}`);
+  storage?.removeItem(`${COURSE} ${kind} ${id}`);
+}
+
 export function all<K extends Kind>(kind: K): [string, Records[K]][] {
   const prefix = `${COURSE} ${kind} `;
   const keys = new Set([...Object.keys(storage ?? {}), ...unsaved.keys()]);
@@ -66,10 +71,11 @@ export function all<K extends Kind>(kind: K): [string, Records[K]][] {
   });
 }
 
-/** Listen for changes from other tabs, to one record or to all. */
+/** Listen for changes from other tabs, to one record, to those of one kind, or to all. */
 export function onChange(listen: () => void, kind?: Kind, id?: string): void {
   addEventListener("storage", ({ key }) => {
-    if (kind ? key === `${COURSE} ${kind} ${id}` : key?.startsWith(COURSE)) listen();
+    const start = kind ? `${COURSE} ${kind} ` : COURSE;
+    if (id === undefined ? key?.startsWith(start) : key === start + id) listen();
   });
   // A page that comes back from the browser's history has missed those events.
   addEventListener("pageshow", ({ persisted }) => persisted && listen());
