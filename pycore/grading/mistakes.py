@@ -45,7 +45,9 @@ class _Suspect:
         graded = self.batches[0]
         if self._score(graded, graded.results(self.failed, function), shown, is_shown=True) == 0:
             return 0
-        if next(graded.failed(self._results(graded, self.failed)), None) is None:
+        # Chance decides which of its checks a slightly wrong simulation fails first.
+        telling = self.checks if self.is_random else [self.failed]
+        if all(next(graded.failed(self._results(graded, c)), None) is None for c in telling):
             return 0
         scores = []
         for score in self._scores(function):
