@@ -11,7 +11,7 @@ from likelab.course.questions.source import Question
 from likelab.memo import Memo
 from likelab.results import Result, in_parallel, require_success, run_example
 from likelab.runtime.python import Python
-from pycore.controls import ends
+from pycore.controls import Control, Position, ends
 
 SEEDS = 5  # draws of the inputs, on every one of which a wrong mutant must fail
 SURVEY = """
@@ -56,12 +56,26 @@ def _proofs(
 ) -> Iterator[Callable[[], None]]:
     for example in page.examples:
         for control in results[example].controls:
-            low, high = ends(control)
-            for position in range(int(high) + 1) if control["kind"] == "choice" else (low, high):
+            for position in _extremes(control):
                 yield partial(_move, python, example, control["label"], position)
     for question in questions_in(page):
         if question.proof:
             yield partial(_prove_answer, python, question, page)
+
+
+def _extremes(control: Control) -> Iterator[Position]:
+    """Yield the positions at which a control is tried."""
+    if control["kind"] == "slider":
+        yield from ends(control)
+    elif control["kind"] == "choice":
+        yield from range(len(control["options"]))
+    elif control["kind"] == "guess":
+        for end in ("low", "high"):
+            yield [(x, control["y"][end]) for x in (control["knots"][0], control["knots"][-1])]
+    elif control["kind"] == "points":
+        yield control["start"][: control["fewest"]]
+        for end in ("low", "high"):
+            yield [(control["x"][end], control["y"][end]), *control["start"][1:]]
 
 
 def _exercise_proofs(exercise: Exercise, python: Python) -> Iterator[Callable[[], None]]:
@@ -71,7 +85,7 @@ def _exercise_proofs(exercise: Exercise, python: Python) -> Iterator[Callable[[]
     yield partial(_mutate, python, exercise)
 
 
-def _move(python: Python, example: Example, label: str, position: float) -> None:
+def _move(python: Python, example: Example, label: str, position: Position) -> None:
     run = run_example(python, example, positions={label: position})
     require_success(run, example, f" with {label!r} at {position}")
 

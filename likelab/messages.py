@@ -62,6 +62,8 @@ def _type(node: ast.expr) -> str:
             return f'"{value}"'
         case ast.Subscript(ast.Name("list"), item):
             return f"Array<{_type(item)}>"
+        case ast.Subscript(ast.Name("tuple"), ast.Tuple(items)):
+            return f"[{', '.join(map(_type, items))}]"
         case ast.Subscript(ast.Name("dict"), ast.Tuple([key, value])):
             return f"Record<{_type(key)}, {_type(value)}>"
     raise ValueError(f"{SOURCE.name}:{node.lineno}: TypeScript has no {ast.unparse(node)}")

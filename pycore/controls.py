@@ -12,6 +12,8 @@ __all__ = ["choice", "slider"]
 
 T = TypeVar("T")
 Control = dict[str, Any]
+Position = float | list[tuple[float, float]]
+"""Where a control stands: a number, or the x and y of each of its points."""
 
 MOST_CONTROLS = 20
 MOST_OPTIONS = 200
@@ -53,7 +55,7 @@ def slider(
     if step is None:  # For floats, a power of ten that gives from 100 to 1,000 positions.
         step = 1 if kind is int else 10.0 ** math.floor(math.log10(high - low) - 2)
     control = {"low": kind(low), "high": kind(high), "step": kind(step), "value": kind(value)}
-    return kind(_panels[-1]({"kind": "slider", "label": str(label), "play": bool(play), **control}))
+    return kind(place({"kind": "slider", "label": str(label), "play": bool(play), **control}))
 
 
 def choice(label: str, options: Iterable[T], value: T | None = None) -> T:
@@ -70,12 +72,19 @@ def choice(label: str, options: Iterable[T], value: T | None = None) -> T:
     index = 0 if value is None else options.index(value)
     names = [str(getattr(option, "__name__", option)) for option in options]
     control = {"kind": "choice", "label": str(label), "options": names, "value": index}
-    return options[int(_panels[-1](control))]
+    return options[int(place(control))]
+
+
+def place(control: Control) -> Any:
+    """Put a control on the page, if there is one, and return its position."""
+    return _panels[-1](control)
 
 
 @contextmanager
 def panel(
-    positions: Mapping[str, float], show: Callable[[Control], None], starts: Mapping[str, float]
+    positions: Mapping[str, Position],
+    show: Callable[[Control], None],
+    starts: Mapping[str, Position],
 ) -> Iterator[None]:
     """Give controls the reader's *positions*, by label, and pass each to *show* once.
 
@@ -84,12 +93,11 @@ def panel(
     """
     declared: dict[str, Control] = {}
 
-    def place(control: Control) -> Any:
+    def declare(control: Control) -> Any:
         label = control["label"]
-        low, high = ends(control)
         start = control["value"]
         position = positions.get(label, start) if starts.get(label, start) == start else start
-        position = min(max(position, low), high)
+        position = _allowed(control, position)
         if label not in declared:
             if len(declared) == MOST_CONTROLS:
                 raise ValueError(f"a cell can have {MOST_CONTROLS} controls; {label!r} is one more")
@@ -99,15 +107,34 @@ def panel(
             raise ValueError(f"two different controls are called {label!r}: rename one of them")
         return position
 
-    _panels.append(place)
+    _panels.append(declare)
     try:
         yield
     finally:
         _panels.pop()
 
 
+def _allowed(control: Control, position: Any) -> Any:
+    """Return the nearest position that a control can take. Its code may have changed."""
+    start = control["value"]
+    if isinstance(position, list) != isinstance(start, list):
+        return start
+    if control["kind"] == "points":
+        if not control["fewest"] <= len(position) <= control["most"]:
+            return start
+        return [[_clip(x, control["x"]), _clip(y, control["y"])] for x, y in position]
+    if control["kind"] == "guess":
+        return [[x, _clip(y, control["y"])] for x, y in position if x in control["knots"]]
+    low, high = ends(control)
+    return min(max(position, low), high)
+
+
+def _clip(value: float, field: Mapping[str, float]) -> float:
+    return min(max(value, field["low"]), field["high"])
+
+
 def ends(control: Control) -> tuple[float, float]:
-    """Return the least and greatest positions of a control."""
+    """Return the least and greatest positions of a slider or a choice."""
     if control["kind"] == "choice":
         return 0, len(control["options"]) - 1
     return control["low"], control["high"]

@@ -95,12 +95,16 @@ def prepare() -> None:
 def precompile() -> None:
     """Get ready for the code in the request to be run many times, as it is under a slider."""
     request: Request = _read(REQUEST)
+    if "tool" in request:
+        from pycore.exploring import repeating
+
+        repeating.compiled(request["code"], filename_of(request))  # It remembers.
     source.precompile(request["code"], filename_of(request))
     imports.foreseen(request["code"])  # It remembers.
 
 
 def run() -> None:
-    """Run or grade the code in the request."""
+    """Run, grade or explore the code in the request."""
     request: Request = _read(REQUEST)
     if not _runner.filenames and (folder := request.get("folder")):
         os.makedirs(folder, exist_ok=True)
@@ -108,6 +112,8 @@ def run() -> None:
     sources = [request["code"], *request.get("ahead", [])]
     if rubric := request.get("rubric"):
         sources += ["import pycore.grading", rubric["solution"], rubric["checks"]]
+    if "tool" in request:
+        sources.append("import pycore.exploring")
     _on_demand.require(name for code in sources for name in imports.foreseen(code))
 
     with _on_demand.installed(), _stand_ins.installed():
@@ -117,6 +123,10 @@ def run() -> None:
             survey.start(_worker)
         if rubric:
             _runner.supervise(lambda: _grade(request), request)
+        elif "tool" in request:
+            from pycore.exploring import explore
+
+            explore(_runner, request)
         else:
             _worker.position = position = Position(filename_of(request), _worker.send)
             _runner.run(request, (lambda _: None) if request.get("isMove") else position.watch)

@@ -8,11 +8,12 @@ from types import ModuleType
 from typing import Any
 
 from pycore.controls import choice, slider
+from pycore.handles import drag_points, draw_guess
 from pycore.plotting import pyplot
 from pycore.plotting.pyplot import *  # noqa: F403
 from pycore.tables import read_table
 
-__all__ = ["choice", "np", "read_table", "slider"]
+__all__ = ["choice", "drag_points", "draw_guess", "np", "read_table", "slider"]
 __all__ += pyplot.__all__
 
 

@@ -32,7 +32,7 @@ const published = await Promise.all([
     outdir: join(output, "public"),
     splitting: true,
     entryNames: "[name]-[hash]",
-    loader: { ".woff2": "file" },
+    loader: { ".woff2": "file", ".late.css": "text" },
   }),
   single("early.ts", "early.js", { define: bootstrap }),
   single("python/worker.ts", "worker.js"),

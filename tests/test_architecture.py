@@ -12,12 +12,14 @@ ALLOWED = {
     "plotting": set(),
     "tables": set(),
     "controls": set(),
-    "prelude": {"controls", "plotting", "tables"},
+    "handles": {"controls", "plotting"},
+    "prelude": {"controls", "handles", "plotting", "tables"},
     "notebook": {"controls", "running"},
     "running": {"controls", "notebook", "plotting", "prelude", "stats"},
     "grading": {"plotting", "running"},
     "desktop": {"controls", "plotting", "prelude", "running"},
-    "kernel": {"grading", "prelude", "running"},
+    "exploring": {"plotting", "running"},
+    "kernel": {"exploring", "grading", "prelude", "running"},
 }
 # The only places that may name a package outside the standard library.
 OUTSIDE = {

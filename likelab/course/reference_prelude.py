@@ -9,6 +9,15 @@ from pycore.plotting import pyplot
 EXAMPLES = {
     "slider": 'n = slider("flips", 1, 50, value=10)\nprint("chance of no heads:", 0.5**n)',
     "choice": 'rule = choice("rule", [min, max, sum])\nprint(rule([3, 1, 4]))',
+    "drag_points": (
+        'xs, ys = drag_points("data", [1, 4, 8], [2, 7, 3], xlim=(0, 10), ylim=(0, 10))\n'
+        'axhline(sum(ys) / len(ys), color="C1", label="mean");'
+    ),
+    "draw_guess": (
+        "ns = range(1, 21)\n"
+        'draw_guess("chance of a six", ns, [1 - (5 / 6) ** n for n in ns], ylim=(0, 1))\n'
+        'xlabel("rolls of a die");'
+    ),
     "read_table": (
         'with open("lamps.csv", "w") as file:\n'
         '    file.write("lamp,hours\\nA,120\\nB,\\nC,410\\n")\n\n'

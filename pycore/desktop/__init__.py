@@ -76,7 +76,9 @@ def _is_taken(path: Path, data: bytes) -> bool:
     return any(os.path.lexists(above) and not above.is_dir() for above in path.parents)
 
 
-def begin_cell(*, positions: Mapping[str, float] | None = None, quiet: bool = False) -> None:
+def begin_cell(
+    *, positions: Mapping[str, controls.Position] | None = None, quiet: bool = False
+) -> None:
     """Have the code that follows find its controls at *positions*, or show nothing if *quiet*."""
     _cell.close()
     vars(builtins).setdefault("display", display)

@@ -39,7 +39,7 @@ class Cell(TypedDict):
     id: str
     code: str
     uses: list[str]
-    positions: dict[str, float]
+    positions: dict[str, Any]
     """Where the reader has moved its controls to, by label."""
     mayRaise: NotRequired[bool]
     """The cells that use it go on even if it ends in an error."""

@@ -6,11 +6,11 @@ from types import CodeType, ModuleType
 from typing import NoReturn, cast
 
 from pycore import controls
-from pycore.running import display, figures, replay
+from pycore.running import display, ending, figures, replay
 from pycore.running.chance import Chance
 from pycore.running.errors import report
 from pycore.running.protocol import Control, Emit, Host, Request
-from pycore.running.source import CELL, compiled, main_namespace
+from pycore.running.source import CELL, Namespace, compiled, main_namespace
 
 
 def filename_of(request: Request) -> str:
@@ -40,19 +40,28 @@ class Runner:
 
     def run(self, request: Request, watch: Callable[[CodeType], None] = lambda _: None) -> None:
         """Run a cell and show its last value. *watch* is given its code just before that runs."""
+        ends_in: object = None
 
-        def program() -> None:
+        def program(namespace: Namespace) -> None:
+            nonlocal ends_in
             parts = compiled(request["code"], filename_of(request))
-            for part in filter(None, parts):
+            for part in filter(None, parts[:2]):
                 watch(part)
             try:
-                display.show_value(parts.run(namespace))
+                value, ends_in = ending.run(parts, namespace)
+                display.show_value(value)
             except MemoryError:
                 namespace.clear()  # Make room for the report.
                 raise
 
+        self.run_in_main(program, request)
+        if self._chance.is_random and ending.is_few_numbers(ends_in):
+            self.host.emit({"type": "control", "control": {"kind": "repeat", "label": ""}})
+
+    def run_in_main(self, program: Callable[[Namespace], None], request: Request) -> None:
+        """Supervise *program*, which is given the variables that the cells share."""
         with main_namespace(CELL, self._main) as namespace:
-            self.supervise(program, request)
+            self.supervise(lambda: program(namespace), request)
         if not request.get("isContinued"):
             namespace.clear()  # As at the end of any program, this closes the files left open.
 

@@ -9,6 +9,10 @@ from typing import Any, Literal, NoReturn, NotRequired, Protocol, TypedDict
 FigureSpec = dict[str, Any]
 Markup = Literal["html", "markdown", "latex"]
 Stream = Literal["out", "err", "answer"]
+Point = tuple[float, float]
+Position = float | list[Point]
+Numbers = list[tuple[str, float | None]]
+"""What one repeat ended in, by name. None stands for NaN or an infinity."""
 
 
 class Program(TypedDict):
@@ -31,14 +35,29 @@ class Program(TypedDict):
     """What it prints is shown as Markdown."""
     mayRaise: NotRequired[bool]
     """The cells below go on even if it ends in an error."""
-    positions: NotRequired[dict[str, float]]
-    starts: NotRequired[dict[str, float]]
+    positions: NotRequired[dict[str, Position]]
+    starts: NotRequired[dict[str, Position]]
     """Each moved control's starting value at the time."""
     answers: NotRequired[list[str]]
     readings: NotRequired[list[str]]
     """What the clocks said, up to the last question."""
     survey: NotRequired[bool]
     """The build wants to know which files it uses."""
+
+
+class RepeatTool(TypedDict):
+    name: Literal["repeat"]
+
+
+class HistogramTool(TypedDict):
+    name: Literal["histogram"]
+    results: list[Numbers]
+
+
+class StepTool(TypedDict):
+    name: Literal["step"]
+    until: NotRequired[int]
+    """Send no steps, but end at this one and show the figures as they then are."""
 
 
 class Request(Program):
@@ -52,6 +71,8 @@ class Request(Program):
     """The worker gives up after so many milliseconds."""
     rubric: NotRequired[dict[str, Any]]
     """With a rubric the code is graded."""
+    tool: NotRequired[RepeatTool | HistogramTool | StepTool]
+    """With a tool this is no ordinary run, and no cell goes on from it."""
 
 
 class Text(TypedDict):
@@ -145,7 +166,47 @@ class Choice(TypedDict):
     options: list[str]
 
 
-Control = Slider | Choice
+class Field(TypedDict):
+    """The range of a coordinate."""
+
+    low: float
+    high: float
+    step: float
+
+
+class Points(TypedDict):
+    kind: Literal["points"]
+    label: str
+    start: list[Point]
+    value: list[Point]
+    x: Field
+    y: Field
+    fewest: int
+    most: int
+
+
+class Guess(TypedDict):
+    kind: Literal["guess"]
+    label: str
+    start: list[Point]
+    value: list[Point]
+    """The reader's sketch. While it is empty, the curve is held back."""
+    knots: list[float]
+    """The xs at which a sketch can have points."""
+    y: Field
+
+
+class Repeatable(TypedDict):
+    """The cell ends in a few random numbers, and so gets the button that repeats it."""
+
+    kind: Literal["repeat"]
+    label: str
+
+
+Handled = Points | Guess
+"""A control that is handled on a figure."""
+
+Control = Slider | Choice | Handled | Repeatable
 
 
 class Declared(TypedDict):
@@ -176,7 +237,26 @@ class Used(TypedDict):
     fetched: list[str]
 
 
-Reported = Output | Declared | Verdict | Line | Used
+class Result(TypedDict):
+    type: Literal["result"]
+    numbers: Numbers
+
+
+class Step(TypedDict):
+    type: Literal["step"]
+    lines: tuple[int, int] | None
+    """The first and last lines of what is about to run, unless the cell has ended."""
+    calls: list[str]
+    """The cell's functions that are under way, outermost first."""
+    outcome: str
+    """What the innermost returns, if it is about to."""
+    variables: list[tuple[str, str, bool]]
+    """The name and value of each, and whether it has just changed."""
+    drawings: int
+    """Steps with the same number have the same figures. With 0 they have none."""
+
+
+Reported = Output | Declared | Verdict | Line | Used | Result | Step
 """What the worker passes on."""
 
 
@@ -196,7 +276,13 @@ class NeedsFile(TypedDict):
     name: str
 
 
-ProgramNeed = NeedsInput | NeedsImports | NeedsFile
+class NeedsNothing(TypedDict):
+    """The run has gone as far as was wanted."""
+
+    need: Literal["nothing"]
+
+
+ProgramNeed = NeedsInput | NeedsImports | NeedsFile | NeedsNothing
 
 
 class Pause(TypedDict):

@@ -21,6 +21,7 @@ Namespace = dict[str, Any]
 class Program(NamedTuple):
     statements: CodeType
     last_expression: CodeType | None
+    ends_in_print: bool = False
 
     def run(self, namespace: Namespace) -> object:
         exec(self.statements, namespace)
@@ -67,10 +68,14 @@ def evaluate(source: str, filename: str, namespace: Namespace) -> object:
 
 def compiled(source: str, filename: str) -> Program:
     """Compile *source*, and keep its lines for tracebacks."""
-    lines = [line + "\n" for line in source.split("\n")]
-    linecache.cache[filename] = (len(source), None, lines, filename)
+    remember_lines(source, filename)
     source = magics.as_python(source)
     return _precompiled.get((source, filename)) or _compile(source, filename)
+
+
+def remember_lines(source: str, filename: str) -> None:
+    lines = [line + "\n" for line in source.split("\n")]
+    linecache.cache[filename] = (len(source), None, lines, filename)
 
 
 def precompile(source: str, filename: str) -> None:
@@ -88,7 +93,9 @@ def _compile(source: str, filename: str) -> Program:
         return Program(compile(module, filename, "exec"), None)
     module.body.pop()
     statements = compile(module, filename, "exec")
-    return Program(statements, compile(ast.Expression(last.value), filename, "eval"))
+    expression = compile(ast.Expression(last.value), filename, "eval")
+    is_print = isinstance(last.value, ast.Call) and getattr(last.value.func, "id", "") == "print"
+    return Program(statements, expression, is_print)
 
 
 def is_silenced(statement: ast.Expr, lines: list[str]) -> bool:

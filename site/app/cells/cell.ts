@@ -9,9 +9,11 @@ import { explain, runtime } from "../python/runtime";
 import { Bar } from "./bar";
 import { Code } from "./code";
 import { Controls } from "./controls";
+import { outputElement } from "./elements";
 import { exportCell } from "./exporting";
 import { Figures, loadDrawing } from "./figures";
 import { Results } from "./results";
+import { showRich } from "./rich";
 
 /** How long the old text stays up, so that a quick run does not flicker. */
 const PATIENCE_MS = { run: 120, update: 120, move: 1500, follow: 1500 };
@@ -31,6 +33,8 @@ export class Cell implements View {
   private results: Results | undefined;
   private state: Status["state"] = "idle";
   private isGraded = false;
+  /** Closes Repeat or Step, whose results are for the cell as it was when they began. */
+  private exploring: AbortController | undefined;
 
   /** `uses` has all the cells that run before this one, in order. */
   constructor(
@@ -44,7 +48,11 @@ export class Cell implements View {
     this.bar = new Bar(section);
     this.figures = new Figures(find(".figures", section));
     const isEdited = () => this.code.isEdited;
-    this.controls = new Controls(find(".controls", section), () => this.move(), isEdited);
+    const controls = find(".controls", section);
+    this.controls = new Controls(controls, this.figures, () => this.move(), isEdited);
+    controls.addEventListener("click", ({ target }) => {
+      if ((target as Element).matches("[data-act=repeat]")) this.act("repeat");
+    });
     this.code = new Code(section, id, { onEdit: () => this.edited(), onRun: () => this.run() });
     const original = { seed: "0", ...JSON.parse(program ?? "{}"), code: this.code.original };
     const above = uses.map(({ model }) => model);
@@ -56,11 +64,13 @@ export class Cell implements View {
   }
 
   run(extra?: Partial<Request>): Promise<void> {
+    this.exploring?.abort();
     this.prefetch();
     return notebook.run(this.model, extra);
   }
 
   reset(): void {
+    this.exploring?.abort();
     if (this.code.isEdited) this.code.replace(this.code.original);
     for (const [part, copy] of this.stored) {
       part.replaceChildren(...copy.cloneNode(true).childNodes);
@@ -123,6 +133,7 @@ export class Cell implements View {
     else if (action === "stop") this.stop();
     else if (action === "reset") this.reset();
     else if (action === "update") notebook.update();
+    else if (action === "repeat" || action === "step") this.explore(action);
     else exportCell(this, action).catch((error) => notify("export", error.message));
   }
 
@@ -134,12 +145,28 @@ export class Cell implements View {
     this.bar.showEdited(this.code.isEdited);
   }
 
+  private async explore(name: "repeat" | "step"): Promise<void> {
+    this.exploring?.abort();
+    const closer = new AbortController();
+    this.exploring = closer;
+    this.prefetch();
+    const tools = await import("../exploring/tools").catch(({ message }) => {
+      notify("tools", `This could not load. ${message}`);
+    });
+    if (closer.signal.aborted) return;
+    this.reveal();
+    notebook.refresh();
+    const services = { runtime, explain, Figures, outputElement, showRich };
+    tools?.[name]({ section: this.section, model: this.model, closer, ...services });
+  }
+
   stop(): void {
     this.controls.pause();
     notebook.stop(this.model);
   }
 
   private move(): Promise<void> {
+    this.exploring?.abort();
     this.prefetch();
     return notebook.move(this.model);
   }

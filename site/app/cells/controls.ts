@@ -1,8 +1,11 @@
-/** A cell's sliders and choices. They stay in place from run to run, so a drag is never broken. */
+/** A cell's controls. They stay in place from run to run, so a drag is never broken. */
 
 import { find, findAll, pause } from "../dom";
-import type { Control } from "../python/protocol";
+import type { Handles } from "../handles/handles";
+import { notify } from "../notices";
+import type { Control, Position, Repeatable } from "../python/messages";
 import { controlElement, shapeOf } from "./elements";
+import { type Figures, loadDrawing } from "./figures";
 
 const PLAY_MS = 8000;
 const SLOWEST_STEP_MS = 450;
@@ -12,25 +15,34 @@ type Input = HTMLInputElement | HTMLSelectElement;
 
 export class Controls {
   /** Where the reader has moved controls to, by label. */
-  positions: Record<string, number> = Object.create(null);
+  positions: Record<string, Position> = Object.create(null);
   /** And the value that each of those started at. */
-  starts: Record<string, number> = Object.create(null);
+  starts: Record<string, Position> = Object.create(null);
   /** A new object for each press of Play, so that an earlier one's loop knows that it is over. */
   private playing: { button: HTMLElement } | undefined;
   /** The rows came with the page, and may be for other code than the reader has. */
   private isStored = true;
+  private handles: Promise<Handles> | undefined;
 
   /** `rerun` settles once the latest positions have been drawn. */
   constructor(
     private readonly box: HTMLElement,
+    private readonly figures: Figures,
     private readonly rerun: () => Promise<void>,
     private readonly isEdited: () => boolean,
   ) {
     box.addEventListener("input", ({ target }) => {
       if (this.playing?.button.parentElement?.contains(target as Node)) this.pause();
-      this.moved(target as Input);
+      if ((target as Element).matches(".handled :not([type=hidden])")) this.operate(target);
+      else this.moved(target as Input);
     });
+    box.addEventListener("change", ({ target }) => this.operate(target, true));
+    box.addEventListener("focusin", ({ target }) => {
+      if ((target as Element).closest(".handled")) this.useHandles(() => figures.revive());
+    });
+    figures.box.addEventListener("drawn", () => this.showHandles());
     box.addEventListener("click", ({ target }) => {
+      if ((target as Element).matches("button")) this.operate(target);
       const button = (target as Element).closest<HTMLElement>(".play");
       if (button === this.playing?.button) this.pause();
       else if (button) this.play(button);
@@ -53,17 +65,19 @@ export class Controls {
     wanted.forEach((row, at) => {
       if (!row.isConnected) this.box.insertBefore(row, this.box.children[at] ?? null);
     });
+    this.showHandles();
   }
 
   /** Put every control at its start, and forget that it was moved. */
   reset(): void {
     this.pause();
     this.isStored = true;
-    for (const row of findAll(".control", this.box)) {
-      find<Input>("input, select", row).value = String(shapeIn(row).start);
+    for (const row of findAll(".control:not(.repeatable)", this.box)) {
+      find<Input>("input, select", row).value = JSON.stringify(shapeIn(row).start);
     }
     this.positions = Object.create(null);
     this.starts = Object.create(null);
+    if (this.handles) this.useHandles(() => this.figures.revive());
   }
 
   pause(): void {
@@ -71,10 +85,30 @@ export class Controls {
     this.playing = undefined;
   }
 
+  private showHandles(): void {
+    if (this.handles || this.box.querySelector(".handled")) this.useHandles((all) => all.show());
+  }
+
+  private operate(target: EventTarget | null, isFinal = false): void {
+    const part = target as HTMLElement;
+    if (part.closest(".handled")) this.useHandles((all) => all.operate(part, isFinal));
+  }
+
+  /** The code for points and guesses loads when the first is drawn or touched. */
+  private useHandles(use: (handles: Handles) => unknown): void {
+    this.handles ??= Promise.all([import("../handles/handles"), loadDrawing()]).then(
+      ([{ Handles }, { framesIn }]) => new Handles(this.box, this.figures.box, framesIn),
+    );
+    this.handles.then(use, ({ message }) => {
+      this.handles = undefined;
+      notify("handles", `The figure's controls could not load. ${message}`);
+    });
+  }
+
   private moved(input: Input): Promise<void> {
     const row = input.closest(".control") as HTMLElement;
     const { label, start } = shapeIn(row);
-    this.positions[label] = Number(input.value);
+    this.positions[label] = JSON.parse(input.value);
     if (!this.isStored || !this.isEdited()) this.starts[label] = start;
     row.querySelector(".reading")?.replaceChildren(input.value);
     return this.rerun();
@@ -114,6 +148,6 @@ function reshape(row: HTMLElement, control: Control): boolean {
   return true;
 }
 
-function shapeIn(row: HTMLElement): Control {
+function shapeIn(row: HTMLElement): Exclude<Control, Repeatable> {
   return JSON.parse(row.dataset.shape ?? "{}");
 }

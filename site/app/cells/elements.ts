@@ -1,7 +1,7 @@
 /** The elements that show a run's results. The builder and the page make them alike. */
 
 import { element, withCode } from "../dom";
-import type { Output, Picture } from "../python/messages";
+import type { Field, Handled, Output, Picture } from "../python/messages";
 import type { Control, RunEvent } from "../python/protocol";
 
 /** After a reload Firefox would put a control back where it was, and not the figure with it. */
@@ -62,6 +62,12 @@ export function shapeOf(control: Control): string {
 
 export function controlElement(control: Control): HTMLElement {
   const row = element("div", { class: "control", "data-shape": shapeOf(control) });
+  if (control.kind === "repeat") {
+    row.classList.add("repeatable");
+    row.append(actButton("repeat", "Repeat 1,000 times"));
+    return row;
+  }
+  if (control.kind === "points" || control.kind === "guess") return handledRow(row, control);
   const name = element("span", {}, control.label);
   if (control.kind === "choice") {
     const options = control.options.map((option, at) =>
@@ -75,5 +81,54 @@ export function controlElement(control: Control): HTMLElement {
   const reading = element("span", { class: "reading", "aria-hidden": "true" }, String(value));
   row.append(element("label", {}, name, range), reading);
   if (control.play) row.append(element("button", { type: "button", class: "play" }, "Play"));
+  return row;
+}
+
+function actButton(act: string, label: string): HTMLElement {
+  return element("button", { type: "button", lang: "en", "data-act": act }, label);
+}
+
+/** These fields do all that a pointer can do on the figure. ../handles makes them work. */
+function handledRow(row: HTMLElement, control: Handled): HTMLElement {
+  const [first] = control.value;
+  const field = (name: string, { low: min, high: max }: Field, at?: number) => {
+    const value = at === undefined ? "" : Number(at.toPrecision(6));
+    const settings = { type: "number", name, min, max, step: "any", value, ...UNRESTORED };
+    return min < max ? [element("label", {}, name, element("input", settings))] : [];
+  };
+  const picker = (label: string, names: string[]) => {
+    const options = names.map((name) => element("option", {}, name));
+    return element("select", { "aria-label": label, ...UNRESTORED }, ...options);
+  };
+  const [hint, ...fields] =
+    control.kind === "points"
+      ? [
+          "Drag a point, or press an empty place to add one.",
+          picker(
+            "Point",
+            control.value.map((_, at) => `point ${at + 1}`),
+          ),
+          ...field("x", control.x, first?.[0]),
+          ...field("y", control.y, first?.[1]),
+          actButton("add", "Add"),
+          actButton("remove", "Remove"),
+        ]
+      : [
+          "Draw your guess on the figure, or enter a few heights here.",
+          picker(
+            "Place",
+            control.knots.map((x) => `x = ${Number(x.toPrecision(6))}`),
+          ),
+          ...field("y", control.y),
+          actButton("reveal", "Show the answer"),
+        ];
+  row.classList.add("handled");
+  row.setAttribute("role", "group");
+  row.setAttribute("aria-label", control.label);
+  row.append(
+    element("input", { type: "hidden", value: JSON.stringify(control.value), ...UNRESTORED }),
+    element("p", {}, `${control.label}: `, element("span", { role: "status", lang: "en" }, hint)),
+    ...fields,
+  );
   return row;
 }

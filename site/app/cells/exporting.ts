@@ -3,6 +3,7 @@
 import { download, find, findAll } from "../dom";
 import { home } from "../home";
 import { dismiss, notify } from "../notices";
+import type { Position } from "../python/messages";
 import type { Bytes } from "../python/protocol";
 import { explain, runtime } from "../python/runtime";
 import { linkTo } from "../saved/links";
@@ -77,11 +78,11 @@ export async function forDesktop(
   return written;
 }
 
-function movedControls(section: HTMLElement): Record<string, number> {
-  const moved = findAll(".control", section).flatMap((row) => {
+function movedControls(section: HTMLElement): Record<string, Position> {
+  const moved = findAll(".control:not(.repeatable)", section).flatMap((row) => {
     const { label, start } = JSON.parse(row.dataset.shape ?? "{}");
-    const position = Number(find<HTMLInputElement>("input, select", row).value);
-    return position === start ? [] : [[label, position]];
+    const position = JSON.parse(find<HTMLInputElement>("input, select", row).value);
+    return JSON.stringify(position) === JSON.stringify(start) ? [] : [[label, position]];
   });
   return Object.fromEntries(moved);
 }

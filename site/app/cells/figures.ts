@@ -23,7 +23,7 @@ export class Figures {
   private reviving: Promise<void> | undefined;
   private readonly players = new WeakMap<Element, Player>();
 
-  constructor(private readonly box: HTMLElement) {
+  constructor(readonly box: HTMLElement) {
     box.addEventListener("click", ({ target }) => this.operate(target, ".play", "toggle"));
     box.addEventListener("input", ({ target }) => this.operate(target, "input", "scrubbed"));
     this.expectStored();
@@ -72,7 +72,7 @@ export class Figures {
     this.players.get(figure)?.[action]();
   }
 
-  private revive(): Promise<void> {
+  revive(): Promise<void> {
     this.reviving ??= (async () => {
       if (!this.storedURL) return;
       const loading: Promise<Stored[]> = fetch(this.storedURL).then((reply) => reply.json());

@@ -7,7 +7,7 @@ import { hasFormulas } from "./labels";
 import { layOut, type Width } from "./layout";
 import { caption, type Frame, skeleton, summary } from "./skeleton";
 import { type Figure, type FigureSpec, unpack } from "./spec";
-import { type Surface, svgElement } from "./view";
+import { ruler, type Surface, svgElement } from "./view";
 
 export { toSvg } from "./downloads";
 
@@ -66,6 +66,17 @@ function draw(state: Shown, room: Room): void {
     else frame.replaceChildren(...drawPanel(layout, size, [room.width], surface));
     part.guides = guides;
     if (state.hasFormulas) formulas?.typeset(frame);
+  });
+  state.body.dispatchEvent(new Event("drawn", { bubbles: true }));
+}
+
+/** The frames of a figure that has been drawn here, with their marks and their scales. */
+export function framesIn(figure: Element) {
+  const { frames = [], room } = shown.get(figure) ?? {};
+  return frames.map(({ frame, layout: { panel } }, at) => {
+    const [width, height] = room?.sizes[at] ?? [1, 1];
+    const [x, y] = [ruler(panel.x, width, false), ruler(panel.y, height, true)];
+    return { frame, marks: panel.marks, x, y };
   });
 }
 

@@ -8,7 +8,13 @@ export type Step = "pre" | "post" | "mid";
 export type ColorScale = { cmap: string | null; limits: [number, number] };
 export type Place = { x: number; y: number; inAxes: boolean };
 
-type Common = { label: string; alpha: number; zorder: number };
+type Common = {
+  label: string;
+  alpha: number;
+  zorder: number;
+  /** The control whose points these are, and what to say about them. */
+  control?: { label: string; remark: string };
+};
 /** `colors`, if there, is taken in turn by the parts of the mark. */
 type Painted = { color: string; colors?: string[] };
 

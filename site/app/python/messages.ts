@@ -6,6 +6,13 @@ export type Markup = "html" | "markdown" | "latex";
 
 export type Stream = "out" | "err" | "answer";
 
+export type Point = [number, number];
+
+export type Position = number | Array<Point>;
+
+/** What one repeat ended in, by name. None stands for NaN or an infinity. */
+export type Numbers = Array<[string, number | null]>;
+
 /** All that decides what one cell does, given the state that the cells above have left. */
 export interface Program {
   code: string;
@@ -25,14 +32,29 @@ export interface Program {
   printsMarkdown?: boolean;
   /** The cells below go on even if it ends in an error. */
   mayRaise?: boolean;
-  positions?: Record<string, number>;
+  positions?: Record<string, Position>;
   /** Each moved control's starting value at the time. */
-  starts?: Record<string, number>;
+  starts?: Record<string, Position>;
   answers?: Array<string>;
   /** What the clocks said, up to the last question. */
   readings?: Array<string>;
   /** The build wants to know which files it uses. */
   survey?: boolean;
+}
+
+export interface RepeatTool {
+  name: "repeat";
+}
+
+export interface HistogramTool {
+  name: "histogram";
+  results: Array<Numbers>;
+}
+
+export interface StepTool {
+  name: "step";
+  /** Send no steps, but end at this one and show the figures as they then are. */
+  until?: number;
 }
 
 export interface Request extends Program {
@@ -46,6 +68,8 @@ export interface Request extends Program {
   patience?: number;
   /** With a rubric the code is graded. */
   rubric?: Record<string, unknown>;
+  /** With a tool this is no ordinary run, and no cell goes on from it. */
+  tool?: RepeatTool | HistogramTool | StepTool;
 }
 
 export interface Text {
@@ -135,7 +159,45 @@ export interface Choice {
   options: Array<string>;
 }
 
-export type Control = Slider | Choice;
+/** The range of a coordinate. */
+export interface Field {
+  low: number;
+  high: number;
+  step: number;
+}
+
+export interface Points {
+  kind: "points";
+  label: string;
+  start: Array<Point>;
+  value: Array<Point>;
+  x: Field;
+  y: Field;
+  fewest: number;
+  most: number;
+}
+
+export interface Guess {
+  kind: "guess";
+  label: string;
+  start: Array<Point>;
+  /** The reader's sketch. While it is empty, the curve is held back. */
+  value: Array<Point>;
+  /** The xs at which a sketch can have points. */
+  knots: Array<number>;
+  y: Field;
+}
+
+/** The cell ends in a few random numbers, and so gets the button that repeats it. */
+export interface Repeatable {
+  kind: "repeat";
+  label: string;
+}
+
+/** A control that is handled on a figure. */
+export type Handled = Points | Guess;
+
+export type Control = Slider | Choice | Handled | Repeatable;
 
 export interface Declared {
   type: "control";
@@ -163,8 +225,27 @@ export interface Used {
   fetched: Array<string>;
 }
 
+export interface Result {
+  type: "result";
+  numbers: Numbers;
+}
+
+export interface Step {
+  type: "step";
+  /** The first and last lines of what is about to run, unless the cell has ended. */
+  lines: [number, number] | null;
+  /** The cell's functions that are under way, outermost first. */
+  calls: Array<string>;
+  /** What the innermost returns, if it is about to. */
+  outcome: string;
+  /** The name and value of each, and whether it has just changed. */
+  variables: Array<[string, string, boolean]>;
+  /** Steps with the same number have the same figures. With 0 they have none. */
+  drawings: number;
+}
+
 /** What the worker passes on. */
-export type Reported = Output | Declared | Verdict | Line | Used;
+export type Reported = Output | Declared | Verdict | Line | Used | Result | Step;
 
 export interface NeedsInput {
   need: "input";
@@ -182,7 +263,12 @@ export interface NeedsFile {
   name: string;
 }
 
-export type ProgramNeed = NeedsInput | NeedsImports | NeedsFile;
+/** The run has gone as far as was wanted. */
+export interface NeedsNothing {
+  need: "nothing";
+}
+
+export type ProgramNeed = NeedsInput | NeedsImports | NeedsFile | NeedsNothing;
 
 export interface Pause {
   type: "pause";
