@@ -116,6 +116,7 @@ def test_a_missing_or_damaged_snapshot_means_a_normal_boot(builder, tmp_path, mo
     assert build_and_find_snapshot().read_bytes() != damaged
 
 
+@pytest.mark.slow
 def test_the_build_runs_each_cell_once_and_after_an_edit_only_from_there(tmp_path):
     cells = [f"times.append(time.time_ns()); print(*times)  # {at}" for at in range(4)]
     first = "import time; times = []; open('x.txt').read();"

@@ -102,6 +102,7 @@ def test_an_address_that_cannot_be_had_fails_the_build_with_a_remedy(builder, tm
         builder.build(write_course(tmp_path, {"a.ipynb": notebook(code)}))
 
 
+@pytest.mark.slow
 def test_pandas_reads_an_address_and_brings_what_its_styler_needs(mirror, tmp_path):
     settings = {"course.toml": '[remote]\n"https://a.test/" = "data"'}
     code = """import pandas as pd
