@@ -22,6 +22,7 @@ from pycore.running.replay import replaced
 
 REQUEST = "/likelab/request.json"
 PACKS = "/likelab/packs.json"
+AFRESH = "/likelab/afresh.json"
 EVENTS = 3
 REHEARSAL = """
 xs = [i / 10 for i in range(10)]
@@ -72,6 +73,7 @@ def start() -> None:
     """Set up a new interpreter, before its memory is first kept."""
     adjustments.adjust_interpreter()
     _packs.update(_read(PACKS))
+    _on_demand.afresh.update(_read(AFRESH))
     import pycore.prelude  # noqa: F401
 
     gc.freeze()  # What is kept is never garbage, so no run need look through it.

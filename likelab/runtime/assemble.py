@@ -18,12 +18,13 @@ from likelab.paths import PYCORE
 from likelab.report import step
 from likelab.runtime.bytecode import compiled, unzip
 from likelab.runtime.install import LIB, SITE_PACKAGES, install, modules_in, under
-from likelab.runtime.packages import Package, loaded_with
+from likelab.runtime.packages import Package, loaded_with, unfamiliar
 from likelab.runtime.packs import Blob, blob, pack
 from likelab.tools import node_modules
 from pycore.running.imports import foreseen, pack_of
 
 INDEX = "/likelab/packs.json"
+AFRESH = "/likelab/afresh.json"
 TIERS = ["core", "library", "support", "stdlib"]
 BRIDGE = ("pyodide/", "_pyodide/")  # Python's end of a bridge to JavaScript, which we leave out.
 NO_SOCKETS = b"""
@@ -126,7 +127,7 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
         index |= dict.fromkeys(installed.modules, name)
 
     with step("Finding what a first run needs"):
-        whole = pack("core", files | {INDEX: b'{"numpy": "numpy"}'})
+        whole = pack("core", files | {INDEX: b'{"numpy": "numpy"}', AFRESH: b"[]"})
         trial = {"core": Pack(whole, []), "numpy": Pack(packs["numpy"].blob, ["numpy"])}
         node.call("use", Runtime(wasm, trial, {}).local_manifest())
         tiers = {
@@ -137,7 +138,9 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
     for at, name in enumerate(TIERS[1:], 1):
         packs[name] = Pack(pack(name, tiers[name]), TIERS[1 : at + 1])
         index |= dict.fromkeys(modules_in(tiers[name]), name)
-    core = pack("core", tiers["core"] | {INDEX: json.dumps(index, sort_keys=True).encode()})
+    afresh = [module for name in unfamiliar(packages) for module in modules[name]]
+    lists = {INDEX: json.dumps(index, sort_keys=True).encode(), AFRESH: json.dumps(afresh).encode()}
+    core = pack("core", tiers["core"] | lists)
     return Runtime(wasm, {"core": Pack(core, ["core"]), **packs}, index)
 
 

@@ -118,6 +118,11 @@ def metadata(wheel: Path) -> Message:
         return BytesHeaderParser().parsebytes(archive.read(names[0]) if names else b"")
 
 
+def unfamiliar(names: Iterable[str]) -> list[str]:
+    """Return the packages that came from pip's index at the author's word alone."""
+    return sorted(set(names).difference(official(), pinned(), KNOWN))
+
+
 def loaded_with(package: Package, modules: Mapping[str, list[str]]) -> list[str]:
     """Return the dependencies that a reader downloads with *package*, given each one's *modules*.
 

@@ -26,6 +26,8 @@ class OnDemand:
 
     def __init__(self, packs: Mapping[str, str], host: Host) -> None:
         self.packs, self.host = packs, host
+        self.afresh = set(PERFORMERS)
+        """Importing these may print or change settings, so only a run may do it."""
         self._prepared: set[str] = set()
         """What has been imported between runs, or tried: "module" or "module:name"."""
         self._is_preparing = False
@@ -45,7 +47,7 @@ class OnDemand:
             for name in imports:
                 self._prepared.add(name)
                 module, _, member = name.partition(":")
-                if module.partition(".")[0] not in PERFORMERS:
+                if module.partition(".")[0] not in self.afresh:
                     with suppress(Exception), warnings.catch_warnings(action="ignore"):
                         __import__(module, fromlist=[member] if member else [])
 
@@ -71,7 +73,7 @@ class OnDemand:
     def _needs_preparing(self, name: str) -> bool:
         module, _, member = name.partition(":")
         top = module.partition(".")[0]
-        if name in self._prepared or top in PERFORMERS:
+        if name in self._prepared or top in self.afresh:
             return False
         if module in sys.modules:
             return member not in ("", "*") and member not in vars(sys.modules[module])

@@ -134,6 +134,16 @@ def test_what_a_package_requires_and_never_imports_waits_until_it_is_used(builde
     )
 
 
+def test_what_importing_a_package_does_happens_in_that_run_and_no_other(builder, index):
+    name = index("@a", "import numpy\nnumpy.set_printoptions(precision=2)\nprint('Welcome')")
+    builder.python.use(builder.runtime([name]), {})
+    show = "print(np.ones(1) / 3)"
+    codes = [f"import {name}\n{show}", show] * 2
+    with builder.python.node():
+        texts = [builder.python.run(code).text for code in codes]
+    assert texts == ["Welcome\n[0.33]\n", "[0.33333333]\n"] * 2
+
+
 def added(*arguments):
     found = packages.resolve(*arguments).keys() - packages.pinned().keys()
     return sorted(name.rpartition("-")[2] for name in found)
