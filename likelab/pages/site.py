@@ -35,6 +35,7 @@ from likelab.results import Result
 from likelab.runtime.assemble import Runtime, program
 from likelab.runtime.packages import Package
 from likelab.runtime.packs import Blob, blob, compress
+from likelab.runtime.split import split
 from likelab.runtime.python import Python
 
 FOR_HOSTS = {".nojekyll": b"", ".gitattributes": b"* -text\n"}
@@ -48,6 +49,8 @@ class Site:
     """The files that are not kept for offline use unless they are asked for."""
     at_start: set[str] = field(default_factory=set)
     """The files that the home page needs for its first result."""
+    joined: set[str] = field(default_factory=set)
+    """The addresses under which a device keeps what it has made from other files."""
 
     @property
     def total(self) -> int:
@@ -74,7 +77,7 @@ class Site:
         self.files["service-worker.js"] = offline.service_worker(
             (bundle.folder / "service-worker.js").read_bytes(),
             {name: data for name, data in self.files.items() if name not in self.optional},
-            [name for name in self.files if name.startswith("python/")],
+            [name for name in [*self.files, *self.joined] if name.startswith("python/")],
         )
 
     def add_blob(self, blob: Blob) -> dict[str, Any]:
@@ -131,8 +134,14 @@ class Renderer:
     def _shared(self) -> dict[str, Any]:
         """Add what all pages have in common, and return what their templates are told of it."""
         site, config, built = self.site, self.course.config, self.bundle.folder
-        compress([self.runtime.wasm, *(pack.blob for pack in self.runtime.packs.values())])
-        manifest = self.runtime.manifest(site.add_blob)
+        with self.python.node() as node:
+            parts = split(self.runtime, node)
+        compress([*parts, *(pack.blob for pack in self.runtime.packs.values())])
+        whole = self.runtime.wasm
+        site.joined.add(whole.url)
+        manifest = self.runtime.manifest(
+            lambda blob: {"url": blob.url, "size": 0} if blob is whole else site.add_blob(blob)
+        )
         for name, path in self.course.files.items():
             data = path.read_bytes()
             data = without_removed(data, keep_code=True) if path.suffix == ".ipynb" else data
@@ -144,6 +153,7 @@ class Renderer:
             "id": config.id,
             "title": config.title,
             "python": manifest,
+            "wasmParts": [site.add_blob(part) for part in parts],
             "worker": site.add_blob(blob("worker", (built / "worker.js").read_bytes())),
             "unpacker": {"url": site.add("unpack.js", unpacker), "size": len(unpacker)},
             "wheel": wheel_name,
@@ -152,7 +162,7 @@ class Renderer:
         site.files[wheel_name] = wheel
         site.optional.add(wheel_name)
         app = {name: [f"app/{f}" for f in files] for name, files in self.bundle.contents.items()}
-        first = [about["worker"], about["unpacker"], manifest["wasm"], manifest["packs"]["core"]]
+        first = [about["worker"], about["unpacker"], about["wasmParts"][0], manifest["packs"]["core"]]
         site.at_start = {
             "index.html",
             *app["main.ts"],
@@ -206,7 +216,7 @@ class Renderer:
         """Return the packs that a page's first cell needs, with the cells that go on from it."""
         cells = [example for example in lesson.examples if example.published]
         chain = [cell for cell in cells if cell is cells[0] or cells[0] in cell.uses]
-        return sorted({pack for cell in chain for pack in self.runtime.packs_for(cell.code)})
+        return [*dict.fromkeys(pack for cell in chain for pack in self.runtime.packs_for(cell.code))]
 
     @cached_property
     def _values(self) -> dict[str, Value]:

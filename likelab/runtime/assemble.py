@@ -1,15 +1,15 @@
 """Divide Python into packs, so that the first result waits for as little as possible.
 
 ``core`` holds what it takes to start, print and plot. ``library`` adds pycore's statistics and
-grader, ``support`` what NumPy imports, and ``stdlib`` the rest of the standard library. Each
-package is a pack of its own.
+grader, ``support`` what NumPy imports, ``common`` what pandas, SciPy and matplotlib do, and
+``stdlib`` the rest of the standard library. Each package is a pack of its own, or two.
 """
 
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from likelab.cache import cached_folder, digest, digest_files
 from likelab.errors import BuildError
@@ -17,21 +17,44 @@ from likelab.node import Node
 from likelab.paths import PYCORE
 from likelab.report import step
 from likelab.runtime.bytecode import compiled, unzip
+from likelab.runtime.divide import divide
 from likelab.runtime.install import LIB, SITE_PACKAGES, install, modules_in, under
 from likelab.runtime.packages import Package, loaded_with, unfamiliar
-from likelab.runtime.packs import Blob, blob, pack
+from likelab.runtime.packs import Blob, Files, blob, pack
 from likelab.tools import node_modules
 from pycore.running.imports import foreseen, pack_of
 
 INDEX = "/likelab/packs.json"
 AFRESH = "/likelab/afresh.json"
-TIERS = ["core", "library", "support", "stdlib"]
+TIERS = ["core", "library", "support", "common", "stdlib"]
+ALWAYS_KEPT = ("ipython", "numpy")
+PROFILED = ["pandas", "scipy", "matplotlib"]
+"""The packages that have a typical program in programs/."""
 BRIDGE = ("pyodide/", "_pyodide/")  # Python's end of a bridge to JavaScript, which we leave out.
 NO_SOCKETS = b"""
 from pycore.running.remote import connect as _connect
 HTTPConnection.connect = HTTPSConnection.connect = _connect
 """
 HERE = Path(__file__).parent
+
+
+class Table(NamedTuple):
+    """Whole pages of constants in the interpreter, and the functions by which they are reached.
+
+    Functions are numbered by their place in the code section.
+    """
+
+    start: int
+    end: int
+    readers: range
+
+
+CONSTANT_TABLES = [
+    Table(0xC5000, 0x152000, range(6690, 6790)),  # The maps of the CJK codecs.
+    Table(0x182000, 0x1EC000, range(6843, 6846)),  # The names of Unicode's characters.
+    Table(0x2B3000, 0x2CF000, range(13466, 13471)),  # The maps of the C library's iconv.
+]
+"""The first part of the interpreter lacks these, so snapshots and checkpoints leave them out."""
 
 
 @dataclass(frozen=True)
@@ -50,8 +73,8 @@ class Runtime:
 
     def packs_for(self, source: str) -> list[str]:
         """Return the packs that *source* is sure to need, so that a page can fetch them early."""
-        names = {pack_of(name.replace(":", "."), self.index) for name in foreseen(source)}
-        return sorted({need for name in names if name for need in self.packs[name].needs})
+        names = [pack_of(name.replace(":", "."), self.index) for name in foreseen(source)]
+        return [*dict.fromkeys(need for name in names if name for need in self.packs[name].needs)]
 
     @property
     def key(self) -> str:
@@ -63,7 +86,8 @@ class Runtime:
             name: describe(pack.blob) | {"needs": pack.needs, "optional": pack.optional}
             for name, pack in self.packs.items()
         }
-        return {"wasm": describe(self.wasm), "packs": packs, "files": {}}
+        constants = [table[:2] for table in CONSTANT_TABLES]
+        return {"wasm": describe(self.wasm), "constants": constants, "packs": packs, "files": {}}
 
     def local_manifest(self) -> dict[str, Any]:
         return self.manifest(lambda blob: {"url": str(blob.plain), "size": 0})
@@ -115,16 +139,15 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
         files = under(LIB, compiled(stdlib, node))
         files |= under(SITE_PACKAGES, compiled(pycore_sources(), node))
 
-    packs: dict[str, Pack] = {}
-    index: dict[str, str] = {}
     made = install([packages[name] for name in sorted(packages)], node.bundle)
     modules = {name: installed.modules for name, installed in made.items()}
     loads = {name: loaded_with(package, modules) for name, package in packages.items()}
-    for name, installed in made.items():
-        is_optional = name not in ("ipython", "numpy")
-        below = TIERS[1:] if is_optional else TIERS[1:-1]
-        packs[name] = Pack(installed.blob, [*below, *_with_dependencies(name, loads)], is_optional)
-        index |= dict.fromkeys(installed.modules, name)
+    index = {module: name for name in made for module in modules[name]}
+    packs = {name: Pack(made[name].blob, _with_dependencies(name, loads)) for name in made}
+    depends = {name: [n for n in p.depends if n in packages] for name, p in packages.items()}
+    profiled = {n for name in PROFILED if name in packs for n in _with_dependencies(name, depends)}
+    opened = _opened(wasm, files, {name: packs[name] for name in sorted(profiled)}, index, node)
+    packs = _published(packs, profiled, opened, index)
 
     with step("Finding what a first run needs"):
         whole = pack("core", files | {INDEX: b'{"numpy": "numpy"}', AFRESH: b"[]"})
@@ -132,8 +155,9 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
         node.call("use", Runtime(wasm, trial, {}).local_manifest())
         tiers = {
             name: {path: files.pop(path) for path in _modules_used(name, node) if path in files}
-            for name in TIERS[:-1]
+            for name in TIERS[:3]
         }
+    tiers["common"] = {path: files.pop(path) for path in sorted(opened) if path in files}
     tiers["stdlib"] = files
     for at, name in enumerate(TIERS[1:], 1):
         packs[name] = Pack(pack(name, tiers[name]), TIERS[1 : at + 1])
@@ -142,6 +166,50 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
     lists = {INDEX: json.dumps(index, sort_keys=True).encode(), AFRESH: json.dumps(afresh).encode()}
     core = pack("core", tiers["core"] | lists)
     return Runtime(wasm, {"core": Pack(core, ["core"]), **packs}, index)
+
+
+def _published(
+    whole: dict[str, Pack], profiled: set[str], opened: set[str], index: dict[str, str]
+) -> dict[str, Pack]:
+    """Return the packs of packages as a site has them, and add those that are new to *index*."""
+    large = sorted(profiled.difference(ALWAYS_KEPT))
+    divided = {name: parts for name in large if (parts := divide(whole[name].blob, opened))}
+    packs = {}
+    for name, one in whole.items():
+        if name in ALWAYS_KEPT:
+            needs = [*TIERS[1:3], *one.needs]
+        elif name in profiled:
+            needs = [*TIERS[1:4], *one.needs]
+        else:  # Nothing says what it reads of the standard library, or of other packages.
+            rests = [divided[need].rest.name for need in one.needs if need in divided]
+            needs = [*TIERS[1:], *one.needs, *rests]
+        first = divided[name].first if name in divided else one.blob
+        packs[name] = Pack(first, needs, optional=name not in ALWAYS_KEPT)
+    for name, parts in divided.items():
+        needs = [*TIERS[1:], *whole[name].needs, parts.rest.name]
+        packs[parts.rest.name] = Pack(parts.rest, needs, optional=True)
+        index |= dict.fromkeys(parts.modules, parts.rest.name)
+    return packs
+
+
+def _opened(
+    wasm: Blob, files: Files, packs: dict[str, Pack], index: dict[str, str], node: Node
+) -> set[str]:
+    """Return the files that the typical programs for these packages open."""
+    programs = [program(f"with_{name}") for name in PROFILED if name in packs]
+    if not programs:
+        return set()
+
+    def make(folder: Path) -> None:
+        listed = {module: name for module, name in index.items() if name in packs}
+        core = Pack(pack("core", {**files, INDEX: json.dumps(listed).encode()}), [])
+        manifest = Runtime(wasm, {"core": core, **packs}, {}).local_manifest()
+        with step("Finding what is read of each package"):
+            found = node.call("profile", {"manifest": manifest, "programs": programs})
+        (folder / "json").write_text(json.dumps(found["opened"]), encoding="utf-8")
+
+    key = digest(programs, sorted(files), sorted(pack.blob.url for pack in packs.values()))
+    return set(json.loads((cached_folder("opened", key, make) / "json").read_bytes()))
 
 
 def _modules_used(name: str, node: Node) -> list[str]:

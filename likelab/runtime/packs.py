@@ -1,7 +1,8 @@
 """Packs: archives of files for Pyodide's disk, compressed as one piece.
 
 A pack is a 4-byte little-endian length, that much JSON listing each file's path and size, and
-then the contents. site/app/python/disk.ts reads it.
+then the contents. A file whose contents are in another pack has that pack's name as well.
+site/app/python/disk.ts reads it.
 """
 
 import json
@@ -60,9 +61,18 @@ def blob(name: str, data: bytes) -> Blob:
     return Blob(name, cached_file("blob", "plain", data).parent)
 
 
-def pack(name: str, files: Files) -> Blob:
+def pack(name: str, files: Files, elsewhere: tuple[str, Files] = ("", {})) -> Blob:
+    """Return a pack of *files*, which also lists those of the pack that *elsewhere* names."""
     paths = sorted(files, key=lambda path: (Path(path).suffix, path))  # Like beside like.
-    index = json.dumps([[path, len(files[path])] for path in paths]).encode()
+    other, absent = elsewhere
+    listed = [[path, len(files[path])] for path in paths]
+    index = json.dumps(listed + [[path, len(absent[path]), other] for path in absent]).encode()
     return blob(
         name, b"".join([len(index).to_bytes(4, "little"), index, *(files[p] for p in paths)])
     )
+
+
+def unpack(whole: Blob) -> dict[str, bytes]:
+    with whole.plain.open("rb") as file:
+        index = json.loads(file.read(int.from_bytes(file.read(4), "little")))
+        return {path: file.read(size) for path, size in index}

@@ -54,9 +54,9 @@ class OnDemand:
     def require(self, imports: Iterable[str]) -> None:
         """Pause unless all of *imports* are ready."""
         if wanted := [name for name in imports if self._needs_preparing(name)]:
-            modules = [name.replace(":", ".") for name in wanted]
-            packs = sorted({pack for module in modules if (pack := pack_of(module, self.packs))})
-            self.host.pause({"need": "imports", "imports": wanted, "packs": packs})
+            homes = [pack_of(name.replace(":", "."), self.packs) for name in wanted]
+            packs = [pack for pack in dict.fromkeys(homes) if pack]
+            self.host.pause({"need": "imports", "imports": wanted, "packs": packs, "homes": homes})
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None

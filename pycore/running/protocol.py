@@ -269,6 +269,8 @@ class NeedsImports(TypedDict):
     need: Literal["imports"]
     imports: list[str]
     packs: list[str]
+    homes: NotRequired[list[str | None]]
+    """The pack of each import, so that the first can be made while the others download."""
 
 
 class NeedsFile(TypedDict):

@@ -7,6 +7,8 @@ export interface Site {
   id: string;
   title: string;
   python: Manifest;
+  /** The interpreter is downloaded as these, and `python.wasm` is only where it is kept. */
+  wasmParts: [first: Asset, rest: Asset];
   worker: Asset;
   unpacker: Asset;
   /** pycore, for running downloaded code on a desktop. */

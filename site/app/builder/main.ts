@@ -12,6 +12,7 @@ import { inspect } from "node:util";
 import type { Manifest, Program, Request, RunEvent } from "../python/protocol";
 import type { Session } from "../python/session";
 import { type Chain, loadChain, saveChain } from "./chains";
+import type { Profiling } from "./profile";
 import { lastManifest, startSession } from "./start";
 import type { Formulas } from "./tex";
 
@@ -71,6 +72,10 @@ const calls = {
   async save(chain: Chain) {
     saveChain(session, chain);
     session.checkpoints.dropAll(({ key }) => key !== undefined);
+  },
+
+  async profile(profiling: Profiling) {
+    return (await import("./profile")).profile(profiling);
   },
 
   async tex(formulas: Formulas) {

@@ -21,6 +21,8 @@ type Imported = (...values: number[]) => unknown;
 export interface Pyodide {
   module: Emscripten;
   linker: Linker;
+  /** Most of its functions are traps: see likelab/runtime/split.py. */
+  isPartial: boolean;
   /** Called many times a millisecond while Python runs. It returns a signal's number, or 0. */
   onTick(): number;
   /** Set whenever ctypes makes a callback, which lives outside the memory. */
@@ -39,6 +41,7 @@ export async function boot(wasm: Promise<WebAssembly.Module>): Promise<Pyodide> 
         wasm
           .then(async (compiled) => {
             const instance = await WebAssembly.instantiate(compiled, ours(imports, pyodide));
+            pyodide.isPartial = WebAssembly.Module.customSections(compiled, "partial").length > 0;
             symbols = [imports.env ?? {}, instance.exports];
             receive(instance, compiled);
           })

@@ -2,15 +2,21 @@
 
 import { pause } from "../dom";
 import { namesFor } from "../offline/names";
-import { site } from "../site";
+import { savesData, site } from "../site";
 import { downloadCompressed } from "./download";
 import { isIntact } from "./intact";
+import { join } from "./join";
 import type { Asset, Bytes, Part } from "./protocol";
 
 const names = namesFor(site);
 const loading = new Map<string, Promise<Bytes>>();
 /** What has been downloaded or made, and is not in the cache. */
 const unkept = new Map<string, Bytes>();
+const { wasm, packs } = site.python;
+/** The first part of the interpreter, from when it is asked for until the whole has been made. */
+let firstPart: Promise<Bytes> | undefined;
+/** The first part is enough for the packs `core` and `library`, and for few programs beyond. */
+let needsWhole = site.packs.some((name) => name !== "library");
 
 /** Undefined where storage is denied or full. */
 export async function withCache<T>(use: (cache: Cache) => Promise<T>): Promise<T | undefined> {
@@ -21,15 +27,16 @@ export async function withCache<T>(use: (cache: Cache) => Promise<T>): Promise<T
   }
 }
 
-export function prefetch(asset: Asset): Promise<Bytes> {
-  const bytes = loading.get(asset.url) ?? read(asset);
+/** What is fetched `quietly` is left out of the progress display. */
+export function prefetch(asset: Asset, quietly = false): Promise<Bytes> {
+  const bytes = loading.get(asset.url) ?? read(asset, quietly);
   loading.set(asset.url, bytes);
   bytes.catch(() => loading.delete(asset.url));
   return bytes;
 }
 
-async function read(asset: Asset): Promise<Bytes> {
-  return (await readKept(asset)) ?? unkept.get(asset.url) ?? download(asset);
+async function read(asset: Asset, quietly: boolean): Promise<Bytes> {
+  return (await readKept(asset)) ?? unkept.get(asset.url) ?? download(asset, quietly);
 }
 
 /** Return the device's copy. One that is damaged is deleted. */
@@ -44,10 +51,53 @@ function readKept({ url }: Asset): Promise<Bytes | undefined> {
   });
 }
 
-async function download(asset: Asset): Promise<Bytes> {
-  const bytes = await downloadCompressed(asset);
+async function download(asset: Asset, quietly = false): Promise<Bytes> {
+  const bytes = await (asset === wasm ? downloadWhole(quietly) : downloadCompressed(asset, quietly));
   unkept.set(asset.url, bytes);
   return bytes;
+}
+
+function downloadFirstPart(): Promise<Bytes> {
+  firstPart ??= downloadCompressed(site.wasmParts[0]).catch((error) => {
+    firstPart = undefined;
+    throw error;
+  });
+  return firstPart;
+}
+
+async function downloadWhole(quietly: boolean): Promise<Bytes> {
+  const both = [downloadFirstPart(), downloadCompressed(site.wasmParts[1], quietly)] as const;
+  const whole = join(...(await Promise.all(both)));
+  [firstPart, needsWhole] = [undefined, true];
+  return whole;
+}
+
+/** Return the first part of the interpreter, unless a new worker should have the whole. */
+export async function takeFirstPart(): Promise<Bytes | undefined> {
+  return needsWhole ? undefined : (await downloadFirstPart()).slice();
+}
+
+export function needWhole(): void {
+  needsWhole = true;
+}
+
+/** If only the first part of the interpreter has come, fetch the rest and keep the whole. */
+export async function keepWhole(): Promise<void> {
+  if (firstPart) await prefetch(wasm, true).then(keep);
+}
+
+/** The packs whose rest has not been seen on the device. */
+const divided = new Set(Object.keys(packs).filter((name) => `${name}.rest` in packs));
+
+/** A package that is on the device should work offline in full. */
+export async function keepRestOfPacks(): Promise<void> {
+  if (savesData) return;
+  for (const name of divided) {
+    const [first, rest] = [packs[name], packs[`${name}.rest`]] as [Asset, Asset];
+    if (!(await isKept(first))) continue;
+    if (!(await isKept(rest))) await prefetch(rest, true).then(keep);
+    divided.delete(name);
+  }
 }
 
 /** Return bytes that the caller may give away. */
@@ -59,11 +109,7 @@ export async function take(asset: Asset): Promise<Bytes> {
   return bytes === unkept.get(asset.url) ? bytes.slice() : bytes;
 }
 
-const parts = {
-  wasm: site.python.wasm,
-  core: site.python.packs.core as Asset,
-  script: site.worker,
-};
+const parts = { wasm, core: packs.core as Asset, script: site.worker };
 
 function startDownload(asset: Asset): void {
   if (loading.has(asset.url) || unkept.has(asset.url)) return;
@@ -86,7 +132,10 @@ export function hurryFirstVisit(): void {
   } catch {
     // With storage denied, every visit is a first.
   }
-  Object.values(parts).forEach(startDownload);
+  if (needsWhole) startDownload(wasm);
+  else downloadFirstPart().catch(() => {}); // The worker will ask again, and report it.
+  const wanted = site.packs.map((name) => packs[name] as Asset);
+  [parts.core, parts.script, ...wanted].forEach(startDownload);
 }
 
 export async function addSnapshot(blob: Blob): Promise<void> {
@@ -99,7 +148,7 @@ let keeping: Promise<unknown> = Promise.resolve();
 export function keep(): Promise<unknown> {
   keeping = keeping.then(async () => {
     for (const [url, bytes] of unkept) {
-      const headers = { "Content-Type": url === site.python.wasm.url ? "application/wasm" : "" };
+      const headers = { "Content-Type": url === wasm.url ? "application/wasm" : "" };
       await withCache(async (cache) => {
         await cache.put(url, new Response(bytes, { headers }));
         unkept.delete(url);

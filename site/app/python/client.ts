@@ -1,12 +1,14 @@
 /** The page's end of one worker. */
 
-import { takePart } from "./assets";
+import { needWhole, takeFirstPart, takePart } from "./assets";
+import { Incomplete } from "./machine";
 import type * as protocol from "./protocol";
 import type { Commands, Connection, FromWorker, Patch, Reply, RunEvent } from "./protocol";
 
 export class Client implements Connection {
   readonly ready: Promise<unknown>;
   origin: Connection["origin"];
+  isPartial = false;
   onEvent: (event: RunEvent) => void = () => {};
   private readonly worker: Worker;
   private closed = false;
@@ -46,12 +48,19 @@ export class Client implements Connection {
     if (this.closed) return;
     if (message.type === "event") this.onEvent(message.event);
     else if (message.type === "reply") this.waiters.shift()?.resolve(message.reply as never);
-    else if (message.type === "failed") this.close(new Error(message.reason));
+    else if (message.type === "failed") this.fail(message.reason);
     else this.supply(message.part).catch((error) => this.close(error));
   }
 
+  private fail(reason: string): void {
+    if (this.isPartial) needWhole();
+    this.close(new (this.isPartial ? Incomplete : Error)(reason));
+  }
+
   private async supply(part: protocol.Part): Promise<void> {
-    const bytes = await takePart(part);
+    const first = part === "wasm" ? await takeFirstPart() : undefined;
+    if (first) this.isPartial = true;
+    const bytes = first ?? (await takePart(part));
     this.worker.postMessage({ type: "part", part, bytes }, [bytes.buffer]);
   }
 

@@ -7,11 +7,12 @@ import type { Bytes, OpenFile } from "./protocol";
 const FILE = 0o100000;
 const READ_ONLY = 0o444;
 
-export function install(FS: FileSystem, pack: Pack): void {
+/** A file whose contents are in another pack is listed, and reading it calls `missing` until then. */
+export function install(FS: FileSystem, pack: Pack, missing: (pack: string) => never): void {
   const folders = new Map<string, Node>();
   const { ignorePermissions } = FS;
   FS.ignorePermissions = true;
-  for (const [path, contents] of pack.files()) {
+  for (const [path, contents, usedBytes, other] of pack.files()) {
     const above = folderOf(path);
     if (!folders.has(above)) {
       FS.mkdirTree(above);
@@ -19,8 +20,11 @@ export function install(FS: FileSystem, pack: Pack): void {
     }
     // This is FS.create, less the search for the folder, which would take most of the time.
     const folder = folders.get(above) as Node;
-    const node = folder.node_ops.mknod(folder, path.slice(above.length + 1), FILE | READ_ONLY, 0);
-    Object.assign(node, { contents, usedBytes: contents.length, pack });
+    const name = path.slice(above.length + 1);
+    const listed = Object.hasOwn(folder.contents, name) && Reflect.get(folder.contents, name);
+    if (listed && other) continue;
+    const node: Node = listed || folder.node_ops.mknod(folder, name, FILE | READ_ONLY, 0);
+    Object.assign(node, { contents, usedBytes, pack: other ? { read: () => missing(other) } : pack });
   }
   for (const folder of ["/", "/home", "/home/web_user", "/lib", ...folders.keys()]) {
     FS.chmod(folder, READ_ONLY | 0o111);

@@ -6,6 +6,14 @@ import { isIntact, withOwnLineEnds } from "./intact";
 import type { Asset, Bytes } from "./protocol";
 
 const STALL_MS = 30_000;
+/** Large downloads take turns, so that the first can be put to use. They overlap by this much. */
+const OVERLAP = 1e6;
+
+interface Manner {
+  cache: RequestCache;
+  /** Nobody waits for it, so it is left out of the progress display. */
+  quietly: boolean;
+}
 
 export class LoadError extends Error {
   constructor(url: string, reason: string) {
@@ -26,17 +34,33 @@ function count(active: number, loaded: number, total: number): void {
   progress.dispatchEvent(new Event("change"));
 }
 
+let lastTurn: Promise<void> | undefined;
+
+/** Wait for a download's turn, and return the function that ends it. */
+async function takeTurn(size: number): Promise<() => void> {
+  let end = () => {};
+  if (size <= OVERLAP) return end;
+  const before = lastTurn;
+  lastTurn = new Promise((resolve) => {
+    end = resolve;
+  });
+  await before;
+  return end;
+}
+
 /** Return an error for the case that what came turns out not to be the file. */
 async function stream(
   { url, size }: Asset,
-  cache: RequestCache,
+  { cache, quietly }: Manner,
   take: (chunk: Bytes) => unknown,
 ): Promise<BadAnswer> {
+  const report = quietly ? () => {} : count;
+  report(1, 0, size);
+  const endTurn = await takeTurn(size);
   const stall = new AbortController();
   const watch = () => setTimeout(() => stall.abort(), STALL_MS);
   let timer = watch();
   let received = 0;
-  count(1, 0, size);
   try {
     const response = await fetch(url, { cache, signal: stall.signal });
     if (!response.ok || !response.body) {
@@ -48,7 +72,8 @@ async function stream(
       clearTimeout(timer);
       timer = watch();
       received += next.value.length;
-      count(0, next.value.length, 0);
+      report(0, next.value.length, 0);
+      if (size - received < OVERLAP) endTurn();
       take(next.value);
     }
     const type = response.headers.get("Content-Type");
@@ -62,7 +87,8 @@ async function stream(
     throw new LoadError(url, reason);
   } finally {
     clearTimeout(timer);
-    count(-1, 0, 0);
+    endTurn();
+    report(-1, 0, 0);
   }
 }
 
@@ -73,17 +99,17 @@ function withPriority<T>(download: Promise<T>): Promise<T> {
 }
 
 /** After a bad answer, ask once more, past every cache. */
-function withSecondTry(download: (asset: Asset, cache: RequestCache) => Promise<Bytes>) {
-  return (asset: Asset) =>
-    download(asset, "default").catch((error) => {
-      if (error instanceof BadAnswer) return download(asset, "reload");
+function withSecondTry(download: (asset: Asset, manner: Manner) => Promise<Bytes>) {
+  return (asset: Asset, quietly = false) =>
+    download(asset, { cache: "default", quietly }).catch((error) => {
+      if (error instanceof BadAnswer) return download(asset, { cache: "reload", quietly });
       throw error;
     });
 }
 
-export const downloadPlain = withSecondTry(async (asset, cache) => {
+export const downloadPlain = withSecondTry(async (asset, manner) => {
   const chunks: Bytes[] = [];
-  const ifBad = await withPriority(stream(asset, cache, (chunk) => chunks.push(chunk)));
+  const ifBad = await withPriority(stream(asset, manner, (chunk) => chunks.push(chunk)));
   const bytes = withOwnLineEnds(new Uint8Array(await new Blob(chunks).arrayBuffer()), asset.size);
   if (bytes.length !== asset.size || !(await isIntact(asset.url, bytes))) throw ifBad;
   return bytes;
@@ -95,7 +121,7 @@ function scriptURL(code: BlobPart): string {
   return URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
 }
 
-export const downloadCompressed = withSecondTry(async (asset, cache) => {
+export const downloadCompressed = withSecondTry(async (asset, manner) => {
   unpacker ??= downloadPlain(site.unpacker).then(scriptURL);
   const { port1, port2 } = new MessageChannel(); // It holds the chunks until the worker is up.
   const unpacked = new Promise<ArrayBuffer | null>((resolve) => {
@@ -104,7 +130,7 @@ export const downloadCompressed = withSecondTry(async (asset, cache) => {
   let ifBad: BadAnswer;
   try {
     [ifBad] = await Promise.all([
-      withPriority(stream(asset, cache, (chunk) => port1.postMessage(chunk))),
+      withPriority(stream(asset, manner, (chunk) => port1.postMessage(chunk))),
       unpacker.then((url) => new Worker(url).postMessage(port2, [port2])),
     ]);
   } catch (error) {

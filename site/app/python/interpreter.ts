@@ -26,6 +26,10 @@ class Pause {
   constructor(readonly need: Need) {}
 }
 
+function pauseFor(pack: string): never {
+  throw new Pause({ need: "imports", imports: [], packs: [pack] });
+}
+
 export class Interpreter implements Commands, protocol.Connection {
   onEvent: (event: RunEvent) => void = () => {};
   /** The snapshot that it started from, unless it started the long way. */
@@ -43,7 +47,7 @@ export class Interpreter implements Commands, protocol.Connection {
 
   static async start(start: protocol.Start): Promise<Interpreter> {
     const interpreter = new Interpreter(await boot(start.wasm), start.manifest);
-    install(interpreter.pyodide.module.FS, new Pack(await start.core));
+    install(interpreter.pyodide.module.FS, new Pack(await start.core), pauseFor);
     const snapshot = await start.snapshot;
     if (snapshot) {
       await interpreter.loadDecoded(snapshot);
@@ -55,11 +59,11 @@ export class Interpreter implements Commands, protocol.Connection {
   }
 
   private constructor(
-    private readonly pyodide: Pyodide,
+    readonly pyodide: Pyodide,
     manifest: protocol.Manifest,
   ) {
     const { FS } = pyodide.module;
-    this.memory = new Memory(pyodide.module);
+    this.memory = new Memory(pyodide.module, manifest.constants);
     this.files = new Files(FS, manifest.files, (name) => {
       throw new Pause({ need: "file", name });
     });
@@ -82,7 +86,7 @@ export class Interpreter implements Commands, protocol.Connection {
 
   install(name: string, source: Bytes | Blob, sums?: number[]): void {
     const pack = new Pack(source, sums);
-    install(this.pyodide.module.FS, pack);
+    install(this.pyodide.module.FS, pack, pauseFor);
     this.installed.set(name, pack);
   }
 
@@ -147,7 +151,8 @@ export class Interpreter implements Commands, protocol.Connection {
       if (!this.callKernel("run", request))
         throw new Halt("The program broke Python's own workings.");
     } catch (thrown) {
-      if (thrown === DAMAGED) throw thrown;
+      const isTrap = pyodide.isPartial && thrown instanceof WebAssembly.RuntimeError;
+      if (thrown === DAMAGED || isTrap) throw thrown;
       printer.flush();
       this.since = "crash";
       end = thrown instanceof Pause ? thrown.need : "crash";

@@ -15,6 +15,8 @@ export interface Supplier {
   file(name: string): Promise<Bytes>;
 }
 
+export type Imports = Extract<Need, { need: "imports" }>;
+
 /** A snapshot is gone or damaged. The interpreter that tried it is of no more use. */
 export class LostSnapshot extends Error {
   constructor(readonly id: string) {
@@ -22,12 +24,16 @@ export class LostSnapshot extends Error {
   }
 }
 
+/** A partial interpreter has failed. The next one will be whole, and can do the work again. */
+export class Incomplete extends Error {}
+
 export class Machine {
   /** It is at none if it started the long way, until its first snapshot. */
   at: Checkpoint | undefined;
   /** The last snapshot whose packs it has been given unchecked. */
   trusted: string | undefined;
   private readonly packs = new Map<string, Promise<void>>();
+  private readonly installed = new Set<string>();
   private readonly files = new Set<string>();
   private uploads: Record<string, Bytes> | undefined;
 
@@ -52,10 +58,30 @@ export class Machine {
   /** Install packs, with those that they need. */
   async install(packs: string[]): Promise<void> {
     const names = withNeeds(packs, this.supplier.manifest);
-    const send = async (name: string) =>
-      this.connection.call("install", name, await this.supplier.pack(name));
+    const send = async (name: string) => {
+      await this.connection.call("install", name, await this.supplier.pack(name));
+      this.installed.add(name);
+    };
     for (const name of names) if (!this.packs.has(name)) this.packs.set(name, send(name));
     await Promise.all(names.map((name) => this.packs.get(name)));
+  }
+
+  /** Install the packs for some imports, and yield those in order, as soon as they can be made. */
+  async *arrivals({ imports, packs, homes }: Imports): AsyncGenerator<string[]> {
+    const all = this.install(packs);
+    all.catch(() => {}); // It is waited for below.
+    const isAwaited = (pack: string | null) =>
+      withNeeds(pack ? [pack] : [], this.supplier.manifest).some((n) => !this.installed.has(n));
+    let done = 0;
+    while (homes && done < imports.length) {
+      await this.install([homes[done] ?? ""]);
+      const next = homes.findIndex(isAwaited);
+      if (next < 0) break;
+      yield imports.slice(done, next);
+      done = next;
+    }
+    await all;
+    yield imports.slice(done);
   }
 
   async moveTo(target: Checkpoint): Promise<void> {
@@ -76,7 +102,10 @@ export class Machine {
       if (blob) blobs.set(name, blob);
     };
     const [stored] = await Promise.all([snapshots.read(id), ...packs.map(find)]);
-    for (const name of blobs.keys()) this.packs.set(name, Promise.resolve());
+    for (const name of blobs.keys()) {
+      this.packs.set(name, Promise.resolve());
+      this.installed.add(name);
+    }
     if (blobs.size) this.trusted = id;
     await this.install(packs);
     const state = stored && (await this.connection.call("load", stored, id, blobs));
@@ -91,14 +120,14 @@ export class Machine {
     ...values: Parameters<Commands[Name]>
   ): Promise<Checkpoint> {
     for (;;) {
-      const began = performance.now();
+      const [began, had] = [performance.now(), new Set(this.installed)];
       const reply: Delta | Need = await this.connection.call(name, ...values);
       if (!("need" in reply)) {
         const { key, cell } = this.at ?? {};
         this.at = { ...reply, parent: this.at, key, cell, milliseconds: performance.now() - began };
         return this.at;
       }
-      if (reply.need !== "imports" || reply.packs.every((pack) => this.packs.has(pack))) {
+      if (reply.need !== "imports" || reply.packs.every((pack) => had.has(pack))) {
         throw new Error(`an import asked for ${JSON.stringify(reply)}`);
       }
       await this.install(reply.packs);

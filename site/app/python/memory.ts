@@ -2,12 +2,13 @@
  * Remember the interpreter's memory, put it back after a run, or find what a run has changed.
  *
  * This is why nothing leaks from one run into the next, and why a run can be abandoned at any
- * point, even by a stack overflow inside C. The stack is empty between runs, and is left out.
+ * point, even by a stack overflow inside C. The stack is empty between runs, and is left out,
+ * as are the largest tables of constants.
  */
 
 import type { Emscripten } from "../pyodide/emscripten";
 import { gather, PAGE, pageAt } from "./pages";
-import type { Bytes, Pages } from "./protocol";
+import type { Bytes, Manifest, Pages } from "./protocol";
 
 type Page = Int32Array<ArrayBuffer>;
 
@@ -21,13 +22,18 @@ export class Memory {
   private readonly changed = new Map<number, Page>();
   /** How many pages the remembered heap reaches to. */
   length = 0;
-  private readonly stack: [first: number, end: number];
+  /** The pages that are left out, in order. */
+  private readonly gaps: [first: number, end: number][];
 
-  constructor(private readonly module: Emscripten) {
-    this.stack = [
-      Math.ceil(module._emscripten_stack_get_end() / PAGE),
-      Math.floor(module._emscripten_stack_get_base() / PAGE),
-    ];
+  constructor(
+    private readonly module: Emscripten,
+    constants: Manifest["constants"],
+  ) {
+    const stack = [module._emscripten_stack_get_end(), module._emscripten_stack_get_base()] as const;
+    this.gaps = [...constants, stack].map(([start, end]) => [
+      Math.ceil(start / PAGE),
+      Math.floor(end / PAGE),
+    ]);
   }
 
   /** How many bytes Python holds beyond those that are remembered. It never gives any back. */
@@ -110,10 +116,13 @@ export class Memory {
   }
 
   private numbers(length: number): Uint32Array {
-    const [first, end] = this.stack;
-    return new Uint32Array(length - (end - first)).map((_, at) =>
-      at < first ? at : at + end - first,
-    );
+    const numbers = new Uint32Array(length);
+    let [count, next] = [0, 0];
+    for (const [first, end] of [...this.gaps, [length, length] as const]) {
+      while (next < first) numbers[count++] = next++;
+      next = end;
+    }
+    return numbers.subarray(0, count);
   }
 }
 

@@ -256,6 +256,8 @@ export interface NeedsImports {
   need: "imports";
   imports: Array<string>;
   packs: Array<string>;
+  /** The pack of each import, so that the first can be made while the others download. */
+  homes?: Array<string | null>;
 }
 
 export interface NeedsFile {

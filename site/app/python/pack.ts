@@ -26,17 +26,18 @@ export class Pack {
     return this.sums;
   }
 
-  /** The path and contents of each file: a 4-byte length, that much JSON, and the contents. */
-  files(): [string, Bytes][] {
+  /** Read a 4-byte length, that much JSON, and the contents. A file may be in an `other` pack. */
+  files(): [path: string, contents: Bytes, size: number, other?: string][] {
     const { bytes } = this;
     this.read(bytes.subarray(0, 4));
     let at = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
-    const index: [string, number][] = JSON.parse(
+    const index: [string, number, string?][] = JSON.parse(
       new TextDecoder().decode(this.read(bytes.subarray(4, at))),
     );
-    return index.map(([path, size]) => {
-      at += size;
-      return [path, bytes.subarray(at - size, at)];
+    return index.map(([path, size, other]) => {
+      const start = at;
+      if (!other) at += size;
+      return [path, bytes.subarray(start, at), size, other];
     });
   }
 

@@ -15,6 +15,8 @@ export interface Asset {
 /** What a site holds for Python. The builder writes it. */
 export interface Manifest {
   wasm: Asset;
+  /** Whole pages of the memory that never change, and that a partial interpreter lacks. */
+  constants: [start: number, end: number][];
   /** Archives of modules. `needs` lists every pack that must be installed with one, itself too. */
   packs: Record<string, Asset & { needs: string[]; optional: boolean }>;
   /** The course's data files and modules, by their path in a run's working folder. */
@@ -126,6 +128,8 @@ export type Reply<Name extends keyof Commands> = Awaited<ReturnType<Commands[Nam
 export interface Connection {
   /** The snapshot that it started from, unless it started the long way. */
   readonly origin: Pick<Snapshot, "id" | "state"> | undefined;
+  /** It has only the first part of the WebAssembly, and fails if a program needs the rest. */
+  readonly isPartial?: boolean;
   onEvent(event: RunEvent): void;
   call<Name extends keyof Commands>(
     name: Name,

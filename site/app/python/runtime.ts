@@ -3,10 +3,11 @@
 import { pause } from "../dom";
 import { dismiss, notify } from "../notices";
 import { type Early, site } from "../site";
-import { forgetKept, isKept, keep, prefetch, take, withCache } from "./assets";
+import { forgetKept, isKept, keep, keepRestOfPacks, keepWhole, prefetch, take, withCache } from "./assets";
 import { Client } from "./client";
 import { deviceSnapshots, snapshotsWritten } from "./device-snapshots";
 import { downloadPlain, LoadError } from "./download";
+import { Incomplete } from "./machine";
 import type { Asset, Bytes } from "./protocol";
 import { BUDGET, type Ending, type Job, Session } from "./session";
 
@@ -109,6 +110,7 @@ class Runtime extends EventTarget {
     if (this.phase !== "ready") return;
     await this.store();
     await this.session.saveLateImports().catch(() => {}); // The next visit will import them.
+    await keepRestOfPacks().catch(() => {}); // A run that needs one will report it.
   }
 
   private async store(): Promise<void> {
@@ -116,6 +118,20 @@ class Runtime extends EventTarget {
     if (!this.jobs) await saved;
     await snapshotsWritten();
     await keep();
+    await this.complete().catch(() => {}); // A run that needs the rest will report it.
+  }
+
+  /** Fetch the rest of the interpreter, and change to the whole while nobody waits. */
+  private async complete(): Promise<void> {
+    await keepWhole();
+    if (this.spare?.isPartial) {
+      this.spare.close();
+      this.spare = undefined;
+    }
+    if (!this.session.isPartial) return;
+    this.spare ??= newClient();
+    await this.spare.ready;
+    if (!this.jobs) await this.session.replacePartial();
   }
 
   private async connect(): Promise<Client> {
@@ -141,6 +157,7 @@ class Runtime extends EventTarget {
       await client.ready;
       return client;
     } catch (error) {
+      if (error instanceof Incomplete) return this.start();
       if (error instanceof LoadError || !(await forgetKept())) throw error;
       return this.start();
     }

@@ -5,7 +5,7 @@
  */
 
 import { type Checkpoint, Checkpoints } from "./checkpoints";
-import { LostSnapshot, Machine, type Supplier } from "./machine";
+import { type Imports, Incomplete, LostSnapshot, Machine, type Supplier } from "./machine";
 import { Origin } from "./origin";
 import type { Bytes, Need, Outcome, Program, Request, RunEvent } from "./protocol";
 import { DAMAGED } from "./protocol";
@@ -33,8 +33,6 @@ export interface Ending extends Outcome {
   cell: number;
   milliseconds: number;
 }
-
-type Imports = Extract<Need, { need: "imports" }>;
 
 export class Session {
   /** The job is held up by a download or an import, which it would be a waste to stop. */
@@ -67,6 +65,10 @@ export class Session {
     return !this.machine;
   }
 
+  get isPartial(): boolean {
+    return this.machine?.connection.isPartial ?? false;
+  }
+
   /** Whether the interpreter has a pack. */
   has(pack: string): boolean {
     return this.machine?.at?.state.packs.includes(pack) ?? false;
@@ -74,7 +76,8 @@ export class Session {
 
   /** Run a job in its turn. Aborting it in mid-run closes the interpreter. */
   run(job: Job): Promise<Ending> {
-    const ending = this.inTurn((machine) => this.perform(machine, job), job.signal);
+    const shown = { cell: -1 }; // Another interpreter may take over in the middle of a cell.
+    const ending = this.inTurn((machine) => this.perform(machine, job, shown), job.signal);
     this.queue = ending
       .then((ended) => this.machine && this.settle(this.machine, job, ended))
       .catch((error) => error === job.signal?.reason || this.close());
@@ -89,6 +92,12 @@ export class Session {
       if (last) await machine.moveTo(last);
       else if (packs.length) await this.origin.adopt(machine, packs);
     });
+  }
+
+  /** Have a new interpreter take over from a partial one. */
+  async replacePartial(): Promise<void> {
+    await this.inTurn(async () => this.isPartial && this.close());
+    await this.warm();
   }
 
   /** Make a snapshot, if that will spare a later start some time. */
@@ -140,6 +149,7 @@ export class Session {
         const isDamaged = error instanceof Error && error.message === DAMAGED;
         const lost = error instanceof LostSnapshot ? error.id : isDamaged && this.machine?.trusted;
         if (error !== signal?.reason) this.close();
+        if (error instanceof Incomplete) return attempt();
         if (!lost) throw error;
         this.last = undefined;
         await this.origin.lose(lost);
@@ -151,12 +161,12 @@ export class Session {
     return result;
   }
 
-  private async perform(machine: Machine, job: Job): Promise<Ending> {
+  private async perform(machine: Machine, job: Job, shown: { cell: number }): Promise<Ending> {
     const { above, request, freshSeed = request.seed, signal } = job;
     const cells = [...above, { ...request, seed: freshSeed }];
     const keys = this.keys.of(above);
     if (above.length || request.isContinued) await this.origin.require(machine);
-    let [cell, started, goesOn] = [0, -1, false];
+    let [cell, goesOn] = [0, false];
     for (;;) {
       if (!goesOn) cell = await this.resume(machine, keys);
       signal?.throwIfAborted();
@@ -166,10 +176,10 @@ export class Session {
         : [...cells.slice(1).map(({ code }) => code), ...(request.ahead ?? [])];
       const { patience } = request;
       const program = { isContinued: !isOwn, ...(cells[cell] as Program), ahead, patience };
-      if (cell === started) job.onEvent(cell, { type: "restart" });
+      if (cell === shown.cell) job.onEvent(cell, { type: "restart" });
       else job.onStart(cell);
-      started = cell;
-      machine.connection.onEvent = (event) => job.onEvent(started, event);
+      shown.cell = cell;
+      machine.connection.onEvent = (event) => job.onEvent(shown.cell, event);
       const began = performance.now();
       this.isRunning = true;
       const outcome = await this.stoppable(machine.connection.call("run", program, goesOn), signal);
@@ -231,10 +241,14 @@ export class Session {
   }
 
   private async prepare(machine: Machine, need: Imports): Promise<void> {
-    await Promise.all([this.origin.require(machine), machine.install(need.packs)]);
-    const extended = await machine.extend("prepare", need.imports);
-    if (!this.add(extended) && extended.milliseconds > SLOW_IMPORT_MS) {
-      this.late.push({ ...need, packs: extended.state.packs });
+    const origin = this.origin.require(machine);
+    origin.catch(() => {}); // It is waited for below.
+    for await (const imports of machine.arrivals(need)) {
+      await origin;
+      const extended = await machine.extend("prepare", imports);
+      if (!this.add(extended) && extended.milliseconds > SLOW_IMPORT_MS) {
+        this.late.push({ need: "imports", imports, packs: extended.state.packs });
+      }
     }
   }
 
