@@ -35,8 +35,8 @@ from likelab.results import Result
 from likelab.runtime.assemble import Runtime, program
 from likelab.runtime.packages import Package
 from likelab.runtime.packs import Blob, blob, compress
-from likelab.runtime.split import split
 from likelab.runtime.python import Python
+from likelab.runtime.split import split
 
 FOR_HOSTS = {".nojekyll": b"", ".gitattributes": b"* -text\n"}
 """These tell GitHub Pages and Git to leave the site's files as they are."""
@@ -162,7 +162,12 @@ class Renderer:
         site.files[wheel_name] = wheel
         site.optional.add(wheel_name)
         app = {name: [f"app/{f}" for f in files] for name, files in self.bundle.contents.items()}
-        first = [about["worker"], about["unpacker"], about["wasmParts"][0], manifest["packs"]["core"]]
+        first = [
+            about["worker"],
+            about["unpacker"],
+            about["wasmParts"][0],
+            manifest["packs"]["core"],
+        ]
         site.at_start = {
             "index.html",
             *app["main.ts"],
@@ -216,7 +221,9 @@ class Renderer:
         """Return the packs that a page's first cell needs, with the cells that go on from it."""
         cells = [example for example in lesson.examples if example.published]
         chain = [cell for cell in cells if cell is cells[0] or cells[0] in cell.uses]
-        return [*dict.fromkeys(pack for cell in chain for pack in self.runtime.packs_for(cell.code))]
+        return [
+            *dict.fromkeys(pack for cell in chain for pack in self.runtime.packs_for(cell.code))
+        ]
 
     @cached_property
     def _values(self) -> dict[str, Value]:

@@ -36,7 +36,8 @@ class Blob:
 
         def write(folder: Path) -> None:
             data = self.plain.read_bytes()
-            preset = 9 | lzma.PRESET_EXTREME if len(data) < 12e6 else 4
+            is_worth_time = len(data) < 12e6 and not self.name.endswith(".rest")
+            preset = 9 | lzma.PRESET_EXTREME if is_worth_time else 4
             lzma2 = {"id": lzma.FILTER_LZMA2, "preset": preset, "dict_size": 2**23, "pb": 0}
             say(f"  Compressing {self.name}", style="dim")
             packed = lzma.compress(data, check=lzma.CHECK_CRC32, filters=[lzma2])

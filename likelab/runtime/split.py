@@ -27,6 +27,8 @@ TRAP = b"\x03\x00\x00\x0b"
 """A body with its size: no locals, `unreachable`, `end`."""
 MARK = b"\x00\x08\x07partial"
 """An empty custom section, by which a worker knows that it has only the first part."""
+SMALL, NEAR = 500, 40
+"""A function of fewer bytes is kept if a quarter of those so near to it have been called."""
 FLAGS = 0x800000
 """Where a profiled function notes its call. It is deep in the stack, which no run puts back."""
 PROFILED = "c6aee4b5a108378c"
@@ -43,27 +45,29 @@ class Piece(NamedTuple):
 def split(runtime: Runtime, node: Node) -> tuple[Blob, Blob]:
     """Return the first part of the interpreter and the rest, made only if no earlier build has."""
     inputs = [runtime.wasm.url, runtime.packs["core"].blob.url, runtime.packs["library"].blob.url]
-    inputs += [digest_files([Path(__file__)]), program("typical"), str(CONSTANT_TABLES)]
+    inputs.append(program("typical"))
 
     def profile(folder: Path) -> None:
         with step("Finding what a first run calls"):
             (folder / "json").write_text(json.dumps(_called(runtime, node, folder)), "utf-8")
 
     def make(folder: Path) -> None:
-        called = json.loads((cached_folder("called", digest(inputs), profile) / "json").read_bytes())
+        called = json.loads(
+            (cached_folder("called", digest(inputs), profile) / "json").read_bytes()
+        )
         words = set(re.findall(rb"\w+", (node.bundle.folder / "worker.js").read_bytes()))
         parts = parts_of(runtime.wasm.plain.read_bytes(), set(called), words)
         places = [str(blob("part", part).folder) for part in parts]
         (folder / "json").write_text(json.dumps(places), "utf-8")
 
-    folder = cached_folder("split", digest(inputs, node.bundle.version), make)
+    recipe = [digest_files([Path(__file__)]), str(CONSTANT_TABLES), node.bundle.version]
+    folder = cached_folder("split", digest(inputs, recipe), make)
     first, rest = json.loads((folder / "json").read_bytes())
     return Blob("wasm-first", Path(first)), Blob("wasm-rest", Path(rest))
 
 
 def parts_of(module: bytes, called: set[int], exports: Collection[bytes]) -> tuple[bytes, bytes]:
-    """Return a module that has just these of its own functions and exports, and the rest."""
-    called = called - {reader for table in CONSTANT_TABLES for reader in table.readers}
+    """Return a module for programs like those that *called* these functions, and the rest."""
     pieces = [Piece(HEADER, HEADER)]
     for kind, header, contents in _sections(module):
         inner = [Piece(contents, contents)]
@@ -133,10 +137,17 @@ def _only_bodies(section: bytes, called: set[int]) -> Iterator[Piece]:
     reader = Reader(section)
     count = reader.number()
     yield Piece(section[: reader.tell()], section[: reader.tell()])
+    readers = {function for table in CONSTANT_TABLES for function in table.readers}
     for at in range(count):
         start, _ = reader.tell(), reader.sized()
         body = section[start : reader.tell()]
-        yield Piece(body, body if at in called else TRAP)
+        is_kept = at in called or (len(body) < SMALL and _is_among(at, called))
+        yield Piece(body, body if is_kept and at not in readers else TRAP)
+
+
+def _is_among(at: int, called: set[int]) -> bool:
+    """Functions are in the order of their source, so much-used files show as dense runs."""
+    return len(called.intersection(range(at - NEAR, at + NEAR))) >= NEAR / 2
 
 
 def _without_tables(section: bytes) -> Iterator[tuple[int, int, bytes]]:

@@ -4,6 +4,7 @@ It stands for the first examples of a lesson, so it uses the language broadly an
 """
 
 import _thread
+import ast
 import bisect
 import collections
 import contextlib
@@ -78,6 +79,7 @@ for i, x in enumerate([1.5, 2.5] * 50):
     t[0] += f(1, *c, **{"z": 2}) ** 2 // 1 % 5
     t[1:3], u = t[::-1][:2], {**{k: v for k, v in zip("ab", d)}, "c": {k for k in c if k}}
     del t[0], u["a"]
+    random.binomialvariate(40, 0.4)
     s = f"{x:.3f} {i:>4d} {x=} {x:8.2%} {i * 999:,} {x:+.2e} {x:{i}g} {'é':^5}" "\\n\\t\\u03b8"
     s += "%5.2f %d %s %r" % (x, i, s, s) + "{} {a:<3}".format(1, a="b") + r"\\d" + "-" * 3
     match t:
@@ -92,6 +94,9 @@ for i, x in enumerate([1.5, 2.5] * 50):
 '''
 MISTAKES = ["1 / 0", "x", "{}['a']", "[].a", "'a' + 1", "int('a')", "len()", "math.log(0)", "(1"]
 MISTAKES += ["if 1:\nx", "print 1", "if x = 1: 0", "'a", "(lambda x: 0)()", "a, b = 1,", "assert 0"]
+
+
+Pair = collections.namedtuple("Pair", "a b")
 
 
 @dataclasses.dataclass
@@ -122,7 +127,8 @@ for function in [*BUILT_IN, *public(math), *public(operator), *public(itertools)
 for kind in (int, float, str, list, tuple, set, dict):
     for method in public(kind):
         attempt(method)
-exec(SYNTAX, {"functools": functools})
+ast.parse(SYNTAX)  # As the worker does, to find the imports.
+exec(SYNTAX, {"functools": functools, "random": random})
 for mistake in MISTAKES:
     try:
         exec(mistake)
@@ -131,18 +137,22 @@ for mistake in MISTAKES:
 
 random.seed(1)
 xs = [random.gauss(0, 1) + random.expovariate(1) + random.betavariate(2, 3) for _ in range(300)]
-ks = [random.randint(1, 6) + random.binomialvariate(40, 0.4) for _ in xs]
+ks = [random.randint(1, 6) + random.randrange(40) for _ in xs]
 random.shuffle(ks)
 print(random.choices("ab", [1, 2], k=2), random.sample(ks, 2), random.Random("a").choice(ks))
 for summary in (statistics.mean, statistics.fmean, statistics.median, statistics.stdev):
     print(summary(xs), summary(ks))
-print(statistics.correlation(xs, ks), statistics.quantiles(xs), statistics.NormalDist().inv_cdf(0.9))
+print(
+    statistics.correlation(xs, ks), statistics.quantiles(xs), statistics.NormalDist().inv_cdf(0.9)
+)
 print(math.comb(200, 70) / math.factorial(90), 3**200 // 7**50, Fraction(1, 3) + 1, Point(1))
-print(collections.Counter(ks).most_common(2), collections.defaultdict(list)[0], sorted(xs)[0])
+print(collections.Counter(ks).most_common(2), collections.defaultdict[int, int](int)[0], sorted(xs)[0])
 print(sorted(zip(ks, xs, strict=True), key=operator.itemgetter(0))[0], max(xs, key=abs))
 print(heapq.nlargest(2, xs), bisect.bisect(ks, 3), functools.reduce(operator.add, ks))
-print(collections.deque(ks, 2).popleft(), collections.namedtuple("Pair", "a b")(1, 2))
-print(json.loads(json.dumps({"a": [1.5, None]})), re.sub(r"(\w)+", r"\1", "ab c"), math.isclose(1, 1))
+print(collections.deque(ks, 2).popleft(), Pair(1, 2))
+print(
+    json.loads(json.dumps({"a": [1.5, None]})), re.sub(r"(\w)+", r"\1", "ab c"), math.isclose(1, 1)
+)
 time.perf_counter(), time.time()
 
 for model in (stats.norm(0, 1), stats.binom(10, 0.3), stats.beta(2, 3), stats.poisson(2)):

@@ -2,7 +2,7 @@
 
 import io
 
-import pandas as pd
+import pandas as pd  # type: ignore[import-untyped]
 
 table = pd.read_csv(io.StringIO("day,kind,x\n2024-01-01,a,1.5\n2024-01-02,b,\n2024-02-03,a,4"))
 table["day"] = pd.to_datetime(table["day"])

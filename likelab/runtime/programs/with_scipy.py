@@ -1,6 +1,6 @@
 """Whatever this program reads of SciPy goes into its first pack."""
 
-from scipy import integrate, optimize, special, stats
+from scipy import integrate, optimize, special, stats  # type: ignore[import-untyped]
 
 sample = stats.norm(0, 1).rvs(20, random_state=1)
 print(stats.ttest_1samp(sample, 0), stats.linregress(sample, sample**2), stats.binom.pmf(1, 3, 0.5))

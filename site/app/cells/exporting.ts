@@ -50,7 +50,9 @@ export async function forDesktop(
     })),
     folder: cells.at(-1)?.model.program.folder ?? "",
     wheel: new URL(site.wheel, home),
-    packages: packs.flatMap(([name, pack]) => (pack.optional && !name.endsWith(".rest") ? name : [])),
+    packages: packs.flatMap(([name, pack]) =>
+      pack.optional && !name.endsWith(".rest") ? name : [],
+    ),
     ...into,
   });
   const code = `from pycore.desktop.export import save\nsave(${JSON.stringify(job)}, "${WRITTEN}")`;

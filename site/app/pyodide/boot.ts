@@ -68,8 +68,13 @@ function ours(imports: WebAssembly.Imports, pyodide: Pyodide): WebAssembly.Impor
     return allocate(...values);
   });
   env._Py_CheckEmscriptenSignals_Helper = () => pyodide.onTick();
-  env._dlopen_js = (handle = 0) => pyodide.linker.dlopen(handle);
-  env._dlsym_js = (handle = 0, symbol = 0) => pyodide.linker.dlsym(handle, symbol);
+  const linker = () => {
+    if (pyodide.isPartial)
+      throw new WebAssembly.RuntimeError("most of Python's symbols are absent");
+    return pyodide.linker;
+  };
+  env._dlopen_js = (handle = 0) => linker().dlopen(handle);
+  env._dlsym_js = (handle = 0, symbol = 0) => linker().dlsym(handle, symbol);
 
   const absent = () => {
     throw new Error("Python has no access to JavaScript here");

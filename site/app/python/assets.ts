@@ -52,7 +52,9 @@ function readKept({ url }: Asset): Promise<Bytes | undefined> {
 }
 
 async function download(asset: Asset, quietly = false): Promise<Bytes> {
-  const bytes = await (asset === wasm ? downloadWhole(quietly) : downloadCompressed(asset, quietly));
+  const bytes = await (asset === wasm
+    ? downloadWhole(quietly)
+    : downloadCompressed(asset, quietly));
   unkept.set(asset.url, bytes);
   return bytes;
 }

@@ -24,7 +24,11 @@ export function install(FS: FileSystem, pack: Pack, missing: (pack: string) => n
     const listed = Object.hasOwn(folder.contents, name) && Reflect.get(folder.contents, name);
     if (listed && other) continue;
     const node: Node = listed || folder.node_ops.mknod(folder, name, FILE | READ_ONLY, 0);
-    Object.assign(node, { contents, usedBytes, pack: other ? { read: () => missing(other) } : pack });
+    Object.assign(node, {
+      contents,
+      usedBytes,
+      pack: other ? { read: () => missing(other) } : pack,
+    });
   }
   for (const folder of ["/", "/home", "/home/web_user", "/lib", ...folders.keys()]) {
     FS.chmod(folder, READ_ONLY | 0o111);

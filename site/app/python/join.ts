@@ -6,7 +6,9 @@ import type { Bytes } from "./protocol";
 export function join(first: Bytes, rest: Bytes): Bytes {
   const [count = 0] = new Uint32Array(rest.buffer, rest.byteOffset, 1);
   const steps = new Uint32Array(rest.buffer, rest.byteOffset + 4, count);
-  const whole = new Uint8Array(steps.reduce((sum, size, at) => (at % 3 === 1 ? sum : sum + size), 0));
+  const whole = new Uint8Array(
+    steps.reduce((sum, size, at) => (at % 3 === 1 ? sum : sum + size), 0),
+  );
   let [inFirst, inRest, inWhole] = [0, 4 + steps.byteLength, 0];
   for (let at = 0; at < count; at += 3) {
     const [copied = 0, passed = 0, added = 0] = steps.subarray(at, at + 3);

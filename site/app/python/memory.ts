@@ -29,7 +29,10 @@ export class Memory {
     private readonly module: Emscripten,
     constants: Manifest["constants"],
   ) {
-    const stack = [module._emscripten_stack_get_end(), module._emscripten_stack_get_base()] as const;
+    const stack = [
+      module._emscripten_stack_get_end(),
+      module._emscripten_stack_get_base(),
+    ] as const;
     this.gaps = [...constants, stack].map(([start, end]) => [
       Math.ceil(start / PAGE),
       Math.floor(end / PAGE),

@@ -3,7 +3,16 @@
 import { pause } from "../dom";
 import { dismiss, notify } from "../notices";
 import { type Early, site } from "../site";
-import { forgetKept, isKept, keep, keepRestOfPacks, keepWhole, prefetch, take, withCache } from "./assets";
+import {
+  forgetKept,
+  isKept,
+  keep,
+  keepRestOfPacks,
+  keepWhole,
+  prefetch,
+  take,
+  withCache,
+} from "./assets";
 import { Client } from "./client";
 import { deviceSnapshots, snapshotsWritten } from "./device-snapshots";
 import { downloadPlain, LoadError } from "./download";
