@@ -151,7 +151,7 @@ export class Interpreter implements Commands, protocol.Connection {
       if (!this.callKernel("run", request))
         throw new Halt("The program broke Python's own workings.");
     } catch (thrown) {
-      const isTrap = pyodide.isPartial && thrown instanceof WebAssembly.RuntimeError;
+      const isTrap = this.pyodide.isPartial && thrown instanceof WebAssembly.RuntimeError;
       if (thrown === DAMAGED || isTrap) throw thrown;
       printer.flush();
       this.since = "crash";
