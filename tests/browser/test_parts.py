@@ -1,5 +1,6 @@
 """A first visit starts on part of the interpreter and of each large package, and gets the rest."""
 
+import hashlib
 import threading
 
 import pytest
@@ -8,6 +9,7 @@ from support.courses import build_into
 from support.pages import Cell, wait_until_offline_ready
 
 from likelab.builder import open_builder
+from likelab.tools import node_modules
 
 TYPICAL = """
 import math, random
@@ -77,6 +79,15 @@ def test_the_whole_takes_over_and_the_first_parts_snapshot_suits_it(visitor, sam
     page = visitor.open(host.url + "playground.html")
     wait_until_offline_ready(page)
     host.close()
+    kept = page.evaluate(
+        """async () => {
+            const { url } = JSON.parse(document.getElementById("likelab-site").text).python.wasm;
+            const bytes = await (await caches.match(url)).arrayBuffer();
+            return [...new Uint8Array(await crypto.subtle.digest("SHA-256", bytes))];
+        }"""
+    )
+    whole = (node_modules() / "pyodide" / "pyodide.asm.wasm").read_bytes()
+    assert bytes(kept) == hashlib.sha256(whole).digest()
     code = "\n".join(RARE)
     for _ in range(2):
         visitor.requests.clear()

@@ -7,7 +7,9 @@ import subprocess
 import pytest
 
 from likelab import messages
+from likelab.cache import digest
 from likelab.paths import SITE
+from likelab.runtime.split import PROFILED
 from likelab.tools import NODE, RELEASE, node_modules
 
 OURS = SITE / "app" / "pyodide"
@@ -68,6 +70,10 @@ def test_python_imports_all_that_boot_ts_replaces(pyodide):
     wasm = (pyodide / "pyodide.asm.wasm").read_bytes()
     absent = [name for name in names if bytes([len(name)]) + name.encode() not in wasm]
     assert len(names) >= 5 and absent == []
+
+
+def test_the_addresses_of_constant_tables_are_for_this_interpreter(pyodide):
+    assert digest((pyodide / "pyodide.asm.wasm").read_bytes()) == PROFILED
 
 
 def test_every_edit_of_trim_mjs_applies(pyodide):
