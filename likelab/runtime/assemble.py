@@ -6,7 +6,7 @@ grader, ``support`` what NumPy imports, ``common`` what pandas, SciPy and matplo
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -150,7 +150,7 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
     packs = _published(packs, profiled, opened, index)
 
     with step("Finding what a first run needs"):
-        whole = pack("core", files | {INDEX: b'{"numpy": "numpy"}', AFRESH: b"[]"})
+        whole = pack("core", files | _lists({"numpy": "numpy"}))
         trial = {"core": Pack(whole, []), "numpy": Pack(packs["numpy"].blob, ["numpy"])}
         node.call("use", Runtime(wasm, trial, {}).local_manifest())
         tiers = {
@@ -163,9 +163,13 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
         packs[name] = Pack(pack(name, tiers[name]), TIERS[1 : at + 1])
         index |= dict.fromkeys(modules_in(tiers[name]), name)
     afresh = [module for name in unfamiliar(packages) for module in modules[name]]
-    lists = {INDEX: json.dumps(index, sort_keys=True).encode(), AFRESH: json.dumps(afresh).encode()}
-    core = pack("core", tiers["core"] | lists)
+    core = pack("core", tiers["core"] | _lists(index, afresh))
     return Runtime(wasm, {"core": Pack(core, ["core"]), **packs}, index)
+
+
+def _lists(index: dict[str, str], afresh: Sequence[str] = ()) -> dict[str, bytes]:
+    """Return the files that pycore.kernel reads at its start."""
+    return {INDEX: json.dumps(index, sort_keys=True).encode(), AFRESH: json.dumps(afresh).encode()}
 
 
 def _published(
@@ -202,7 +206,7 @@ def _opened(
 
     def make(folder: Path) -> None:
         listed = {module: name for module, name in index.items() if name in packs}
-        core = Pack(pack("core", {**files, INDEX: json.dumps(listed).encode()}), [])
+        core = Pack(pack("core", {**files, **_lists(listed)}), [])
         manifest = Runtime(wasm, {"core": core, **packs}, {}).local_manifest()
         with step("Finding what is read of each package"):
             found = node.call("profile", {"manifest": manifest, "programs": programs})

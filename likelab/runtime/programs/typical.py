@@ -146,7 +146,9 @@ print(
     statistics.correlation(xs, ks), statistics.quantiles(xs), statistics.NormalDist().inv_cdf(0.9)
 )
 print(math.comb(200, 70) / math.factorial(90), 3**200 // 7**50, Fraction(1, 3) + 1, Point(1))
-print(collections.Counter(ks).most_common(2), collections.defaultdict[int, int](int)[0], sorted(xs)[0])
+print(
+    collections.Counter(ks).most_common(2), collections.defaultdict[int, int](int)[0], sorted(xs)[0]
+)
 print(sorted(zip(ks, xs, strict=True), key=operator.itemgetter(0))[0], max(xs, key=abs))
 print(heapq.nlargest(2, xs), bisect.bisect(ks, 3), functools.reduce(operator.add, ks))
 print(collections.deque(ks, 2).popleft(), Pair(1, 2))
