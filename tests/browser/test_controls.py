@@ -3,7 +3,7 @@
 import json
 
 from playwright.sync_api import expect
-from support.pages import Cell
+from support.pages import Cell, return_to
 
 
 def test_a_slider_reruns_with_the_draws_that_are_on_show(lesson):
@@ -95,6 +95,7 @@ def test_moves_keep_wide_integers_and_warnings_and_follow_an_edit(playground):
 def test_a_drag_does_not_interrupt_an_import(visitor, sample_site):
     visitor.start(service_workers="block")
     page = visitor.open(visitor.serve(sample_site).url + "playground.html")
+    return_to(page)
     cell, held, closed = Cell(page), [], []
     cell.run("if n := slider('n', 0, 9):\n    import numpy\nprint(n)")
     page.workers[0].on("close", lambda worker: closed.append(worker))

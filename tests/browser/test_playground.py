@@ -8,7 +8,14 @@ from pathlib import Path
 import nbformat
 import pytest
 from playwright.sync_api import expect
-from support.pages import Cell, downloaded, on_a_desktop, upload, wait_until_offline_ready
+from support.pages import (
+    Cell,
+    downloaded,
+    on_a_desktop,
+    return_to,
+    upload,
+    wait_until_offline_ready,
+)
 
 LINK = (Path(__file__).parent / "formats" / "link-1.txt").read_text().strip()
 
@@ -89,6 +96,7 @@ def test_the_worker_has_no_way_to_storage_or_another_origin(visitor, page, sampl
     elsewhere.headers = {"Access-Control-Allow-Origin": "*"}
     visitor.tolerated = ["Content Security Policy"]
     wait_until_offline_ready(page)
+    return_to(page)
     assert "No module named 'js'" in Cell(page).run("import js", "error")
     worker = page.workers[0]
     names = [

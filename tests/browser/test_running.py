@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from support.pages import Cell
+from support.pages import Cell, return_to
 
 
 def test_an_edit_changes_the_result_and_reaches_the_cells_that_use_it(lesson):
@@ -169,6 +169,7 @@ def test_an_answer_goes_to_the_program_that_asked(lesson):
 
 
 def test_a_worker_that_has_grown_large_is_replaced(lesson):
+    return_to(lesson)
     cell = Cell(lesson, "/first")
     cell.run()
     with lesson.workers[0].expect_event("close"):

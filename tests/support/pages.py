@@ -69,6 +69,17 @@ def wait_until_offline_ready(page):
     expect(page.locator("html")).to_have_attribute("data-offline", "ready")
 
 
+def return_to(page):
+    """Reload once the device has the whole interpreter, so that the first worker is to stay."""
+    page.evaluate(
+        """async () => {
+            const { url } = JSON.parse(document.getElementById("likelab-site").text).python.wasm;
+            while (!(await caches.match(url))) await new Promise(requestAnimationFrame);
+        }"""
+    )
+    page.reload()
+
+
 def downloaded(page, press, folder):
     with page.expect_download() as download:
         press.click()
