@@ -77,6 +77,15 @@ def test_choices_by_keyboard_and_a_wrong_try_gives_nothing_away(visitor, site):
     says(several, "Right.")
 
 
+def test_a_choice_with_a_formula_has_it_in_its_name(visitor, builder, tmp_path):
+    text = "# A\n\n```question\nWhich?\n\n- [ ] $n - 1$\n  > No.\n- [x] About $n$ *of* them\n```\n"
+    site = build_into(builder, write_course(tmp_path / "course", {"a.md": text}), tmp_path / "site")
+    page = without_python(visitor, site, "a.html")
+    tree = page.context.new_cdp_session(page).send("Accessibility.getFullAXTree")["nodes"]
+    names = [node["name"]["value"] for node in tree if node.get("role", {}).get("value") == "radio"]
+    assert names == ["n - 1", "About n of them"]
+
+
 def test_numbers_as_people_type_them(visitor, builder, tmp_path):
     right = {
         "1/4": [

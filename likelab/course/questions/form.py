@@ -90,6 +90,10 @@ def _input(**attrs: Any) -> Token:
 def _choice(option: Option, label: Tokens, question: Question) -> Tokens:
     kind = "radio" if question.kind == "one" else "checkbox"
     box = _input(type=kind, name=f"question-{question.id}", value=option.id)
+    parts = [part for token in label for part in token.children or [token]]
+    if any(part.type.startswith("math_") for part in parts):
+        # Browsers leave MathML out of a control's name, so the name has the formula's source.
+        box.attrSet("aria-label", " ".join(" ".join(part.content for part in parts).split()))
     return element("label", "choice", [box, *element("div", "", unwrapped(label))])
 
 
