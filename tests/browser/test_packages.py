@@ -14,7 +14,7 @@ def test_real_packages_show_their_figures_and_tables(full_playground):
     )
 
     cell.run("import pandas as pd\npd.DataFrame({'<b>': [1.5, 2], 'name': ['a b', 'c']})")
-    assert cell.output.get_by_role("columnheader").all_text_contents() == ["row", "<b>", "name"]
+    assert cell.output.get_by_role("columnheader").all_text_contents() == ["", "<b>", "name"]
     assert cell.output.get_by_role("cell").all_text_contents() == ["1.5", "a b", "2.0", "c"]
     expect(cell.figures).to_have_count(0)
 
