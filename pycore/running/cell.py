@@ -37,6 +37,8 @@ class Runner:
         self._clocks = replay.Clocks()
         self._keyboard = replay.Keyboard(self._echo, self._ask, self._wait)
         self._may_ask = False
+        self._recent: tuple[object, ...] = ()
+        """The last values of a notebook's cells, the latest first."""
 
     def run(self, request: Request, watch: Callable[[CodeType], None] = lambda _: None) -> None:
         """Run a cell and show its last value. *watch* is given its code just before that runs."""
@@ -50,6 +52,8 @@ class Runner:
             try:
                 value, ends_in = ending.run(parts, namespace)
                 display.show_value(value)
+                if value is not None and request.get("isNotebook"):
+                    self._recent = (value, *self._recent[:2])
             except MemoryError:
                 namespace.clear()  # Make room for the report.
                 raise
@@ -61,6 +65,7 @@ class Runner:
     def run_in_main(self, program: Callable[[Namespace], None], request: Request) -> None:
         """Supervise *program*, which is given the variables that the cells share."""
         with main_namespace(CELL, self._main) as namespace:
+            namespace["__builtins__"].update(zip(("_", "__", "___"), self._recent, strict=False))
             self.supervise(lambda: program(namespace), request)
         if not request.get("isContinued"):
             namespace.clear()  # As at the end of any program, this closes the files left open.

@@ -97,6 +97,11 @@ def test_a_magic_prints_what_it_does_in_ipython(python, in_ipython, at):
     assert TIMES.sub("", run.text) == TIMES.sub("", in_ipython[at])
 
 
+def test_underscores_are_the_last_values_shown_unless_the_notebook_assigns_them(python):
+    assert run_cells(python, "1", "2", "x = 9", "3", "4;", "print(_, __, ___)").text == "3 2 1\n"
+    assert run_cells(python, "for _ in 'ab': pass", "2", "print(_)").text == "b\n"
+
+
 FILES = {"a.csv": "".join(f"{n},é {n}\n" for n in range(14)), "b c.txt": "one\ntwo"}
 
 
