@@ -45,7 +45,7 @@ class Piece(NamedTuple):
 def split(runtime: Runtime, node: Node) -> tuple[Blob, Blob]:
     """Return the first part of the interpreter and the rest, made only if no earlier build has."""
     inputs = [runtime.wasm.url, runtime.packs["core"].blob.url, runtime.packs["library"].blob.url]
-    inputs.append(program("typical"))
+    inputs += [program("typical"), node.bundle.version]
 
     def profile(folder: Path) -> None:
         with step("Finding what a first run calls"):
@@ -60,7 +60,7 @@ def split(runtime: Runtime, node: Node) -> tuple[Blob, Blob]:
         places = [str(blob("part", part).folder) for part in parts]
         (folder / "json").write_text(json.dumps(places), "utf-8")
 
-    recipe = [digest_files([Path(__file__)]), str(CONSTANT_TABLES), node.bundle.version]
+    recipe = [digest_files([Path(__file__)]), str(CONSTANT_TABLES)]
     folder = cached_folder("split", digest(inputs, recipe), make)
     first, rest = json.loads((folder / "json").read_bytes())
     return Blob("wasm-first", Path(first)), Blob("wasm-rest", Path(rest))

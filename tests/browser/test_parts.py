@@ -64,7 +64,7 @@ def test_a_run_that_needs_the_rest_waits_and_loses_nothing(visitor, sample_site,
     host = visitor.serve(sample_site)
     released = hold(host, "wasm-rest")
     page = visitor.open(host.url + "lesson.html")
-    drawn = Cell(page, "/first").run("import os\ntotal = os.urandom(8).hex()\nprint(total)")
+    drawn = Cell(page, "/first").run("import time\ntotal = time.perf_counter()\nprint(total)")
     cell = Cell(page, "/second")
     cell.write(f"print(total)\n{code}")
     cell.button("Run").click()

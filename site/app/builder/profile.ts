@@ -40,14 +40,15 @@ export async function profile({ manifest, programs, flags = [0, 0] }: Profiling)
     file: read,
   });
   await session.save();
-  // A cell whose control has moved is run by another path.
+  // A cell that fails, and one whose control has moved, are run by other paths.
+  const ignored = { above: [], onStart() {}, onEvent() {} };
+  await session.run({ ...ignored, request: { code: "prnit(1)", seed: "0" } });
   const moved = { code: "slider('a', 0.0, 1.0)", isMove: true, positions: { a: 0.25 } };
   for (const program of [moved, moved, ...programs.map((code) => ({ code }))]) {
     let last: RunEvent | undefined;
     const { end } = await session.run({
-      above: [],
+      ...ignored,
       request: { ...program, seed: "0" },
-      onStart() {},
       onEvent(_, event) {
         if (event.type === "error") last = event;
       },
