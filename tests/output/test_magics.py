@@ -86,7 +86,8 @@ def in_ipython(tmp_path_factory):
 
 
 def run_cells(python, *cells):
-    uses = [{"name": f"cell {at}", "code": code, "seed": "0"} for at, code in enumerate(cells[:-1])]
+    shared = {"seed": "0", "isNotebook": True}
+    uses = [{"name": f"cell {at}", "code": code, **shared} for at, code in enumerate(cells[:-1])]
     return python.run(cells[-1], uses=uses, isNotebook=True)
 
 
