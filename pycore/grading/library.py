@@ -26,6 +26,7 @@ DISTRIBUTIONS = {
     *("pdf", "logpdf", "pmf", "logpmf", "cdf", "logcdf", "sf", "logsf", "ppf", "isf"),
     *("rvs", "mean", "median", "var", "std", "interval", "support"),
 }
+MULTIVARIATE = ("multivariate", "multinomial", "dirichlet")
 
 
 def _parts(name: str) -> list[str]:
@@ -36,8 +37,8 @@ def _matches(pattern: str, name: str) -> bool:
     """Say whether `numpy._core.fromnumeric.var`, say, is what `numpy.var` means."""
     wanted, parts = _parts(pattern), _parts(name)
     if pattern == "distributions":
-        is_univariate = "stats" in parts and "multivariate" not in name.lower()
-        return is_univariate and parts[-1] in DISTRIBUTIONS
+        is_multivariate = any(word in name.lower() for word in MULTIVARIATE)
+        return "stats" in parts and not is_multivariate and parts[-1] in DISTRIBUTIONS
     if len(wanted) == 1:
         return wanted[0] in (parts[0], parts[-1])
     rest = iter(parts[1:])

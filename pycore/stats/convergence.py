@@ -39,6 +39,23 @@ def effective_sample_size(samples: Data) -> float:
     return max(len(z) / max(correlation_time(z), 1), 1.0)
 
 
+def r_hat(chains: Data) -> float:
+    """Split R-hat, for a list of chains that each hold the draws of one parameter.
+
+    It compares the spread of all the draws with the spread within each half of each chain. A value
+    above 1.01 says that the chains have not yet forgotten where they started.
+
+    >>> chains = [norm.rvs(size=500, seed=seed) for seed in range(4)]
+    >>> round(r_hat(chains), 2), r_hat([*chains, norm.rvs(3, size=500, seed=4)]) > 1.2
+    (1.0, True)
+    """
+    given = checks.items(chains, "chains")
+    draws = [checks.numbers(chain, f"chains[{i}]", 4) for i, chain in enumerate(given)]
+    for i, chain in enumerate(draws):
+        checks.same_length(draws[0], chain, "chains[0]", f"chains[{i}]")
+    return split_r_hat(draws)
+
+
 def split_r_hat(chains: Sequence[Vector]) -> float:
     """The spread of all the draws over the spread within each half of each chain.
 

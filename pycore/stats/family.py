@@ -4,7 +4,6 @@ A family gives its formulas in standard form, for loc = 0 and scale = 1, and for
 time. The classes here shift and stretch them, and carry them over lists and arrays.
 """
 
-from bisect import bisect_left
 from collections.abc import Callable
 from functools import wraps
 from math import exp, floor, inf, log, sqrt
@@ -14,7 +13,7 @@ from typing import Any, ClassVar
 
 from . import checks, elementwise
 from .checks import Seed, StatsError
-from .special import Tails
+from .special import HUGE, Tails, safe_exp
 
 LARGEST_SHAPE = 1e15
 
@@ -240,9 +239,7 @@ class Continuous(Distribution):
     @frozen_or_not
     def pdf(self, x: Any) -> Any:
         """The density at x."""
-        return self._each(
-            lambda d, x: exp(v) / d.scale if (v := d._standard_logpdf(x)) < 709 else inf, x
-        )
+        return self._each(lambda d, x: safe_exp(d._standard_logpdf(x)) / d.scale, x)
 
     @frozen_or_not
     def logpdf(self, x: Any) -> Any:
@@ -265,12 +262,17 @@ class Discrete(Distribution):
         return exp(self._log_mass(k))
 
     def _possible(self, k: Any) -> bool:
-        z = self._standardise(k)
-        return z.is_integer() and 0 <= z <= self._support()[1]
+        z, (low, high) = self._standardise(k), self._support()
+        return z.is_integer() and low <= z <= high
 
     def _quantile(self, q: float, upper: bool) -> float:
+        first, last = self._support()
+
         def reached(k: int) -> bool:
-            below, above = map(exp, self._log_tails(k))
+            if k >= last:
+                return True
+            log_below, log_above = self._log_tails(k)
+            below, above = exp(log_below), exp(log_above)
             # Compare the smaller tail, and allow for a tie on paper that rounding has broken.
             if upper == (q <= 0.5):
                 close = above <= min(q, 1 - q) * (1 + 1e-13)
@@ -278,10 +280,16 @@ class Discrete(Distribution):
                 close = below >= min(q, 1 - q) * (1 - 1e-13)
             return close or (above <= q if upper else below >= q)
 
-        mean, variance = self._moments()
-        reach = 40 * sqrt(variance) + 800  # No tail beyond this is large enough for a float.
-        low, high = max(0, floor(mean - reach)), floor(min(mean + reach, self._support()[1]))
-        return float(low + bisect_left(range(high - low), True, key=lambda k: reached(low + k)))
+        # The answer is above `low` and at most `high`. Widen that range, and then bisect it.
+        low, high = int(first) - 1, floor(min(self._moments()[0], HUGE)) + 1
+        while not reached(high):
+            low, high = high, 2 * high
+            if high > HUGE:
+                return inf
+        while high - low > 1:
+            middle = (low + high) // 2
+            low, high = (low, middle) if reached(middle) else (middle, high)
+        return float(high)
 
     @frozen_or_not
     def pmf(self, k: Any) -> Any:

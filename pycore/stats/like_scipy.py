@@ -5,6 +5,7 @@ a parameter that is out of range gives NaN, and random draws come from NumPy's g
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from inspect import Parameter, Signature
 from math import inf, nan
@@ -13,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from . import distributions, elementwise
+from .checks import StatsError
 from .family import Discrete, parameter_names
 
 __all__ = distributions.__all__
@@ -111,7 +113,7 @@ class Frozen(Partial):
     def stats(self, moments: str = "mv") -> Any:
         if "s" in moments or "k" in moments:
             self.__getattr__(f"stats(moments={moments!r})")
-        found = tuple(f() for letter, f in (("m", self.mean), ("v", self.var)) if letter in moments)
+        found = tuple(get() for key, get in (("m", self.mean), ("v", self.var)) if key in moments)
         return found[0] if len(found) == 1 else found
 
     def rvs(self, size: Any = None, random_state: Any = None) -> Any:
@@ -276,6 +278,119 @@ class MultivariateNormal(Partial):
         return self(mean, cov, allow_singular=True).rvs(size, random_state)
 
 
+class FrozenMultinomial(Partial):
+    name = "multinomial"
+
+    def __init__(self, n: Any, p: Any, seed: Any = None) -> None:
+        self.n, self.p = _numbers(n, "n").astype(np.int64), _numbers(p, "p").astype(float)
+        self._seed = seed if seed is None else _generator(seed)
+
+    def _each(self, method: str, shape: tuple[int, ...], *points: Any) -> Any:
+        """A method of pycore's for each set of parameters, with NaN where they are impossible."""
+        n, *rows = np.broadcast_arrays(self.n[..., None], self.p, *points)
+        results = np.full(n.shape[:-1] + shape, nan)
+        for at in np.ndindex(n.shape[:-1]):
+            p, *x = (row[at].tolist() for row in rows)
+            with suppress(StatsError):
+                results[at] = getattr(distributions.multinomial(n[at][0], p), method)(*x)
+        return results[()]
+
+    def logpmf(self, x: Any) -> Any:
+        if (counts := _numbers(x, "x")).shape[-1:] != self.p.shape[-1:]:
+            raise ValueError(f"x has the shape {counts.shape}. Give one count for each of p.")
+        return self._each("logpmf", (), counts)
+
+    def pmf(self, x: Any) -> Any:
+        return np.exp(self.logpmf(x))
+
+    def mean(self) -> Any:
+        return self._each("mean", self.p.shape[-1:])
+
+    def cov(self) -> Any:
+        return self._each("cov", self.p.shape[-1:] * 2)
+
+    def rvs(self, size: Any = 1, random_state: Any = None) -> Any:
+        elementwise.shape_of(size)
+        rng = _generator(self._seed if random_state is None else random_state)
+        return rng.multinomial(self.n[()], self.p, size).astype(np.int64)
+
+
+class Multinomial(Partial):
+    """How many of n trials fall in each category, given the probability of each."""
+
+    name = "multinomial"
+    __call__ = staticmethod(FrozenMultinomial)
+
+    def pmf(self, x: Any, n: Any, p: Any) -> Any:
+        return self(n, p).pmf(x)
+
+    def logpmf(self, x: Any, n: Any, p: Any) -> Any:
+        return self(n, p).logpmf(x)
+
+    def mean(self, n: Any, p: Any) -> Any:
+        return self(n, p).mean()
+
+    def cov(self, n: Any, p: Any) -> Any:
+        return self(n, p).cov()
+
+    def rvs(self, n: Any, p: Any, size: Any = None, random_state: Any = None) -> Any:
+        return self(n, p).rvs(size, random_state)
+
+
+class FrozenDirichlet(Partial):
+    name = "dirichlet"
+
+    def __init__(self, alpha: Any, seed: Any = None) -> None:
+        self.alpha = _numbers(alpha, "alpha")
+        self._formulas = distributions.dirichlet(self.alpha)
+        self._seed = seed if seed is None else _generator(seed)
+
+    def logpdf(self, x: Any) -> Any:
+        return np.squeeze(self._formulas.logpdf(_numbers(x, "x")))[()]
+
+    def pdf(self, x: Any) -> Any:
+        return np.exp(self.logpdf(x))
+
+    def mean(self) -> Any:
+        return self._formulas.mean()
+
+    def var(self) -> Any:
+        return self._formulas.var()
+
+    def cov(self) -> Any:
+        return self._formulas.cov()
+
+    def rvs(self, size: Any = 1, random_state: Any = None) -> Any:
+        elementwise.shape_of(size)
+        rng = _generator(self._seed if random_state is None else random_state)
+        return rng.dirichlet(self.alpha, size)
+
+
+class Dirichlet(Partial):
+    """A distribution for probabilities that add up to 1."""
+
+    name = "dirichlet"
+    __call__ = staticmethod(FrozenDirichlet)
+
+    def pdf(self, x: Any, alpha: Any) -> Any:
+        return self(alpha).pdf(x)
+
+    def logpdf(self, x: Any, alpha: Any) -> Any:
+        return self(alpha).logpdf(x)
+
+    def mean(self, alpha: Any) -> Any:
+        return self(alpha).mean()
+
+    def var(self, alpha: Any) -> Any:
+        return self(alpha).var()
+
+    def cov(self, alpha: Any) -> Any:
+        return self(alpha).cov()
+
+    def rvs(self, alpha: Any, size: Any = 1, random_state: Any = None) -> Any:
+        return self(alpha).rvs(size, random_state)
+
+
 def _numbers(value: Any, name: str) -> Any:
     array = np.asarray(value)
     if array.dtype.kind not in "biuf":
@@ -300,14 +415,34 @@ def _is_probability(p: Any) -> Any:
     return (p >= 0) & (p <= 1)
 
 
+def _is_count(n: Any) -> Any:
+    return (n >= 0) & (n == np.floor(n))
+
+
+def _draw_hypergeometric(rng: Any, total: Any, marked: Any, drawn: Any, size: Any) -> Any:
+    counts = (np.asarray(n, dtype=int) for n in (marked, total - marked, drawn))
+    return rng.hypergeometric(*counts, size)
+
+
 # Each family, with the shape parameters that it allows and the call by which SciPy draws from it.
 bernoulli = Family("bernoulli", _is_probability, lambda rng, p, size: rng.binomial(1, p, size))
 binom = Family(
     "binom",
-    lambda n, p: (n >= 0) & (n == np.floor(n)) & _is_probability(p),
+    lambda n, p: _is_count(n) & _is_probability(p),
     lambda rng, n, p, size: rng.binomial(np.asarray(n, dtype=int), p, size),
 )
 poisson = Family("poisson", lambda mu: mu >= 0, lambda rng, mu, size: rng.poisson(mu, size))
+geom = Family("geom", lambda p: (p > 0) & (p <= 1), lambda rng, p, size: rng.geometric(p, size))
+nbinom = Family(
+    "nbinom",
+    lambda n, p: (n > 0) & (p > 0) & (p <= 1),
+    lambda rng, n, p, size: rng.negative_binomial(n, p, size),
+)
+hypergeom = Family(
+    "hypergeom",
+    lambda m, n, k: (m > 0) & _is_count(m) & _is_count(n) & _is_count(k) & (n <= m) & (k <= m),
+    _draw_hypergeometric,
+)
 uniform = Family("uniform", lambda: True, lambda rng, size: rng.uniform(0.0, 1.0, size))
 expon = Family("expon", lambda: True, lambda rng, size: rng.standard_exponential(size))
 norm = Normal("norm", lambda: True, lambda rng, size: rng.standard_normal(size))
@@ -315,4 +450,10 @@ beta = Family("beta", lambda a, b: (a > 0) & (b > 0), lambda rng, a, b, size: rn
 gamma = Family("gamma", lambda a: a > 0, lambda rng, a, size: rng.standard_gamma(a, size))
 chi2 = Family("chi2", lambda df: df > 0, lambda rng, df, size: rng.chisquare(df, size))
 t = Family("t", lambda df: df > 0, lambda rng, df, size: rng.standard_t(df, size))
+f = Family("f", lambda m, n: (m > 0) & (n > 0), lambda rng, m, n, size: rng.f(m, n, size))
+lognorm = Family(
+    "lognorm", lambda s: s > 0, lambda rng, s, size: np.exp(s * rng.standard_normal(size))
+)
 multivariate_normal = MultivariateNormal()
+multinomial = Multinomial()
+dirichlet = Dirichlet()

@@ -8,12 +8,18 @@ from typing import Any
 
 from . import checks, edges
 from .checks import Seed, StatsError
-from .convergence import autocorrelation, effective_sample_size, relative_error_of_sd, split_r_hat
+from .convergence import (
+    autocorrelation,
+    effective_sample_size,
+    r_hat,
+    relative_error_of_sd,
+    split_r_hat,
+)
 from .linalg import mean_and_sd
 from .sampler import Sampler
 from .summary import Result, table
 
-__all__ = ["Trace", "autocorrelation", "effective_sample_size", "metropolis"]
+__all__ = ["Trace", "autocorrelation", "effective_sample_size", "metropolis", "r_hat"]
 
 MOST_DRAWS = 10_000_000
 MOST_PROPOSALS = 400_000  # Chains that have not converged are not lengthened beyond this.

@@ -7,6 +7,7 @@ from typing import Any
 
 from . import checks, elementwise, linalg
 from .checks import Seed, StatsError
+from .continuous import norm
 from .family import frozen_or_not
 from .linalg import dot
 from .special import LOG_ROOT_2PI
@@ -109,8 +110,6 @@ class multivariate_normal:
         One index gives a norm, and a list gives a multivariate_normal.
         """
         if not checks.is_many(indices):
-            from .distributions import norm
-
             (i,) = self._indices([indices])
             return norm(self._mean[i], sqrt(self._cov[i][i]))
         kept = self._indices(indices)

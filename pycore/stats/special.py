@@ -25,6 +25,14 @@ def safe_log(x: float) -> float:
     return log(x) if x > 0 else -inf
 
 
+def safe_exp(x: float) -> float:
+    """The exponential, which is infinite where a float cannot hold it."""
+    try:
+        return exp(x)
+    except OverflowError:
+        return inf
+
+
 def logistic(z: float) -> float:
     """1 / (1 + e⁻ᶻ), without overflow."""
     return 1 / (1 + exp(-z)) if z > -700 else exp(z)
