@@ -31,6 +31,7 @@ class Config:
     accent: str = "#1f5fa8"
     first_number: int = 1
     order: list[str] = field(default_factory=list)
+    pages: list[str] = field(default_factory=list)
     data: list[str] = field(default_factory=list)
     modules: list[str] = field(default_factory=list)
     packages: list[str] = field(default_factory=list)

@@ -16,6 +16,7 @@ from likelab.course.labels import Labelled, Labels
 from likelab.course.markdown import slug
 from likelab.course.model import Book, Format, Lesson, Place
 from likelab.course.settings import setting
+from likelab.course.terms import singulars
 from likelab.errors import CourseError, suggest
 
 OWN_PAGES = ("playground", "progress", "search", "class-view", "credits")
@@ -51,7 +52,7 @@ class Destinations:
         self.names = {_stem(book.folder / f"{n}.html"): n for n in (*OWN_PAGES, *self.pages)}
         self.names |= {_stem(page.place.path): page.name for page in pages}
         self.anchors: dict[str, dict[str, Target]] = {name: {} for name in OWN_PAGES}
-        self.anchors |= {page.name: dict(_anchors(page)) for page in pages}
+        self.anchors |= {page.name: dict(anchors_in(page)) for page in pages}
         self.exercises = {
             task.exercise.path.resolve(): url_of(page.name, f"exercise-{task.exercise.id}")
             for page in pages
@@ -67,6 +68,8 @@ class Destinations:
 
     def find(self, href: str, place: Place, page: Lesson, style: str = "") -> Destination:
         """Raise a CourseError if *href* leads nowhere. *style* is the role it was written in."""
+        if style == "term":
+            return self._term(unquote(href[1:]), place, page)
         if page.format is Format.MYST:
             href = re.sub(r"^(project|path):", "", href)
             if elsewhere := self._elsewhere(href):
@@ -89,6 +92,18 @@ class Destinations:
 
     def _at(self, found: Labelled, page: Lesson) -> Destination:
         return Destination(url_from(page, found.page.name, found.anchor), found)
+
+    def _term(self, label: str, place: Place, page: Lesson) -> Destination:
+        for name in singulars(label):
+            if found := self.labels.find(name, page):
+                return self._at(found, page)
+        term = label.removeprefix("term-").replace("-", " ")
+        known = [name[5:].replace("-", " ") for name in self.labels.names if name[:5] == "term-"]
+        near = get_close_matches(term.casefold(), known, n=1)
+        remedy = (
+            f"Did you mean {near[0]}?" if near else "Define it in a glossary, or remove {term}."
+        )
+        raise place.fault(f"No glossary has the term {term}.", remedy)
 
     def _elsewhere(self, href: str) -> Destination | None:
         site, colon, rest = href.removeprefix("#").replace("%3A", ":").partition(":")
@@ -126,6 +141,8 @@ class Destinations:
             whole = linked and Target("Chapter", line(text(linked.title)), number=linked.number)
             labelled = Labelled(linked, "", whole) if linked and whole else None
             return Destination(url_from(page, name, ""), labelled)
+        parts = (other.name for other in self.pages.values() if other.split_from == name)
+        name = next((each for each in (name, *parts) if anchor in self.anchors[each]), name)
         # Jupyter's anchors keep their capitals and punctuation. Pandoc's lose a leading number.
         known = self.anchors[name]
         spellings = [anchor, slug(anchor)]
@@ -183,7 +200,7 @@ def _alike(anchor: str, known: Iterable[str]) -> list[str]:
     return [each for each in known if letters(each) == letters(anchor) != ""]
 
 
-def _anchors(page: Lesson) -> Iterable[tuple[str, Target]]:
+def anchors_in(page: Lesson) -> Iterable[tuple[str, Target]]:
     unnamed = Target()
     for token in page.walk():
         if "id" in token.attrs:

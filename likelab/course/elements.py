@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote
 
 from markdown_it.token import Token
 
-from likelab.course.model import Place
+from likelab.course.model import Lesson, Place
 
 Tokens = list[Token]
 
@@ -66,6 +67,20 @@ def link(href: str, words: str = "", style: str = "") -> Tokens:
     """Return a link. One with no words takes those of its target, in a *style*: name or number."""
     opening = Token("link_open", "a", 1, attrs={"href": href}, meta={"style": style})
     return [opening, *([text(words)] if words else []), Token("link_close", "a", -1)]
+
+
+def page_link(page: Lesson, anchor: str = "") -> Tokens:
+    """Return a link to a page of the course, under its title."""
+    tokens = link("#" + quote(anchor), page.title)
+    tokens[0].meta["page"] = page.name
+    return tokens
+
+
+def placed(tokens: Tokens, place: Place) -> Tokens:
+    """Give *place* to each of the tokens and their children that has none, and return them."""
+    for token in (each for block in tokens for each in (block, *(block.children or ()))):
+        token.meta.setdefault("place", place)
+    return tokens
 
 
 def anchor(label: str | None, target: Target | None = None) -> Tokens:

@@ -13,6 +13,7 @@ from likelab.cache import digest
 from likelab.course.chapter import Source, chapter_from, is_chapter
 from likelab.course.fallbacks import unreadable
 from likelab.course.fences import example_of
+from likelab.course.glossary import take_terms
 from likelab.course.headings import titled_lesson
 from likelab.course.markdown import parse
 from likelab.course.model import HIDDEN, Book, Example, Format, Lesson, Outcome, Place, Text
@@ -25,7 +26,7 @@ from likelab.course.text import read_text
 from likelab.errors import CourseError, suggest
 from likelab.memo import Memo
 
-SETTINGS = ("title", "summary", "id", "outcomes")
+SETTINGS = ("title", "summary", "id", "outcomes", "minutes", "requires", "split_from")
 
 
 def load_lesson(path: Path, name: str, book: Book, course: Path, memo: Memo) -> Lesson:
@@ -62,6 +63,7 @@ def lesson_from(markdown: str, path: Path, name: str = "", folder: str = "") -> 
     if re.match(r"---\s*\n\w+:", text) and not (tokens and tokens[0].type == "front_matter"):
         raise place.fault("The front matter is not closed.", "End it with a line of ---.")
     front = _front_matter(tokens.pop(0)) if tokens and tokens[0].type == "front_matter" else {}
+    terms = take_terms(tokens)
     _add_examples(tokens, folder, is_shared=front.get("state") == "shared")
     name = name or path.stem
     lesson = titled_lesson(tokens, path, name, digest(name, folder, markdown))
@@ -71,6 +73,10 @@ def lesson_from(markdown: str, path: Path, name: str = "", folder: str = "") -> 
         title=str(front.get("title", lesson.title)),
         summary=str(front.get("summary", "")),
         outcomes=[_outcome(entry, Place(path)) for entry in items(front, "outcomes")],
+        minutes=int(front.get("minutes", 0)),
+        requires=items(front, "requires"),
+        terms=terms,
+        split_from=front.get("split_from", ""),
     )
     refuse_slips(lesson.walk())
     anchors = {str(token.attrs["id"]) for token in tokens if "id" in token.attrs}
@@ -123,8 +129,13 @@ def _front_matter(token: Token) -> dict[str, Any]:
         )
         if key not in SETTINGS and get_close_matches(key, SETTINGS, cutoff=0.8):
             raise place.fault(f"Unknown setting {key}.", suggest(key, SETTINGS))
-        if key in ("title", "summary", "id") and not isinstance(value, str):
+        if key in ("title", "summary", "id", "split_from") and not isinstance(value, str):
             raise place.fault(f"{key} is {value!r}, not text.", "Put quotation marks round it.")
+        if key == "minutes" and not re.fullmatch(r"[1-9][0-9]{0,3}", str(value)):
+            raise place.fault(f"minutes is {value!r}.", "Give a whole number, as in minutes: 45.")
+        if key == "requires" and not all(isinstance(name, str) for name in items(settings, key)):
+            remedy = "List lessons by their files' names, as in requires: [intro, counts]."
+            raise place.fault(f"requires is {value!r}.", remedy)
         if key == "state" and value != "shared" and get_close_matches(str(value), ["shared"]):
             raise place.fault(f"Unknown state {value}.", "Did you mean shared?")
         if key == "draft" and str(value).lower() in ("true", "yes"):

@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from likelab.course.config import PATTERNS, Config, load_config
+from likelab.course.config import PATTERNS, Config, fault_in, load_config
 from likelab.course.credits import data_credits
 from likelab.course.destinations import OWN_PAGES
 from likelab.course.files import working_files
+from likelab.course.glossary import GLOSSARY, glossary_of
 from likelab.course.lesson import lesson_from, load_lesson
 from likelab.course.links import Linker
 from likelab.course.model import Book, Course, Format, Lesson, Visibility
 from likelab.course.outline import find_book, left_out, numbers, page_names, pruned
 from likelab.course.remote import Remote
+from likelab.course.routes import check_prerequisites, with_routes
 from likelab.course.settings import is_on
+from likelab.course.splits import with_origins
 from likelab.errors import BuildError, CourseError, listing, suggest
 from likelab.memo import UNSAVED, Memo
 from likelab.report import progress
@@ -27,12 +30,15 @@ def load_course(folder: Path, memo: Memo = UNSAVED, *, keep_going: bool = False)
     if not folder.is_dir():
         raise BuildError(f"There is no folder {folder}.\n  Start one with: likelab new {folder}")
     config = load_config(folder)
-    book, lessons = _lessons(find_book(folder, config), folder, config, memo)
-    home = next((lesson for lesson in lessons if lesson.name == "index"), None)
-    lessons = [lesson for lesson in lessons if lesson is not home]
+    book, written = _lessons(find_book(folder, config), folder, config, memo)
+    names = {page.name for page in written} - {"index", *config.pages}
+    written = _connected(written, names, folder)
+    home = next((page for page in written if page.name == "index"), None)
+    lessons = [page for page in written if page.name in names]
+    extras = [page for page in written if page is not home and page.name not in names]
     title = config.title or book.title or (home.title if home else folder.resolve().name)
     home = home or replace(lesson_from("", folder / "index.md"), title=title)
-    extras = _reference(folder, memo) if config.reference else []
+    extras += _reference(folder, memo) if config.reference else []
     pages = [home, *lessons, *extras]
     _check_names(pages)
     files = working_files(folder, config, pages)
@@ -62,21 +68,38 @@ def load_course(folder: Path, memo: Memo = UNSAVED, *, keep_going: bool = False)
 
 
 def _lessons(book: Book, folder: Path, config: Config, memo: Memo) -> tuple[Book, list[Lesson]]:
-    """Return a book less its drafts, and its lessons with their numbers."""
+    """Return a book less its drafts, and its pages. Those that are lessons have their numbers."""
     names = list(page_names(book, OWN_PAGES).items())
+    others = {name: path for path, name in names if name != "index"}
+    for name in (name for name in config.pages if name not in others):
+        raise fault_in(folder, name, f"There is no page {name}.", suggest(name, others))
     lessons = {
         path: load_lesson(path, name, book, folder, memo)
         for path, name in progress("Reading lessons", names)
     }
     is_quarto = book.format is Format.QUARTO
     drafts = {path for path, x in lessons.items() if is_quarto and is_on(x.settings.get("draft"))}
-    book = replace(book, contents=list(pruned(book.contents, set(drafts))))
+    apart = {others[name] for name in config.pages}
+    book = replace(book, contents=list(pruned(book.contents, drafts | apart)))
     numbered = numbers(book, lessons, config.first_number)
     return book, [
         replace(lesson, number=numbered.get(path, ""))
         for path, lesson in lessons.items()
         if path not in drafts
     ]
+
+
+def _connected(pages: list[Lesson], lesson_names: set[str], folder: Path) -> list[Lesson]:
+    """Return the pages with all that they take from one another, and with any glossary."""
+    pages = with_origins(pages)
+    lessons = [page for page in pages if page.name in lesson_names]
+    for page in pages:
+        check_prerequisites(page, lessons)
+    pages = [with_routes(page, lessons) for page in pages]
+    if not (glossary := glossary_of(pages, folder)):
+        return pages
+    at = next((at for at, page in enumerate(pages) if page.name == GLOSSARY), len(pages))
+    return [*pages[:at], glossary, *pages[at + 1 :]]
 
 
 def _language(config: Config, book: Book) -> str:

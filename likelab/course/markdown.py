@@ -16,6 +16,7 @@ from likelab.course.model import Place
 from likelab.course.questions.form import question_tokens
 from likelab.course.questions.source import is_question
 from likelab.course.slips import slips_plugin
+from likelab.course.terms import terms_plugin
 from likelab.course.tex import as_words
 
 COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
@@ -48,6 +49,7 @@ PARSER = (
     .use(footnote_plugin, inline=False, move_to_end=False)
     .use(maths_plugin)
     .use(slips_plugin)
+    .use(terms_plugin)
 )
 PARSER.core.ruler.after("block", "callouts", mark_callouts)
 PARSER.core.ruler.push("comments", _drop_comments)

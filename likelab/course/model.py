@@ -154,9 +154,19 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Term:
+    names: list[str]
+    """The first is the one that it is listed under."""
+    definition: Text
+    place: Place
+    anchor: str = ""
+    """Where its lesson has it in bold, if anywhere."""
+
+
+@dataclass(frozen=True)
 class Lesson:
     id: str
-    """What readers' work is saved under."""
+    """What tells it apart in readers' saved work."""
     name: str
     """The page's name, less ".html": its path in the site, such as ch/two."""
     place: Place
@@ -166,6 +176,14 @@ class Lesson:
     """A name for the text that it was read from, less its exercises."""
     summary: str = ""
     outcomes: list[Outcome] = field(default_factory=list)
+    minutes: int = 0
+    requires: list[str] = field(default_factory=list)
+    """The names of the lessons that a reader needs first."""
+    terms: list[Term] = field(default_factory=list)
+    split_from: str = ""
+    """The name of the lesson that it was once a part of."""
+    origin_id: str = ""
+    """The id of that lesson."""
     is_source: bool = False
     """It is a listing of the library's source, which search leaves out."""
     number: str = ""
@@ -176,6 +194,11 @@ class Lesson:
     faults: list[CourseError] = field(default_factory=list)
     warnings: list[CourseError] = field(default_factory=list)
     """The faults that fail `check`, but not `build`."""
+
+    @property
+    def saved_as(self) -> str:
+        """What edits to its examples and answers to its questions are saved under."""
+        return self.origin_id or self.id
 
     @property
     def root(self) -> str:
@@ -255,7 +278,7 @@ class Course:
     home: Lesson
     lessons: list[Lesson]
     extras: list[Lesson]
-    """Pages that are made from other sources, such as the library's reference."""
+    """Pages that are not lessons, such as the glossary and the library's reference."""
     files: dict[str, Path]
     """Data and modules, by their path in a run's working folder."""
     credits: list[Lesson]
@@ -280,6 +303,10 @@ class Course:
     @cached_property
     def by_source(self) -> dict[Path | None, Lesson]:
         return {page.place.path: page for page in (self.home, *self.lessons)}
+
+    @cached_property
+    def has_glossary(self) -> bool:
+        return any(page.terms for page in self.pages)
 
     @property
     def pages(self) -> list[Lesson]:

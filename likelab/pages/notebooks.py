@@ -19,7 +19,7 @@ IMAGE_TYPES = {"jpg": "jpeg", "svg": "svg+xml"}
 
 def cell_id(lesson: Lesson, example: str) -> str:
     """Return the id under which a page saves the reader's edits to an example."""
-    return f"{lesson.id}/{example}"
+    return f"{lesson.saved_as}/{example}"
 
 
 def task_id(task: Task) -> str:

@@ -30,7 +30,7 @@ def catalogue(pages: Iterable[Lesson]) -> list[dict[str, Any]]:
     return [
         key_of(question)
         | {
-            "id": f"{page.id}/{question.id}",
+            "id": f"{page.saved_as}/{question.id}",
             "lesson": page.title,
             "number": number,
             "url": url_of(page.name, f"question-{question.id}"),

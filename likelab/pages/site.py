@@ -13,9 +13,11 @@ from likelab.bundle import Bundle
 from likelab.course.attachments import attach
 from likelab.course.destinations import OWN_PAGES
 from likelab.course.fallbacks import unreadable
+from likelab.course.glossary import GLOSSARY
 from likelab.course.model import Course, Example, Format, Lesson
 from likelab.course.notebook import without_removed
 from likelab.course.outline import page_name
+from likelab.course.splits import continuations
 from likelab.errors import BuildError, CourseError
 from likelab.memo import Memo
 from likelab.pages import offline
@@ -114,7 +116,8 @@ class Renderer:
                     "maths": article.has_maths,
                 }
                 told["packs"] = self._first_packs(page)
-                told["markup"] = page.format is not Format.LIKELAB
+                told["markup"] = page.format is not Format.LIKELAB or page.name == GLOSSARY
+                told["continuations"] = list(continuations(page, course.lessons))
                 html = self._page("lesson", page.name, shared | told, article=article)
                 site.files |= article.files | {name: html}
                 if not page.is_source:
@@ -206,7 +209,12 @@ class Renderer:
             "values": pasted_into(lesson, self._values),
         }
         inputs = [
-            [lesson.version, lesson.title, *(task.version for task in lesson.tasks)],
+            [
+                lesson.version,
+                lesson.title,
+                lesson.saved_as,
+                *(task.version for task in lesson.tasks),
+            ],
             self.course.addresses[lesson.name],
             [self.results[example].key for example in lesson.examples],
             [self.runtime.key, self.bundle.version, options],

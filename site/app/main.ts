@@ -11,6 +11,7 @@ import { runtime } from "./python/runtime";
 import { setUpQuestions } from "./questions/question";
 import { savesData, site } from "./site";
 import { onLoadingChange, showStatus } from "./status";
+import { setUpTerms } from "./terms/marks";
 
 const root = document.documentElement;
 if (site.runs && !savesData) {
@@ -71,6 +72,7 @@ parsed().then(async () => {
   showStatus();
   onLoadingChange(showStatus);
   setUpQuestions();
+  setUpTerms();
   await (pages[find("main").dataset.page ?? ""] ?? setUpLesson)();
   root.dataset.live = "";
   for (const moved of findAll("[data-moved]")) {

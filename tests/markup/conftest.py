@@ -28,7 +28,7 @@ class Book:
         return " ".join(re.sub(r"(<[^>]*>)+", " ", self.html[name]).split())
 
     def links(self, name="a"):
-        found = re.findall(r'<a href="([^"]*)"[^>]*>(.*?)</a>', self.html[name])
+        found = re.findall(r'(?s)<a href="([^"]*)"[^>]*>(.*?)</a>', self.html[name])
         return [(href, re.sub("<[^>]*>", "", words)) for href, words in found]
 
 

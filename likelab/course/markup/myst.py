@@ -22,10 +22,11 @@ from likelab.course.markup.hiding import hidden, is_hidden, without_marked
 from likelab.course.markup.html import split_html, tidied
 from likelab.course.markup.pictures import embed, picture
 from likelab.course.markup.reader import Reader, start
-from likelab.course.markup.roles import role, term_label
+from likelab.course.markup.roles import role
 from likelab.course.markup.syntax import classes
 from likelab.course.model import Format, Place
 from likelab.course.settings import is_on, setting, table
+from likelab.course.terms import entries_in, term_label
 
 DIAGRAMS = ("mermaid", "graphviz", "digraph", "tikz", "plantuml", "uml")
 """Unknown directives whose content is not Markdown."""
@@ -420,11 +421,9 @@ def _glossary(reader: MystReader, given: Directive) -> Tokens:
         tokens = reader.body(given)
     else:  # As in reStructuredText: each term, and then its definition indented.
         inside: Tokens = []
-        for term, meaning in re.findall(r"(?m)^(\S.*)((?:\n+[ \t].*)*)", source):
+        for _, term, meaning in entries_in(source):
             inside += element("dt", "", [markdown(term, given.place)])
-            inside += (
-                element("dd", "", reader.blocks(dedent(meaning), given.place)) if meaning else []
-            )
+            inside += element("dd", "", reader.blocks(meaning, given.place)) if meaning else []
         tokens = element("dl", "", inside)
     result: Tokens = []
     for before, token in zip([None, *tokens], tokens, strict=False):

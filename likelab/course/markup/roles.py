@@ -7,6 +7,7 @@ from markdown_it.token import Token
 
 from likelab.course.elements import Tokens, element, link, pasted, text, unknown
 from likelab.course.markup.cells import evaluated
+from likelab.course.terms import term_link
 
 TAGS = {
     **dict.fromkeys(("sub", "subscript"), "sub"),
@@ -29,10 +30,6 @@ SERIES = {
 }
 
 
-def term_label(term: str) -> str:
-    return "term-" + "-".join(term.split())
-
-
 def role(token: Token) -> Tokens:
     name, content = token.meta["name"].lower().removeprefix("std:"), token.content.strip()
     name = re.sub(r"^proof:", "prf:", name.removeprefix("nb-"))
@@ -41,7 +38,7 @@ def role(token: Token) -> Tokens:
     if name in STYLES or name == "math:numref":
         return link("#" + quote(target), words, STYLES.get(name, "equation"))
     if name == "term":
-        return link("#" + quote(term_label(target)), words or target)
+        return term_link(content)
     if name in ("doc", "download", "button") or name.startswith(("bdg-link", "bdg-ref")):
         is_bare = name == "button" and not explicit
         return [text(content)] if is_bare else link(quote(target, "/:#?&=%"), words, name)

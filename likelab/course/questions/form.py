@@ -6,7 +6,7 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from likelab.course.elements import Tokens, element, line, text, unwrapped
+from likelab.course.elements import Tokens, element, line, placed, text, unwrapped
 from likelab.course.fences import language
 from likelab.course.model import Place
 from likelab.course.questions.source import Option, Passage, Question, question_in
@@ -72,10 +72,7 @@ def question_tokens(fence: Token, parse: Parse) -> Tokens:
     inside = kicker + prompt + choices + _entry(question) + feedback
     tokens = element("div", "question", inside, **attributes)
     tokens[0].meta["question"] = question
-    for token in tokens:
-        for each in (token, *(token.children or ())):
-            each.meta.setdefault("place", question.place)
-    return tokens
+    return placed(tokens, question.place)
 
 
 def _words(words: str) -> Token:

@@ -8,7 +8,18 @@ import { download, find, findAll } from "../dom";
 import { notify } from "../notices";
 import { pickFor } from "../saved/path";
 
+/** Go on from an anchor whose heading or example is now in a lesson that was split from this one. */
+function followMoved(): void {
+  const anchor = findAll(".continued > span").find(
+    ({ id }) => `#${encodeURI(id)}` === location.hash,
+  );
+  const link = anchor?.parentElement?.querySelector("a");
+  if (link) location.replace(link.href + location.hash);
+}
+
 export function setUpLesson(): void {
+  followMoved();
+  addEventListener("hashchange", followMoved);
   const cells = new Map<string, Cell>();
   for (const section of findAll("[data-cell]")) {
     const uses = (section.dataset.uses?.split(" ") ?? []).flatMap((id) => cells.get(id) ?? []);

@@ -36,7 +36,8 @@ class Question {
   private readonly offer = button("Show the answer", () => this.showAnswer());
 
   constructor(private readonly box: HTMLElement) {
-    this.id = `${find("main").dataset.lesson}/${box.dataset.question}`;
+    const { lesson, savedAs = lesson } = find("main").dataset;
+    this.id = `${savedAs}/${box.dataset.question}`;
     this.key = JSON.parse(box.dataset.key ?? "");
     this.inputs = findAll(":is(.choice, .entry) > input", box);
     find(".feedback", box).prepend(this.headline);

@@ -1,0 +1,85 @@
+"""Check what each lesson requires, and write out each route: some lessons in a chosen order."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from markdown_it.token import Token
+
+from likelab.cache import digest
+from likelab.course.elements import Tokens, line, page_link, paragraph, placed, table, text
+from likelab.course.fences import language
+from likelab.course.model import Format, Lesson, Place, Text
+from likelab.errors import CourseError, suggest
+
+
+def check_prerequisites(page: Lesson, lessons: Sequence[Lesson]) -> None:
+    """Report each name under a page's `requires` that is not that of an earlier lesson."""
+    names = [lesson.name for lesson in lessons]
+    earlier = names[: names.index(page.name)] if page.name in names else names
+    for name in page.requires:
+        if name not in names:
+            problem = f"This lesson requires {name}, and there is no such lesson."
+            page.faults.append(page.place.fault(problem, suggest(name, names)))
+        elif name not in earlier:
+            problem = f"This lesson requires {name}, which does not come before it."
+            remedy = "Change the order in course.toml, or take it out of requires."
+            page.faults.append(page.place.fault(problem, remedy))
+
+
+def with_routes(page: Lesson, lessons: Sequence[Lesson]) -> Lesson:
+    """Return a page with a table in place of each route fence."""
+    if page.format is not Format.LIKELAB or not any(map(_is_route, page.text.tokens)):
+        return page
+    by_name = {lesson.name: lesson for lesson in lessons}
+    tokens: Tokens = []
+    for token in page.text.tokens:
+        try:
+            tokens += _written(token, by_name) if _is_route(token) else [token]
+        except CourseError as fault:
+            page.faults.append(fault)
+    version = digest(page.version, [[lesson.version, lesson.number] for lesson in lessons])
+    return replace(page, text=Text(tokens), version=version)
+
+
+def _is_route(token: Token) -> bool:
+    return token.type == "fence" and language(token) == "route"
+
+
+def _written(fence: Token, lessons: Mapping[str, Lesson]) -> Tokens:
+    """Return a route's table, and a sentence on what it requires and does not hold."""
+    route = list(_stops(fence, lessons)) or list(lessons.values())
+    needed = {name for lesson in route for name in lesson.requires} - {x.name for x in route}
+    links = [t for x in lessons.values() if x.name in needed for t in (text(", "), *page_link(x))]
+    assumed = paragraph(line(text("This route assumes: "), *links[1:], text("."))) if links else []
+    return placed(_table(route, lessons) + assumed, fence.meta["place"])
+
+
+def _stops(fence: Token, lessons: Mapping[str, Lesson]) -> Iterator[Lesson]:
+    places: dict[str, Place] = {}
+    for number, written in enumerate(fence.content.splitlines(), 1):
+        name, place = written.strip(), fence.meta["place"].down(number)
+        if not name:
+            continue
+        if name not in lessons:
+            raise place.fault(f"There is no lesson {name}.", suggest(name, lessons))
+        if name in places:
+            raise place.fault(f"{name} is already on this route.", "Give it once.")
+        for other in (other for other in places if name in lessons[other].requires):
+            raise places[other].fault(f"{other} requires {name}.", f"Put {name} above it.")
+        places[name] = place
+        yield lessons[name]
+
+
+def _table(route: Sequence[Lesson], lessons: Mapping[str, Lesson]) -> Tokens:
+    def cells(*values: object) -> list[Tokens]:
+        return [[line(text(str(value)))] for value in values]
+
+    rows = [cells("Lesson", "Needs", "Minutes", "Exercises")]
+    for lesson in route:
+        title = line(text(f"{lesson.number}.\xa0"), *page_link(lesson))
+        needs = ", ".join(x.number for x in lessons.values() if x.name in lesson.requires)
+        rows.append([[title], *cells(needs, lesson.minutes or "", len(lesson.tasks))])
+    minutes = [lesson.minutes for lesson in route]
+    exercises = sum(len(lesson.tasks) for lesson in route)
+    rows.append(cells("Total", "", sum(minutes) if all(minutes) else "", exercises))
+    return table(rows, 1)
