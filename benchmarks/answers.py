@@ -7,6 +7,7 @@ The answers are written for Python 3.14, with NumPy and SciPy.
 """
 
 import argparse
+import os
 import re
 import warnings
 from collections import Counter
@@ -40,6 +41,7 @@ def main() -> None:
     options = parser.parse_args()
     warnings.simplefilter("ignore")
     parts, counts = HEADER.split(options.file.read_text(encoding="utf-8"))[1:], Counter[str]()
+    os.chdir(COURSE)  # Exercises name their tables from there.
     for at in range(0, len(parts), 4):
         name, label, note, code = parts[at : at + 4]
         verdict = verdict_on(code, grader_of(name, options.seed))

@@ -8,6 +8,7 @@ wrong mutants of each solution that pass on any of the seeds.
 """
 
 import argparse
+import os
 import sys
 import time
 from collections import Counter
@@ -86,6 +87,7 @@ def main() -> int:
         exercises = [load(paths[name]) for name in options.ids or paths]
     except BuildError as error:
         sys.exit(str(error))
+    os.chdir(options.course)  # Exercises name their tables from there.
 
     if options.mutants:
         return int(count_survivors(exercises, options.seeds) > 0)

@@ -42,7 +42,8 @@ def faults(exercise, seed):
 @pytest.mark.parametrize(
     "path", sorted((ROOT / "site/course/exercises").glob("*.md")), ids=lambda path: path.stem
 )
-def test_every_exercise_of_the_course_grades_its_own_answers(path):
+def test_every_exercise_of_the_course_grades_its_own_answers(path, monkeypatch):
+    monkeypatch.chdir(path.parents[1])
     exercise = load(path)
     assert [fault for seed in (1, 2) for fault in faults(exercise, seed)] == []
 
