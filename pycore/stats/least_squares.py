@@ -11,13 +11,21 @@ from dataclasses import dataclass
 from decimal import Context, Decimal, localcontext
 
 from .checks import StatsError
-from .linalg import Vector, dot
+from .linalg import Vector, dot, weighted_products
 
 Column = tuple[list[int], int]  # Whole numbers, and what they are all to be divided by.
 Square = list[list[Decimal]]
 
 # A column that differs from a combination of others by less than this share differs by rounding.
-ROUNDING = Decimal("1e-15")
+# Spreadsheets save 15 digits, and a log or a difference can lose one or two more.
+ROUNDING = Decimal("1e-13")
+
+
+class Collinear(StatsError):
+    """A column is a combination of `others`, which is empty if the column is all 0."""
+
+    column: str
+    others: list[str]
 
 
 @dataclass(frozen=True)
@@ -38,20 +46,27 @@ def exact(values: Vector) -> Column:
 
 
 def solve(
-    columns: Sequence[Column], y: Column, penalties: Vector, names: Sequence[str], rounded: bool
+    columns: Sequence[Column],
+    y: Column,
+    penalties: Vector,
+    names: Sequence[str],
+    rounded: bool,
+    weights: Column | None = None,
 ) -> Solution:
-    """The b that minimises |y - Xb|² + Σ penalty·b².
+    """The b that minimises Σ weight·(y - Xb)² + Σ penalty·b².
 
     `rounded` says that the columns are measured, and so may be copies that differ only by
     rounding. Otherwise the caller vouches that there is a single answer.
     """
     every = [*columns, y]
-    sums = [[dot(u, v) for v, _ in every[: i + 1]] for i, (u, _) in enumerate(every)]
+    whole, unit = weights or (None, 1)
+    products = weighted_products([values for values, _ in every], whole)
+    sums = [row[: i + 1] for i, row in enumerate(products)]
     digits = 100
     while True:
         with localcontext(Context(prec=digits, Emax=10**8, Emin=-(10**8))) as context:
             a = [
-                [Decimal(total) / (every[i][1] * every[j][1]) for j, total in enumerate(row)]
+                [Decimal(total) / (unit * every[i][1] * every[j][1]) for j, total in enumerate(row)]
                 for i, row in enumerate(sums)
             ]
             if solution := attempt(a, penalties, names if rounded else (), context):
@@ -118,11 +133,13 @@ def check_new(
     noise = ROUNDING**2 * (sizes[j] + sum(parts))
     if left > noise:
         return
-    others = [name for name, part in zip(names, parts, strict=False) if part > 10**6 * noise]
-    if not others:
-        raise StatsError(f"{names[j]} is 0 in every row, so its effect is unknown. Leave it out.")
+    others = [name for name, part in zip(names, parts, strict=False) if part > 10**4 * noise]
     fault = "the same in every row" if others == ["intercept"] else "a combination of the others"
-    raise StatsError(
+    error = Collinear(
         f"The columns {', '.join(others)} and {names[j]} are collinear: {names[j]} is {fault}, "
         f"so their effects cannot be told apart. Leave out {names[j]}, or set ridge above 0."
+        if others
+        else f"{names[j]} is 0 in every row, so its effect is unknown. Leave it out."
     )
+    error.column, error.others = names[j], others
+    raise error

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from itertools import combinations, repeat
+from itertools import combinations, compress, repeat
 from math import atan2, cos, fsum, hypot, sin, sqrt
-from operator import mul
+from operator import itemgetter, mul
 from typing import Any
 
 from . import checks
@@ -42,13 +42,20 @@ def times(matrix: Matrix, vector: Vector) -> list[float]:
     return list(map(dot, matrix, repeat(vector)))
 
 
-def weighted_products(columns: Matrix, weights: Vector) -> list[list[float]]:
-    """Σ weight·u·v for each pair of columns u and v: the matrix XᵀWX."""
+def weighted_products(columns: Matrix, weights: Vector | None) -> list[list[Any]]:
+    """Σ weight·u·v for each pair of columns u and v: the matrix XᵀWX. Whole numbers stay exact."""
     products = [[0.0] * len(columns) for _ in columns]
-    for i, u in enumerate(columns):
-        weighted = list(map(mul, weights, u))
-        for j, v in enumerate(columns[: i + 1]):
-            products[i][j] = products[j][i] = dot(weighted, v)
+    # A category's columns are mostly 0, so each pair is summed over the rows of the sparser one.
+    zeros = [column.count(0) for column in columns]
+    order = sorted(range(len(columns)), key=zeros.__getitem__, reverse=True)
+    for done, i in enumerate(order):
+        u = columns[i]
+        pick: Callable[[Vector], Any] = iter
+        if 0.8 * len(u) < zeros[i] < len(u) - 1:
+            pick = itemgetter(*compress(range(len(u)), u))
+        weighted = list(pick(u) if weights is None else map(mul, pick(weights), pick(u)))
+        for j in order[done:]:
+            products[i][j] = products[j][i] = dot(weighted, pick(columns[j]))
     return products
 
 
