@@ -31,6 +31,7 @@ EXAMPLES = {
     ),
     "scatter": 'scatter([1, 2, 3, 4], [2, 1, 4, 3], s=60, xlabel="x", ylabel="y")',
     "hist": 'hist([1, 2, 2, 3, 3, 3, 4], bins=[0.5, 1.5, 2.5, 3.5, 4.5], ylabel="count")',
+    "boxplot": 'boxplot([[3, 4, 4, 5, 6, 12], [5, 7, 8, 8, 9]], tick_labels=["a", "b"])',
     "bar": 'bar(["sun", "cloud", "rain"], [6, 4, 3], ylabel="days")',
 }
 """These come first, in this order."""

@@ -56,6 +56,10 @@ class Quiet(tuple[Any, ...]):
     """A result that is there to be unpacked, and is not shown as a cell's last expression."""
 
 
+class Parts(dict[str, Any]):
+    """The marks of one call, by name. It is not shown as a cell's last expression."""
+
+
 class Mark(Artist):
     """One thing drawn: its entry in the figure's spec, and the room that it needs on the axes.
 
@@ -108,7 +112,7 @@ def unwrapped(artist: Any) -> Any:
 
 def is_artist(value: object) -> bool:
     """Whether value came from a plotting call, and so is not worth printing."""
-    if isinstance(value, Artist | Quiet):
+    if isinstance(value, Artist | Quiet | Parts):
         return True
     if not isinstance(value, list | tuple) or not value:
         return False

@@ -1,4 +1,4 @@
-"""One axis of a panel: its label, scale, categories and limits."""
+"""One axis of a panel: its label, scale, categories or dates, and limits."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from itertools import compress
 from math import ceil, floor, inf, isfinite, log10, nan
 from typing import Any
 
+from pycore.plotting import dates
 from pycore.plotting.artists import Artist, Mark, Spec, Text, missing
 from pycore.plotting.columns import (
     Column,
@@ -23,6 +24,7 @@ from pycore.plotting.labels import to_label
 from pycore.plotting.styles import Options, one_of
 
 MARGIN = 0.05
+DATE_PADDING = 730  # matplotlib shows this many days on each side of a single date.
 MAX_TICKS = 1_000
 _HUGE = 8e307  # The distance between two limits must itself be a float.
 
@@ -34,6 +36,7 @@ class Scale:
         self.index = index
         self.marks: list[Mark] = []
         self.categories: dict[str, int] = {}
+        self.dated = False
         self.log = False
         self.inverted = False
         self.fixed: list[float | None] = [None, None]
@@ -125,6 +128,8 @@ class Scale:
         size = max(abs(low), abs(high))
         if high - low > size * 1e-14 and (self.log or size > 1e-300):
             return low, high
+        if self.dated:
+            return low - DATE_PADDING, high + DATE_PADDING
         if self.log:
             below, above = ceil(log10(low)) - 1, floor(log10(high)) + 1
             return 10.0 ** max(below, -323), 10.0 ** min(above, 308)
@@ -145,7 +150,16 @@ class Axis(Artist):
     def place(self, values: Any, name: str) -> Column:
         """Positions along this axis. Strings take 0, 1, 2, ... in the order first met."""
         values = listed(values, name)
-        if not len(values) or not isinstance(values[0], str):
+        are_strings = len(values) and isinstance(values[0], str)
+        if dates.are_dates(values) or (are_strings and self.scale.dated):
+            if self.scale.categories:
+                raise TypeError(
+                    f"{name} holds dates, but this axis already shows strings as categories: "
+                    "convert those with datetime.date.fromisoformat()"
+                )
+            self.scale.dated = True
+            return dates.to_days(values, name)
+        if not are_strings:
             return column(values, name)
         known = self.scale.categories
         for i, value in enumerate(values):
@@ -158,7 +172,9 @@ class Axis(Artist):
         return {name: self.place(values, name) for name, values in named.items()}
 
     def place_one(self, value: Any, name: str) -> float:
-        return self.place(value, name)[0] if isinstance(value, str) else number(value, name)
+        if isinstance(value, str) or dates.is_date(value):
+            value = self.place(value, name)[0]
+        return number(value, name)
 
     def set_label_text(self, label: object, **options: Any) -> Text:
         Options(f"{self.name}label", options).finish("fontsize", "fontweight", "labelpad")
@@ -226,11 +242,13 @@ class Axis(Artist):
         return ticks, [names.get(tick, "") for tick in ticks]
 
     def spec(self) -> Spec:
-        ticks, names = self._ticks()
+        (ticks, names), limits = self._ticks(), self.scale.limits()
+        is_calendar = self.scale.dated and max(limits) > dates.FIRST and min(limits) < dates.LAST
         return {
+            **({"dates": True} if is_calendar else {}),
             "label": self.label,
             "log": self.scale.log,
-            "limits": list(self.scale.limits()),
+            "limits": list(limits),
             "whole": self.scale.is_whole(),
             "ticks": ticks,
             "names": names,

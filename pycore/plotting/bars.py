@@ -15,6 +15,7 @@ from pycore.plotting.columns import (
     is_scalar,
     listed,
 )
+from pycore.plotting.dates import to_lengths
 from pycore.plotting.panel import Panel
 from pycore.plotting.series import error_bars
 from pycore.plotting.shapes import bar_style, between
@@ -102,6 +103,9 @@ def _chart(
 ) -> Mark:
     if not is_scalar(options.take("label")):
         raise TypeError("label= names the whole row of bars: name each bar with tick_label=")
+    if (ax.yaxis if horizontal else ax.xaxis).scale.dated:
+        thickness = "height" if horizontal else "width"
+        sizes[thickness] = to_lengths(listed(sizes[thickness], thickness))
     columns = {name: column(values, name) for name, values in sizes.items()}
     places, lengths, widths, feet = broadcast(**where, **columns)
     shift = 0.5 if options.choice("align", "center", "edge") == "center" else 0

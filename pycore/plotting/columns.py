@@ -28,6 +28,8 @@ def is_scalar(value: object) -> bool:
 def listed(values: Any, name: str) -> Any:
     """values as a list or an array, which can be measured and read twice."""
     if is_scalar(values):
+        if hasattr(values, "dtype") and values.dtype.kind in "Mm":
+            return values.reshape(1)  # item() would turn some of NumPy's dates into integers.
         return [values.item() if hasattr(values, "item") else values]
     if isinstance(values, Mapping):
         raise TypeError(f"{name} is a dictionary: plot its .keys() and its .values()")
@@ -45,6 +47,14 @@ def is_table(values: Any) -> bool:
     return len(values) > 0 and not is_scalar(values[0])
 
 
+def samples_of(values: Any, name: str) -> list[Any]:
+    """One sample or several: the lists in a list, or the columns of an array."""
+    values = listed(values, name)
+    if not is_table(values):
+        return [values]
+    return list(values.T if getattr(values, "ndim", 1) == 2 else values)
+
+
 def column(values: Any, name: str) -> Column:
     """A copy of values as floats, with NaN for None."""
     values = listed(values, name)
@@ -57,7 +67,7 @@ def column(values: Any, name: str) -> Column:
             floats = values.astype("d")
             return array("d", (floats.filled(nan) if hasattr(floats, "mask") else floats).tobytes())
         if values.dtype.kind in "Mm":
-            raise TypeError(f"{name} holds dates or times: turn them into numbers, such as years")
+            raise TypeError(f"{name} must hold numbers here, not dates or durations")
         values = values.tolist()
     try:
         return array("d", values)

@@ -50,6 +50,8 @@ def _panel(ax: Any, panel: Spec) -> None:
                 f"{name}label": to_mathtext(axis["label"]),
             }
         )
+        if axis.get("dates"):
+            getattr(ax, f"{name}axis").axis_date()
         if axis["ticks"] is not None:
             names = axis["names"] and list(map(to_mathtext, axis["names"]))
             getattr(ax, f"set_{name}ticks")(axis["ticks"], names)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from math import lcm
 from typing import Any
 
-from pycore.plotting import bars, fields, guides, histogram, notes, series
+from pycore.plotting import bars, boxes, fields, guides, histogram, notes, series
 from pycore.plotting.artists import Artist, Mark, Spec, Text
 from pycore.plotting.cells import Cell, read_cell
 from pycore.plotting.columns import column, number, same_length
@@ -34,6 +34,7 @@ class Axes(Panel):
     bar = bars.bar
     barh = bars.barh
     hist = histogram.hist
+    boxplot = boxes.boxplot
     axhline = guides.axhline
     axvline = guides.axvline
     hlines = guides.hlines
@@ -111,6 +112,11 @@ class Figure(Artist):
         if len(size) != 2 or not all(0.1 <= side <= 1000 for side in size):
             raise ValueError(f"figsize must be (width, height) in inches, not {tuple(size)}")
         self._size = list(size)
+
+    def autofmt_xdate(self, bottom: float = 0.2, rotation: float = 30, ha: str = "right") -> None:
+        """Turn the labels of every x axis. The page makes room for them."""
+        for ax in self.axes:
+            ax.xaxis.set_ticks(rotation=rotation)
 
     def make_room(self, numbers: int) -> None:
         """Count one more mark against the limits of a figure."""

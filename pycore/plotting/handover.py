@@ -10,15 +10,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from functools import cache, partial, wraps
-from math import nan
+from math import inf, nan
 from numbers import Number
 from types import MethodType
 from typing import Any, NamedTuple
 
 from pycore.plotting import pyplot
-from pycore.plotting.artists import Artist
-from pycore.plotting.columns import is_scalar, listed
+from pycore.plotting.artists import Artist, Parts
+from pycore.plotting.columns import is_scalar, listed, samples_of
 from pycore.plotting.current import Desk, desk
+from pycore.plotting.dates import are_dates
 from pycore.plotting.figure import Axes
 
 _DRAWING_CALLS = {name for name in vars(Axes) if not name.startswith("_")}
@@ -102,6 +103,8 @@ class Handover:
     def _wrapped(self, value: Any) -> Any:
         if isinstance(value, list | tuple):
             return type(value)(map(self._wrapped, value))
+        if isinstance(value, Parts):
+            return Parts({name: self._wrapped(marks) for name, marks in value.items()})
         if not isinstance(value, Artist):
             return value
         kind = IndexedProxy if hasattr(type(value), "__getitem__") else Proxy
@@ -116,7 +119,13 @@ class Handover:
         style = {}
         if call.name == "stem":
             style = {key: options.pop(key) for key in options.keys() - _STEM_OPTIONS}
+        alpha = None
+        if call.name == "boxplot" and call.args:
+            call = call._replace(args=(_without_gaps(call.args[0]), *call.args[1:]))
+            alpha = options.pop("alpha", None)
         result = _make(call._replace(options=options), self.plt, _for_matplotlib)
+        if alpha is not None:
+            self.plt.setp(list(result.values()), alpha=alpha)
         if style:
             result.markerline.set(**style)
             result.stemlines.set_color(result.markerline.get_color())
@@ -219,6 +228,8 @@ def _targets(value: Any) -> Any:
 def _for_matplotlib(value: Any) -> Any:
     """An argument with floats for the Fractions, Decimals and gaps that matplotlib may refuse."""
     value = _targets(value)
+    if type(value) is list and are_dates(value):
+        return value
     if type(value) is list:
         return [nan if item is None else _for_matplotlib(item) for item in value]
     if isinstance(value, Number) and hasattr(value, "as_integer_ratio"):
@@ -226,10 +237,21 @@ def _for_matplotlib(value: Any) -> Any:
     return value
 
 
+def _without_gaps(samples: Any) -> list[list[Any]]:
+    """The samples of a box plot without their gaps, for which matplotlib would draw no box."""
+    return [
+        [v for v in listed(sample, "x") if v is not None and v == v and v not in (-inf, inf)]
+        for sample in samples_of(samples, "x")
+    ]
+
+
 def _turn(ours: Any, theirs: Any) -> None:
     """Point the proxies in one of pycore's results at the parts of matplotlib's."""
     if isinstance(ours, Proxy):
         vars(ours)["_target"] = theirs
+    elif isinstance(ours, Parts):
+        for name, marks in ours.items():
+            _turn(marks, theirs[name])
     elif isinstance(ours, list | tuple) and isinstance(theirs, Iterable):
         for pair in zip(ours, theirs, strict=False):
             _turn(*pair)

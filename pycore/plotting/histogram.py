@@ -15,10 +15,10 @@ from pycore.plotting.columns import (
     Column,
     column,
     is_scalar,
-    is_table,
     listed,
     ordered,
     same_length,
+    samples_of,
     to_ndarray,
 )
 from pycore.plotting.panel import Panel
@@ -52,13 +52,16 @@ def hist(
     given = Options("hist", options)
     horizontal = given.choice("orientation", "vertical", "horizontal") == "horizontal"
     base = prepare_axes(ax, given, horizontal)
-    given_samples = [listed(sample, "x") for sample in _samples(x, "x")]
+    given_samples = [listed(sample, "x") for sample in samples_of(x, "x")]
     samples = [base.place(sample, "x") for sample in given_samples]
     pooled = ordered(sum(samples, array("d")))
     by_rule = isinstance(bins, str)
     if by_rule and given.take("weights") is not None:
         raise TypeError(f"bins={bins!r} cannot allow for weights: give the number of bins")
     integers = by_rule and all(map(_are_integers, given_samples))
+    if base.scale.dated:
+        bins = bins if is_scalar(bins) else base.place(bins, "bins")
+        range = range if range is None else base.place(range, "range")
     edges = bin_edges(pooled, 10 if bins is None else bins, range, integers)
     stacked = bool(given.take("stacked"))
     heights = _heights(samples, edges, density, stacked, given)
@@ -108,20 +111,14 @@ def _draw(
     return marks
 
 
-def _samples(values: Any, name: str) -> list[Any]:
-    """One sample or several: the lists in a list, or the columns of an array."""
-    values = listed(values, name)
-    if not is_table(values):
-        return [values]
-    return list(values.T if getattr(values, "ndim", 1) == 2 else values)
-
-
 def _heights(
     samples: list[Column], edges: Column, density: bool, stacked: bool, options: Options
 ) -> list[Column]:
     weights: list[Any] = [None] * len(samples)
     if options.take("weights") is not None:
-        weights = [column(each, "weights") for each in _samples(options.take("weights"), "weights")]
+        weights = [
+            column(each, "weights") for each in samples_of(options.take("weights"), "weights")
+        ]
         same_length({"the list of samples": samples, "the list of weights": weights})
         for sample, each in zip(samples, weights, strict=True):
             same_length({"x": sample, "weights": each})

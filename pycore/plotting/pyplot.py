@@ -20,6 +20,7 @@ __all__ = [
     "axvspan",
     "bar",
     "barh",
+    "boxplot",
     "clabel",
     "clf",
     "close",
@@ -193,6 +194,7 @@ fill_between = _on_current(Axes.fill_between)
 bar = _on_current(Axes.bar)
 barh = _on_current(Axes.barh)
 hist = _on_current(Axes.hist)
+boxplot = _on_current(Axes.boxplot)
 axhline = _on_current(Axes.axhline)
 axvline = _on_current(Axes.axvline)
 hlines = _on_current(Axes.hlines)

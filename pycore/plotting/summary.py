@@ -7,8 +7,10 @@ from math import isfinite
 
 from pycore.plotting.artists import Spec
 from pycore.plotting.columns import Column, extent, position
+from pycore.plotting.dates import to_text
 
 MAX_DESCRIBED = 12
+MAX_TIMED_DAYS = 5  # On a longer axis, a date is described without its time of day.
 
 
 def describe(title: str, x: Spec, y: Spec, marks: list[Spec]) -> list[str]:
@@ -20,8 +22,9 @@ def describe(title: str, x: Spec, y: Spec, marks: list[Spec]) -> list[str]:
         f"{title}. {opening}" if title else opening,
         f"The horizontal axis {_axis(x)}; the vertical axis {_axis(y)}.",
     ]
+    marks = [mark for mark in marks if "boxPart" not in mark]
     for mark in marks[:MAX_DESCRIBED]:
-        words = _DESCRIBERS[mark["kind"]](mark, x, y)
+        words = _DESCRIBERS["box" if "box" in mark else mark["kind"]](mark, x, y)
         named = f"{mark['label']}: {words}" if mark["label"] else words[0].upper() + words[1:]
         sentences.append(named + ".")
     if len(marks) > MAX_DESCRIBED:
@@ -34,10 +37,17 @@ def _number(value: float, axis: Spec | None = None) -> str:
         return str(axis["names"][axis["ticks"].index(value)])
     if not isfinite(value):
         return "a gap"
+    if axis and axis.get("dates"):
+        first, last = axis["limits"]
+        return to_text(value, with_time=abs(last - first) < MAX_TIMED_DAYS)
     digits = ".4g"
     if 1e3 <= abs(value) < 1e9:
         digits = ".0f" if abs(value) < 1e4 else ",.0f"  # A year has no comma.
     return format(value + 0.0, digits).replace("-", "−")
+
+
+def _unnamed(axis: Spec) -> Spec:
+    return {**axis, "names": None}
 
 
 def _count(n: int, noun: str) -> str:
@@ -53,7 +63,7 @@ def _axis(axis: Spec) -> str:
     if names := axis["names"]:
         more = f" and {len(names) - MAX_DESCRIBED:,} more" if len(names) > MAX_DESCRIBED else ""
         return "shows " + ", ".join(names[:MAX_DESCRIBED]) + more
-    first, last = map(_number, axis["limits"])
+    first, last = (_number(limit, _unnamed(axis)) for limit in axis["limits"])
     return f"runs from {first} to {last}" + (" on a log scale" if axis["log"] else "")
 
 
@@ -106,13 +116,33 @@ def _bars(mark: Spec, x: Spec, y: Spec) -> str:
     def bar(i: int) -> str:
         if "centres" in mark:
             return f"{_number(lengths[i])} at {_number(mark['centres'][i], axis)}"
-        return f"{_number(lengths[i])} between {_number(starts[i])} and {_number(ends[i])}"
+        start, end = (_number(side[i], _unnamed(axis)) for side in (starts, ends))
+        return f"{_number(lengths[i])} between {start} and {end}"
 
     words = _count(len(starts), "bar")
     if len(starts) <= 8:
         return f"{words}: " + ", ".join(map(bar, range(len(starts))))
     greatest = bar(position(lengths, extremes[1]))
     return f"{words}, with {along} {_range(starts + ends, axis)}; the greatest is {greatest}"
+
+
+def _box(mark: Spec, x: Spec, y: Spec) -> str:
+    box = mark["box"]
+    along, up = (y, x) if box["horizontal"] else (x, y)
+    words = f"a box for {_number(box['at'], along)}"
+    if not box["n"]:
+        return f"{words}, with no values to show"
+    value = {name: _number(v, up) for name, v in box["statistics"].items()}
+    words += f", of {_count(box['n'], 'value')}: median {value['median']}"
+    words += f", mean {value['mean']}" if "mean" in value else ""
+    words += f", quartiles {value['lower quartile']} and {value['upper quartile']}"
+    words += f", whiskers to {value['lower whisker']} and {value['upper whisker']}"
+    if outliers := box["outliers"]:
+        count, low, high = outliers
+        first, last = _number(low, up), _number(high, up)
+        where = f"at {first}" if low == high else f"from {first} to {last}"
+        words += f", and {_count(count, 'outlier')} {where}"
+    return words
 
 
 def _contour(mark: Spec, x: Spec, y: Spec) -> str:
@@ -144,6 +174,7 @@ _DESCRIBERS = {
     "band": _band,
     "segments": _segments,
     "bars": _bars,
+    "box": _box,
     "contour": _contour,
     "image": _image,
     "text": _text,

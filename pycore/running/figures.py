@@ -118,6 +118,8 @@ def _is_matplotlibs(value: Any, depth: int = 2) -> bool:
     if depth and "matplotlib.artist" in sys.modules:
         if kind.__name__ == "ndarray" and value.dtype == object:
             return any(_is_matplotlibs(item, 0) for item in value.flat[:3])
+        if kind is dict and "medians" in value:  # The parts of a box plot.
+            return _is_matplotlibs(value["medians"], depth - 1)
         if kind in (list, tuple):
             return any(_is_matplotlibs(item, depth - 1) for item in value[:3])
     return False

@@ -44,6 +44,11 @@ def events_of(program, calls=pyplot):
         "line, = plot([1, 3]); line.set_linewidth(5); line.set_color('r')",
         "bars = bar([1, 2], [3, 4]); bars[0].set_color('r'); plt.bar_label(bars)",
         "n, _, bars = hist([1, 2, 2]); plt.axhline(n.max()); bars[0].set_hatch('/')",
+        "parts = boxplot([[1, 2, 9], [3, 4]], patch_artist=True); parts['boxes'][1].set_hatch('/')",
+        "parts = boxplot(df, tick_labels=['a', 'b']); plt.setp(parts['medians'], color='r')",
+        "df.boxplot(ax=gca()); ylabel('y')",
+        "from datetime import date; plot([date(2020, 1, 1), date(2021, 1, 1)], [1, 2]); "
+        "gcf().autofmt_xdate(); axvline(date(2020, 6, 1)); plt.title('t')",
         "image = imshow([[1, 2]]); plt.colorbar(image)",
         "ax = gca(); text(0.5, 0.5, 'a', transform=ax.transAxes); "
         "ax.spines['top'].set_visible(False); plt.text(0, 0, 'b', transform=ax.transAxes)",
@@ -71,6 +76,15 @@ def test_a_mixed_program_draws_what_matplotlib_does(program):
             "plt.figure(); plot([1], label='a'); hist({1: 2}.values(), label='b', title='t')",
             "plot([1], label='a'); hist([2], label='b'); title('t'); legend()",
         ),
+        ("boxplot([1, None, 2, np.nan, 4], ylabel='y')", "boxplot([1, 2, 4]); ylabel('y')"),
+        (
+            "boxplot([1, 2], alpha=0.5)",
+            "for lines in boxplot([1, 2]).values(): plt.setp(lines, alpha=0.5)\npass",
+        ),
+        (
+            "from datetime import *; plot([date(2020, 1, 1), None, date(2020, 3, 1)], [1, 2, 3])",
+            "plot(np.array(['2020-01-01', 'NaT', '2020-03-01'], 'M8[D]'), [1, 2, 3])",
+        ),
         ("stem([1, 2], color='r')", "stem([1, 2], linefmt='r', markerfmt='ro')"),
     ],
 )
@@ -93,6 +107,13 @@ def test_a_result_is_still_known_for_a_drawing_and_a_figure_can_be_displayed():
             assert figures.show_figure(figure, events.append)
             plt.title("t")
     assert [event["type"] for event in events] == ["figure", "image"]
+
+
+def test_the_parts_of_a_box_plot_are_known_for_a_drawing():
+    with figures.shown(lambda event: None):
+        assert figures.is_drawing(pyplot.boxplot([1, 2]))
+        assert figures.is_drawing(plt.boxplot([1, 2]))
+        assert not figures.is_drawing({"medians": [1, 2]})
 
 
 def test_discarded_figures_leave_those_around_them_alone():

@@ -12,6 +12,8 @@ from matplotlib.colors import to_rgba
 from pycore.plotting import desktop, pyplot, recording
 from pycore.plotting.labels import to_mathtext
 
+DATES = "from datetime import *; "
+
 
 @pytest.fixture(autouse=True)
 def _close_figures():
@@ -60,6 +62,18 @@ def test_format_strings(record):
         "imshow([[1, 2, 3], [4, 5, 6]])",
         "scatter([9], [9]); imshow([[1, 2], [4, 5]])",
         "axvline(0.5)",
+        "boxplot([[1, 2, 3, 4, 20], [2, 5]])",
+        "boxplot(rng.normal(size=(40, 3)), positions=[2, 5, 6], orientation='horizontal')",
+        "boxplot([1, 2, 3, 4, 20], showfliers=False, patch_artist=True); plot([0, 3], [1, 1])",
+        f"{DATES}plot([date(2020, 1, 31), date(2021, 3, 1)], [1, 2]); axvline(date(2022, 1, 1))",
+        f"{DATES}scatter([1], [date(1900, 2, 28)])",
+        f"{DATES}plot([datetime.fromisoformat(f'2020-01-01T0{{h}}+05:30') for h in '19'], [1, 2])",
+        f"{DATES}bar([date(2020, 1, 1), date(2020, 2, 1)], [1, 2], timedelta(20))",
+        f"{DATES}hist([date(2020, 1, d) for d in (2, 3, 9)], [date(2020, 1, d) for d in (1, 9)])",
+        f"{DATES}fill_between([date(2020, 1, 1), date(2020, 2, 1)], 1); xlim(date(2019, 1, 1))",
+        "plot(np.array(['2020-01-01T12', 'NaT', '2020-03-01'], 'datetime64[ns]'), [1, 2, 3])",
+        "plot(np.arange('2020', '2024', dtype='M8[Y]'), range(4)); axvline(np.datetime64(9, 'ns'))",
+        "import pandas as pd; plot(pd.Series([1, 2], pd.date_range('2020', periods=2, tz='CET')))",
         "imshow([[1, 2], [4, 5]], origin='lower', extent=(0, 1, 2, 5))",
     ],
 )
@@ -95,6 +109,65 @@ def test_contour_levels(seed, power, count, offset):
     with recording(lambda spec: None):
         levels = pyplot.contourf(z, count).levels
     assert levels == pytest.approx(plt.contourf(z, count).levels, rel=1e-9, abs=1e-9 * 10.0**power)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"notch": True, "showmeans": True, "whis": 0.5},
+        {"whis": (5, 95), "orientation": "horizontal", "showcaps": False, "showbox": False},
+        {"positions": [0, 2, 3, 7, 8], "widths": 0.9, "showmeans": True, "meanline": True},
+        {"tick_labels": list("abcde"), "whis": 0, "sym": ""},
+    ],
+)
+def test_every_line_of_a_box_plot(options):
+    rng = np.random.default_rng(0)
+    samples = [rng.standard_t(2, 200), rng.poisson(1, 30), [4], [1, 1, 1, 1, 9], [2, 7]]
+    with recording(lambda spec: None):
+        ours, ticks = pyplot.boxplot(samples, **options), pyplot.gca().xaxis.spec()["names"]
+    theirs = plt.boxplot(samples, **options)
+    assert ours.keys() == theirs.keys()
+    for part, lines in theirs.items():
+        for mark, line in zip(ours[part], lines, strict=True):
+            points = sorted(zip(mark.fields["x"], mark.fields["y"], strict=True))
+            np.testing.assert_allclose(points, sorted(line.get_xydata().tolist()), atol=1e-12)
+    if "orientation" not in options:
+        assert ticks == [label.get_text() for label in plt.gca().get_xticklabels()]
+
+
+def test_boxes_and_dates_are_described(record):
+    def described(program):
+        return record(program)[0]["panels"][0]["summary"][1:]
+
+    assert described("boxplot([[1, 2, None, 3, 4, 20], []], tick_labels=['a', 'b'])")[1:] == [
+        "A box for a, of 5 values: median 3, quartiles 2 and 4, whiskers to 1 and 4, "
+        "and 1 outlier at 20.",
+        "A box for b, with no values to show.",
+    ]
+    dated = f"{DATES}plot([date(2020, 1, 1), None, date(2020, 1, 21)], [1, 2, 3]); "
+    assert described(dated + "xlim('2019-12-01', '2020-02-01')") == [
+        "The horizontal axis runs from 2019-12-01 to 2020-02-01; "
+        "the vertical axis runs from 0.9 to 3.1.",
+        "A line of 3 points from (2020-01-01, 1) to (2020-01-21, 3).",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("program", "message"),
+    [
+        ("boxplot([[1], [2]], tick_labels=['a'])", "tick_labels has 1"),
+        ("boxplot(['a', 'b'])", "give names as tick_labels"),
+        ("boxplot([1, 2], whis=(5, 950))", "two percentiles"),
+        ("boxplot([1, 2], colour='r')", "no option 'colour'"),
+        (f"{DATES}plot([date(2020, 1, 1), 5], [1, 2])", r"mixes dates .* x\[1\] is 5"),
+        (f"{DATES}plot([date(2020, 1, 1)], [1]); axvline('May')", "shows dates, but x has 'May'"),
+        (f"{DATES}plot(['2020-01-01'], [1]); axvline(date(2020, 1, 1))", "fromisoformat"),
+    ],
+)
+def test_a_mistake_with_boxes_or_dates_is_named(record, program, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        record(program)
 
 
 @pytest.mark.parametrize("indexing", ["xy", "ij"])

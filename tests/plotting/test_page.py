@@ -152,6 +152,45 @@ def test_values_by_pointer_and_by_keyboard(page, draw):
     assert page.locator(".figure-tip").text_content() == "fitday cy 4"
 
 
+def test_a_box_is_read_as_a_whole_and_then_its_outlier(page, draw):
+    draw("boxplot([1, 3, 5, 7, 8, 9, 11, 13, 21], tick_labels=['a'])")
+    page.locator(".figure-frame").press("ArrowRight")
+    assert page.locator(".figure-tip > div").all_text_contents() == [
+        *["x a", "values 9", "upper whisker 13", "upper quartile 11", "median 8"],
+        *["lower quartile 5", "lower whisker 1"],
+    ]
+    page.locator(".figure-frame").press("ArrowUp")
+    assert page.locator(".figure-tip").text_content() == "x ay 21"
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "tick"),
+    [
+        ("1958-01-01", "2020-01-01", "2000"),
+        ("2023-11-15", "2024-05-15", "2024-02"),
+        ("2024-02-28", "2024-03-01", "2024-02-29"),
+        ("2024-02-28T22:10", "2024-02-29T02:50", "00:002024-02-29"),
+    ],
+)
+def test_dates_are_ticked_in_round_units_and_read_in_full(page, draw, first, last, tick):
+    draw(f"plot(np.array([{first!r}, {last!r}], 'M8[m]'), [1, 2])")
+    assert tick in page.locator("[data-axis=x] text").all_text_contents()
+    page.locator(".figure-frame").press("ArrowRight")
+    assert page.locator(".figure-tip").text_content() == f"x {first.replace('T', ' ')}y 1"
+
+
+def test_a_narrow_axis_of_dates_has_at_least_two_ticks(page, stage, record):
+    hours = [round(1.9**power, 2) for power in range(-6, 24)]
+    program = f"""from datetime import datetime, timedelta
+for hours in {hours}:
+    figure(); plot([start := datetime(2024, 2, 26, 9), start + timedelta(hours=hours)], [1, 2])"""
+    page.set_viewport_size({"width": 340, "height": 700})
+    stage.load(page, "<figure></figure>" * len(hours))
+    stage.show(page, record(program))
+    for figure in page.locator("figure").all():
+        assert figure.locator("[data-axis=x] text").count() >= 2
+
+
 @pytest.mark.parametrize("live", [True, False])
 def test_labels_stay_text_in_the_page(page, draw, live):
     draw(f"s = {AWKWARD!r}; plot([1], label=s, title=s, xlabel=s); text(0, 1, s)", live)
@@ -180,8 +219,20 @@ def test_labels_stay_text_in_the_page(page, draw, live):
             "scatter([1], [2], c=[3], xlabel='m', ylabel='m'); colorbar(label='age')",
             ["series,m,m (y),age", "m,1,2,3"],
         ),
+        (
+            "boxplot([1, 2, 3, 4, 20], tick_labels=['a'], ylabel='kg')",
+            [
+                "series,x,kg",
+                *["kg (upper whisker),a,4", "kg (upper quartile),a,4", "kg (median),a,3"],
+                *["kg (lower quartile),a,2", "kg (lower whisker),a,1", "kg (outlier),a,20"],
+            ],
+        ),
+        (
+            "plot(np.array(['1969-12-31', '2024-02-29T09:30'], 'M8[m]'), [1, 2], label='a')",
+            ["series,x,y", "a,1969-12-31,1", "a,2024-02-29 09:30,2"],
+        ),
     ],
-    ids=["panels", "unnamed series", "colour bar"],
+    ids=["panels", "unnamed series", "colour bar", "box", "dates"],
 )
 def test_a_csv_names_its_series_and_axes(page, draw, code, lines):
     draw(code)

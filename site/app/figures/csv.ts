@@ -1,6 +1,7 @@
 /** A figure's numbers as CSV: a row for each point, bar or cell. */
 
 import { textCell } from "../spreadsheet";
+import { formatDate } from "./dates";
 import { cellCentre } from "./probe";
 import { type Axis, at, type Figure, type Mark, type Panel } from "./spec";
 
@@ -9,8 +10,15 @@ type Row = (number | undefined)[];
 
 const BATCH = 20_000;
 
-function rowsOf(mark: Mark): { count: number; row: (i: number) => Row } {
-  if (mark.kind === "text") return { count: 0, row: () => [] };
+/** `names`, if there, says what each row is within its series. */
+function rowsOf(mark: Mark): { count: number; row: (i: number) => Row; names?: string[] } {
+  if (mark.kind === "text" || mark.boxPart === "line") return { count: 0, row: () => [] };
+  if (mark.box) {
+    const { at: place, horizontal, statistics } = mark.box;
+    const values = Object.values(statistics);
+    const row = (i: number) => (horizontal ? [values[i], place] : [place, values[i]]);
+    return { count: values.length, row, names: Object.keys(statistics) };
+  }
   const { x, y } = mark;
   const none = undefined;
   switch (mark.kind) {
@@ -46,10 +54,11 @@ function betweenRow(mark: Mark & { kind: "bars" | "segments" }, i: number): Row 
     : [x[i], at(y2, i) - at(y, i), x2[i]];
 }
 
-function writer({ ticks, names }: Pick<Axis, "ticks" | "names">) {
+function writer({ ticks, names, dates }: Pick<Axis, "ticks" | "names" | "dates">) {
+  const write = dates ? formatDate : String;
   const named = new Map(names?.map((name, i) => [ticks?.[i], textCell(name)]));
   return (value: number | undefined) =>
-    named.get(value) || (value === undefined || Number.isNaN(value) ? "" : String(value));
+    named.get(value) || (value === undefined || Number.isNaN(value) ? "" : write(value));
 }
 
 /** Return the headings of the five parts of a row, in one panel. */
@@ -65,11 +74,19 @@ function headings({ x, y, colorbar }: Panel): string[] {
 function seriesNames({ marks, title, x, y, colorbar }: Panel, figureTitle: string): string[] {
   // Error bars and stalks come just after the mark that they belong to.
   const isPart = (mark: Mark) => mark.kind === "segments" && mark.nameable === false;
-  const unnamed = marks.filter((mark) => !mark.label && mark.kind !== "text" && !isPart(mark));
+  const unnamed = marks.filter(
+    (mark) => !mark.label && mark.kind !== "text" && !isPart(mark) && !mark.box && !mark.boxPart,
+  );
   let [owner, count] = ["", 0];
   return marks.map((mark) => {
     if (isPart(mark)) return `${owner} (bars)`;
+    if (mark.boxPart) return `${owner} (outlier)`;
     if (mark.kind === "text") return "";
+    if (mark.box) {
+      owner =
+        mark.label || (mark.box.horizontal ? x.label : y.label) || title || figureTitle || "box";
+      return owner;
+    }
     const isField = mark.kind === "contour" || mark.kind === "image";
     const measure = "horizontal" in mark && mark.horizontal ? x.label : y.label;
     const said = (isField ? colorbar?.label : measure) || title || figureTitle;
@@ -99,10 +116,11 @@ export async function toCsv({ panels, title }: Figure): Promise<Blob> {
     const places = columns.map((name) => headings(panel).indexOf(name));
     const names = seriesNames(panel, title);
     for (const [m, mark] of panel.marks.entries()) {
+      const { count, row, names: rowNames } = rowsOf(mark);
+      const where = several ? `${textCell(panel.title || String(p + 1))},` : "";
       const series = textCell(names[m] ?? "");
-      const start = several ? `${textCell(panel.title || String(p + 1))},${series}` : series;
-      const { count, row } = rowsOf(mark);
       for (let i = 0; i < count; i++) {
+        const start = where + (rowNames ? textCell(`${names[m]} (${rowNames[i]})`) : series);
         const values = row(i);
         lines += `${start},${places.map((k) => writers[k]?.(values[k])).join()}\r\n`;
         if (++written % BATCH) continue;

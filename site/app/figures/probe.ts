@@ -2,7 +2,7 @@
 
 import { cellIndex, gridIndex } from "./fields";
 import { ends } from "./layers";
-import { at, type Bars, type Mark, type Panel, type Segments } from "./spec";
+import { at, type Bars, type Box, type Mark, type Panel, type Segments } from "./spec";
 import { formatOn, formatValue } from "./ticks";
 import type { View } from "./view";
 
@@ -68,6 +68,24 @@ function readMark(mark: Mark, panel: Panel, view: Rulers, px: number, py: number
     return { mark, ...tip, distance: distance + WITHIN_BAR, rows };
   }
 
+  function readBox({ at: place, horizontal, n, statistics }: Box): Reading | null {
+    if (!n) return null;
+    const [along, up] = horizontal ? (["y", "x"] as const) : (["x", "y"] as const);
+    const pointer = { x: px, y: py };
+    const reach = Object.values(statistics).map((value) => view[up].edge(value));
+    const [centre, median] = [view[along].place(place), view[up].edge(statistics.median ?? 0)];
+    const beyond = outside(pointer[up], Math.min(...reach), Math.max(...reach));
+    const rows = Object.entries(statistics).map(([name, v]) => [name, formatOn(panel[up], v)]);
+    return {
+      mark,
+      ...(horizontal ? { x: median, y: centre } : { x: centre, y: median }),
+      distance: Math.hypot(pointer[along] - centre, beyond),
+      rows: [row(along, place), ["values", formatValue(n)], ...rows],
+    };
+  }
+
+  if (mark.box) return readBox(mark.box);
+  if (mark.boxPart === "line") return null;
   switch (mark.kind) {
     case "line":
     case "points":

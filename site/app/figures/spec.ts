@@ -8,12 +8,23 @@ export type Step = "pre" | "post" | "mid";
 export type ColorScale = { cmap: string | null; limits: [number, number] };
 export type Place = { x: number; y: number; inAxes: boolean };
 
+/** The numbers of one box of a box plot, which stands at `at` and sums up `n` values. */
+export type Box = {
+  at: number;
+  horizontal: boolean;
+  n: number;
+  statistics: Record<string, number>;
+};
+
 type Common = {
   label: string;
   alpha: number;
   zorder: number;
   /** The control whose points these are, and what to say about them. */
   control?: { label: string; remark: string };
+  /** A box's outline carries its numbers. Its other marks follow it, and have `boxPart`. */
+  box?: Box;
+  boxPart?: "line" | "outliers";
 };
 /** `colors`, if there, is taken in turn by the parts of the mark. */
 type Painted = { color: string; colors?: string[] };
@@ -101,6 +112,8 @@ export type Mark<C extends Column = Float64Array> =
 export type Axis = {
   label: string;
   log: boolean;
+  /** Places are days since 1970, in UTC. */
+  dates?: boolean;
   limits: [number, number];
   /** The data are whole numbers, so the ticks should be too. */
   whole: boolean;

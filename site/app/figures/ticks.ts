@@ -1,6 +1,7 @@
 /** Which of d3's ticks to label so that they fit, and how to write them. */
 
 import { format, max, precisionFixed, ticks as roundValues, scaleLog } from "d3";
+import { dateTicks, formatDate } from "./dates";
 import { plain } from "./labels";
 import { type Axis, at } from "./spec";
 import { ruler, textWidth } from "./view";
@@ -32,8 +33,9 @@ export function formatValue(value: number, digits = 5): string {
 }
 
 /** A value on an axis, by name if it has one, and with enough digits to tell it from its neighbours. */
-export function formatOn({ ticks, names, limits, log }: Axis, value: number): string {
+export function formatOn({ ticks, names, limits, log, dates }: Axis, value: number): string {
   const name = ticks && names?.[ticks.indexOf(value)];
+  if (dates && Number.isFinite(value)) return name || formatDate(value);
   const zoom = log ? 0 : Math.log10(Math.abs(value / (limits[1] - limits[0])));
   return name || formatValue(value, 4 + Math.min(11, Math.max(0, Math.ceil(zoom))));
 }
@@ -108,7 +110,11 @@ function fittingTicks(axis: Axis, length: number, upright: boolean): Ticks {
       if (fits(axis, ticks, length, upright)) return ticks;
     }
   }
-  for (let count = Math.max(3, Math.round(length / (upright ? 42 : 64))); ; count--) {
+  const most = Math.max(3, Math.round(length / (upright ? 42 : 64)));
+  for (const choice of axis.dates ? dateTicks(axis, most) : []) {
+    if (fits(axis, { ...choice, rotation }, length, upright)) return { ...choice, rotation };
+  }
+  for (let count = most; ; count--) {
     const ticks = { ...(axis.log ? logTicks : linearTicks)(axis, count), rotation };
     if (count === 1 || fits(axis, ticks, length, upright)) return ticks;
   }
