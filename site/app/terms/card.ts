@@ -35,26 +35,22 @@ function hide(): void {
 }
 
 async function pageAt(address: string): Promise<Document> {
-  const known = pages.get(address);
-  if (known) return known;
   const response = await fetch(address);
   if (!response.ok) throw new Error(`${address} answered ${response.status}`);
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  pages.set(address, page);
-  return page;
+  return new DOMParser().parseFromString(await response.text(), "text/html");
 }
 
 /** Return a copy of the term and the definition at an address. */
 async function entryAt(href: string): Promise<HTMLElement> {
   const [address = "", anchor = ""] = href.split("#");
-  const term = (await pageAt(address)).getElementById(decodeURIComponent(anchor))?.closest("dt");
-  const meaning = term?.parentElement?.querySelector(
-    `dt:has(#${CSS.escape(decodeURIComponent(anchor))}) ~ dd`,
-  );
+  const page = pages.get(address) ?? (await pageAt(address));
+  const entry = `dt:has(#${CSS.escape(decodeURIComponent(anchor))})`;
+  const [term, meaning] = [page.querySelector(entry), page.querySelector(`${entry} ~ dd`)];
   if (!term || !meaning) throw new Error(`There is no definition at ${href}`);
+  pages.set(address, page);
   const title = element("p", {}, element("a", { href }, ...term.cloneNode(true).childNodes));
-  const entry = element("div", {}, title, ...meaning.cloneNode(true).childNodes);
-  for (const part of findAll("*", entry)) {
+  const copy = element("div", {}, title, ...meaning.cloneNode(true).childNodes);
+  for (const part of findAll("*", copy)) {
     part.removeAttribute("id");
     for (const name of ["href", "src"]) {
       const relative = part.getAttribute(name);
@@ -63,7 +59,7 @@ async function entryAt(href: string): Promise<HTMLElement> {
     // The keyboard reaches these by following the term's own link.
     if (part.matches("a, [tabindex]")) part.tabIndex = -1;
   }
-  return entry;
+  return copy;
 }
 
 /** Put the card below the term, or above where there is more room, and within the column. */

@@ -4,7 +4,7 @@ const termAt = (target: EventTarget | null) =>
   (target as Element | null)?.closest?.<HTMLAnchorElement>("a.term:not(#definition *)");
 
 async function show(term: HTMLAnchorElement, isWanted: () => boolean): Promise<void> {
-  await (await import("./card")).showCard(term, isWanted);
+  if (isWanted()) await (await import("./card")).showCard(term, isWanted);
 }
 
 export function setUpTerms(): void {
