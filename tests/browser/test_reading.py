@@ -84,7 +84,7 @@ def test_the_home_pages_curve_and_slider_are_on_the_first_screen(visitor, course
 def test_a_link_to_a_heading_lands_on_it_while_python_starts(visitor, course_site):
     host = visitor.serve(course_site)
     host.withhold("/python/")
-    page = visitor.open(host.url + "likelihood.html")
+    page = visitor.open(host.url + "likelihood-in-practice.html")
     expect(page.locator("html[data-hurry][data-live]")).to_have_count(1)
     page.get_by_role("navigation", name="On this page").get_by_text("Measurements").click()
     expect(page.locator("html[data-hurry]")).to_have_count(0)
