@@ -1,6 +1,7 @@
 """Every model of the course, in plain Python.
 
-The distributions are imported by name, and everything else by module:
+The distributions, `ols`, `glm` and the resampling methods are imported by name, and the rest by
+module:
 
 >>> from pycore.stats import norm, regression
 >>> round(norm.cdf(1.96), 3)
@@ -18,13 +19,17 @@ if TYPE_CHECKING:
     from . import (
         bayes,
         classify,
+        diagnostics,
         distributions,
         estimators,
+        hierarchical,
         likelihood,
         markov,
         mcmc,
         mixture,
+        models,
         regression,
+        resampling,
     )
     from .checks import StatsError
     from .distributions import (
@@ -47,15 +52,21 @@ if TYPE_CHECKING:
         t,
         uniform,
     )
+    from .models import anova, glm, ols, simulate
+    from .resampling import bootstrap, cross_validate, permutation_test, split_table
 
 __all__ = [
     "StatsError",
+    "anova",
     "bayes",
     "bernoulli",
     "beta",
     "binom",
+    "bootstrap",
     "chi2",
     "classify",
+    "cross_validate",
+    "diagnostics",
     "dirichlet",
     "distributions",
     "estimators",
@@ -63,18 +74,26 @@ __all__ = [
     "f",
     "gamma",
     "geom",
+    "glm",
+    "hierarchical",
     "hypergeom",
     "likelihood",
     "lognorm",
     "markov",
     "mcmc",
     "mixture",
+    "models",
     "multinomial",
     "multivariate_normal",
     "nbinom",
     "norm",
+    "ols",
+    "permutation_test",
     "poisson",
     "regression",
+    "resampling",
+    "simulate",
+    "split_table",
     "t",
     "uniform",
 ]
@@ -89,7 +108,23 @@ MODULES = (
     "mixture",
     "regression",
     "classify",
+    "models",
+    "diagnostics",
+    "resampling",
+    "hierarchical",
 )
+# Where each name that is not a module or a distribution is defined.
+HOMES = {
+    "StatsError": "checks",
+    "anova": "comparison",
+    "bootstrap": "bootstrapping",
+    "cross_validate": "validation",
+    "glm": "generalised",
+    "ols": "linear_model",
+    "permutation_test": "permutation",
+    "simulate": "simulation",
+    "split_table": "validation",
+}
 
 
 def _load(name: str) -> Any:
@@ -97,7 +132,7 @@ def _load(name: str) -> Any:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     if name in MODULES:
         return import_module(f"{__name__}.{name}")
-    home = "checks" if name == "StatsError" else "distributions"
+    home = HOMES.get(name, "distributions")
     return getattr(import_module(f"{__name__}.{home}"), name)
 
 

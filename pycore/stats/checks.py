@@ -100,6 +100,13 @@ def whole(value: Any, name: str, least: int = 0, most: float = inf) -> int:
     return int(value)
 
 
+def one_of(value: Any, name: str, choices: Iterable[Any]) -> str:
+    """The value, which is one of some named choices."""
+    if not isinstance(value, str) or value not in choices:
+        raise StatsError(f"{name} is {show(value)}. Use one of {', '.join(map(repr, choices))}.")
+    return value
+
+
 def items(data: Any, name: str, least: int = 1) -> list[Any]:
     """The entries of a collection, of which there must be `least` or more."""
     if not is_many(data) or isinstance(data, Mapping):

@@ -1,0 +1,9 @@
+"""Models of a table from a formula, such as "mass ~ log(length) * sex + island"."""
+
+from .comparison import Anova, anova
+from .generalised import GeneralisedModel, glm
+from .linear_model import LinearModel, ols
+from .model import Model
+from .simulation import simulate
+
+__all__ = ["Anova", "GeneralisedModel", "LinearModel", "Model", "anova", "glm", "ols", "simulate"]

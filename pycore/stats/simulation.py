@@ -1,0 +1,25 @@
+"""New data from a fitted model, to compare with the real data or to test a method on."""
+
+from typing import Any
+
+from .checks import Seed, StatsError
+
+
+def simulate(fit: Any, *, seed: Seed = None) -> list[Any]:
+    """One new data set of the same size as that of the fit, drawn from the fitted model.
+
+    For a regression, it is a new response for each row. A fit from a formula also has a method
+    `.simulate`, which can take a new table and allow for uncertainty in the coefficients.
+
+    >>> simulate(likelihood.fit_poisson([2, 0, 3, 1, 4]), seed=1)
+    >>> line = ols("y ~ x", {"x": [1, 2, 3, 4], "y": [2, 4, 5, 8]})
+    >>> [round(y, 1) for y in simulate(line, seed=1)]
+    """
+    if hasattr(fit, "_simulate"):
+        return list(fit._simulate(seed))
+    advice = "Give a fit from ols, glm, regression, logistic, likelihood, mixture or hierarchical."
+    if hasattr(fit, "simulate"):
+        advice = "Use its own .simulate(n, start)."
+    elif hasattr(fit, "rvs"):
+        advice = "Use its own .rvs(size)."
+    raise StatsError(f"simulate cannot draw data from {type(fit).__name__}. {advice}")
