@@ -5,7 +5,7 @@ from math import fsum, inf, log1p, sqrt
 from typing import Any
 
 from . import checks, elementwise, fitted, special
-from .checks import Data, StatsError
+from .checks import Data, Seed, StatsError
 from .design import Design, read
 from .fitted import Fitted
 from .linalg import dot
@@ -68,6 +68,7 @@ class Logistic(Fitted):
     _parameters: float
     _design: Design = field(compare=False)
     _log_likelihood: LogOdds = field(compare=False)
+    _inputs: list[list[float]] = field(compare=False)
 
     def probability(self, x: Any) -> Any:
         """The chance of a 1 for one case, or for each of a list of them."""
@@ -90,6 +91,10 @@ class Logistic(Fitted):
         return fitted.estimates_table(
             title, self.names, self.coefficients, self.std_errors, self._scores()
         )
+
+    def _simulate(self, seed: Seed) -> list[int]:
+        rng, cases = checks.generator(seed), list(zip(*self._inputs, strict=True)) or [()] * self.n
+        return [int(rng.random() < special.logistic(self._log_odds(case))) for case in cases]
 
     def _log_odds(self, case: Any) -> float:
         return float(dot(self.coefficients, self._design.terms(case)))
@@ -128,4 +133,5 @@ def logistic(
         _parameters=len(design.names) - ridge * sum(fit.variances[design.intercept :]),
         _design=design,
         _log_likelihood=fit,
+        _inputs=columns,
     )

@@ -8,8 +8,8 @@ from math import fsum, inf, isnan, log, nan, sqrt
 from typing import Any
 
 from . import checks, edges, exact_intervals, fitted
-from .checks import Data, StatsError, show
-from .distributions import poisson
+from .checks import Data, Seed, StatsError, show
+from .distributions import bernoulli, expon, norm, poisson
 from .fitted import Fitted, aic, bic
 from .linalg import Vector, mean_and_sd
 from .special import LOG_ROOT_2PI
@@ -68,6 +68,7 @@ class Estimate(Fitted):
     loglik: float
     n: int | None
     _intervals: Callable[[float], Sequence[tuple[float, float]]] = field(compare=False)
+    _distribution: Any = field(default=None, compare=False)  # Of one case, where it is known.
 
     def __getitem__(self, name: str) -> float:
         if name not in self.names:
@@ -102,6 +103,14 @@ class Estimate(Fitted):
 
     def _parameter_count(self) -> float:
         return len(self.names)
+
+    def _simulate(self, seed: Seed) -> Any:
+        if self._distribution is None:
+            raise StatsError(
+                "This fit does not say how its data arose: it is censored, or has only a "
+                "log-likelihood. Draw from a distribution with its .estimates, using .rvs."
+            )
+        return self._distribution().rvs(self.n, seed=checks.generator(seed))
 
     def _only(self, values: tuple[float, ...], plural: str) -> float:
         if len(values) > 1:
@@ -182,7 +191,9 @@ def fit_bernoulli(outcomes: Data) -> Estimate:
     p = ones / n
     loglik = fsum(count * log(count / n) for count in (ones, n - ones) if count)
     intervals = partial(exact_intervals.binomial, ones, n)
-    return Estimate(("p",), (p,), (sqrt(p * (1 - p) / n) or nan,), loglik, n, intervals)
+    return Estimate(
+        ("p",), (p,), (sqrt(p * (1 - p) / n) or nan,), loglik, n, intervals, partial(bernoulli, p)
+    )
 
 
 def fit_poisson(counts: Data) -> Estimate:
@@ -197,7 +208,9 @@ def fit_poisson(counts: Data) -> Estimate:
     model = poisson(rate)
     loglik = fsum(times * model.logpmf(count) for count, times in Counter(values).items())
     intervals = partial(exact_intervals.poisson, total, n)
-    return Estimate(("rate",), (rate,), (sqrt(rate / n) or nan,), loglik, n, intervals)
+    return Estimate(
+        ("rate",), (rate,), (sqrt(rate / n) or nan,), loglik, n, intervals, partial(poisson, rate)
+    )
 
 
 def fit_normal(data: Data) -> Estimate:
@@ -217,7 +230,9 @@ def fit_normal(data: Data) -> Estimate:
     loglik = -n * (log(sd) + LOG_ROOT_2PI + 0.5)
     errors = sd / sqrt(n), sd / sqrt(2 * n)
     intervals = partial(exact_intervals.normal, mean, sd, n)
-    return Estimate(("mean", "sd"), (mean, sd), errors, loglik, n, intervals)
+    return Estimate(
+        ("mean", "sd"), (mean, sd), errors, loglik, n, intervals, partial(norm, mean, sd)
+    )
 
 
 def fit_exponential(times: Data, *, censored: Data = ()) -> Estimate:
@@ -239,7 +254,8 @@ def fit_exponential(times: Data, *, censored: Data = ()) -> Estimate:
     # With censoring the number of failures is itself random, like a Poisson count.
     method = exact_intervals.poisson if running else exact_intervals.exponential
     intervals = partial(method, failures, total)
-    return Estimate(("rate",), (rate,), (sqrt(failures) / total or nan,), loglik, n, intervals)
+    error, model = sqrt(failures) / total or nan, None if running else partial(expon, 0, total / n)
+    return Estimate(("rate",), (rate,), (error,), loglik, n, intervals, model)
 
 
 def are_numbers(values: Data) -> bool:

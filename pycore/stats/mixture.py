@@ -126,6 +126,17 @@ class Mixture(Fitted):
         d = len(self._units.sds)
         return len(self.weights) * (1 + d + d * (d + 1) // 2) - 1
 
+    def _simulate(self, seed: Seed) -> list[Any]:
+        from .distributions import multivariate_normal, norm
+
+        rng = checks.generator(seed)
+        components: list[Any] = (
+            list(map(multivariate_normal, self.means, self.covariances))
+            if isinstance(self.means[0], tuple)
+            else list(map(norm, self.means, self.sds))
+        )
+        return [each.rvs(seed=rng) for each in rng.choices(components, self.weights, k=self.n)]
+
     def _at(self, x: Any, answer: Callable[[tuple[float, ...], float], Any]) -> Any:
         points, single = Design(self._units.names, False).cases(x)
         columns = list(zip(*points, strict=True)) or [()] * len(self._units.sds)

@@ -13,7 +13,7 @@ from operator import mul
 from typing import Any
 
 from . import checks, fitted, least_squares, linalg
-from .checks import Data, StatsError
+from .checks import Data, Seed, StatsError
 from .descent import Descent, gradient_descent
 from .design import Design, default_names, read
 from .fitted import Fitted
@@ -132,6 +132,10 @@ class Regression(Line, Fitted):
 
     def _parameter_count(self) -> float:
         return self.n - self.df + 1
+
+    def _simulate(self, seed: Seed) -> list[float]:
+        rng, sd = checks.generator(seed), checks.number(self.residual_sd, "The residual sd")
+        return [rng.gauss(mean, sd) for mean in self.fitted]
 
     def _terms(self, case: Sequence[float]) -> list[Decimal]:
         if self._degree is None:

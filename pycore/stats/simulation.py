@@ -12,8 +12,10 @@ def simulate(fit: Any, *, seed: Seed = None) -> list[Any]:
     `.simulate`, which can take a new table and allow for uncertainty in the coefficients.
 
     >>> simulate(likelihood.fit_poisson([2, 0, 3, 1, 4]), seed=1)
+    [1, 2, 2, 3, 2]
     >>> line = ols("y ~ x", {"x": [1, 2, 3, 4], "y": [2, 4, 5, 8]})
     >>> [round(y, 1) for y in simulate(line, seed=1)]
+    [2.7, 4.7, 5.7, 7.1]
     """
     if hasattr(fit, "_simulate"):
         return list(fit._simulate(seed))
