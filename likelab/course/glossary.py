@@ -121,6 +121,6 @@ def _entry(term: Term, page: Lesson) -> Tokens:
     first, *others = term.names
     anchors = [token for name in term.names for token in anchor(term_label(name), Target("Term"))]
     also = element("span", "also", [text(f" ({', '.join(others)})")]) if others else []
-    source = element("p", "source", [line(*page_link(page, term.anchor))])
+    source = element("p", "source", [line(text("Lesson: "), *page_link(page, term.anchor))])
     meaning = term.definition.tokens + (source if page.name != GLOSSARY else [])
     return element("dt", "", [*anchors, line(text(first), *also)]) + element("dd", "", meaning)

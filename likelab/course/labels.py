@@ -131,4 +131,4 @@ class Labels:
 
 
 def _key(label: str) -> str:
-    return "-".join(label.casefold().split())
+    return "-".join(label.casefold().replace("\N{EN DASH}", "-").split())

@@ -47,8 +47,9 @@ def test_a_term_is_marked_where_it_is_first_in_bold_and_outside_a_link(book):
 def test_the_glossary_is_in_order_and_leads_back_to_each_lesson(book):
     made = book({"a.md": DEFINES, "b.md": "# B"})
     assert made.text("glossary") == (
-        "D E P S D density A curve. A E Éstimate (estimate) A guess. A "
-        "P prior What came before . More. A S standard error (SE) The sd of an estimate , «s». A"
+        "D E P S D density A curve. Lesson: A E Éstimate (estimate) A guess. Lesson: A "
+        "P prior What came before . More. Lesson: A S standard error (SE) The sd of an estimate , «s». "
+        "Lesson: A"
     )
     assert [href for href, words in made.links("glossary") if words == "A"] == [
         *["a.html"] * 2,
@@ -68,6 +69,11 @@ def test_a_role_finds_a_term_by_any_name_or_plural_from_any_folder(book):
         ("../glossary.html#term-density", "densities"),
         ("../glossary.html#term-standard-error", "its spread"),
     ]
+
+
+def test_a_hyphen_finds_a_term_with_a_dash(book):
+    made = book({"a.md": "{term}`q-q`\n```glossary\nQ\N{EN DASH}Q\n  A plot.\n```"})
+    assert made.links() == [("glossary.html#term-Q%E2%80%93Q", "q-q")]
 
 
 def test_an_authors_own_page_begins_the_glossary(book):
