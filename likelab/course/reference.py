@@ -4,7 +4,7 @@ import ast
 import doctest
 import importlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -43,6 +43,9 @@ def _reference(sources: dict[str, str]) -> Iterator[str]:
         module = importlib.import_module(f"pycore.stats.{module_name}")
         yield f"## {module_name}"
         yield from _docstring(module.__doc__ or "", module_name, module.__all__)
+        if plain := getattr(module, "PLAIN", ()):
+            yield f"### Plain versions in `{module_name}`"
+            yield from _plain_versions(plain, sources, definitions)
         for name in sorted(module.__all__, key=lambda name: name[0].isupper()):
             value = getattr(module, name)
             home = value.__module__.rpartition(".")[2]
@@ -60,6 +63,24 @@ def _reference(sources: dict[str, str]) -> Iterator[str]:
     yield from prelude_reference()
     yield "## All the source"
     yield ", ".join(f"[{name}](library-{name}.md)" for name in sources)
+
+
+def _plain_versions(
+    functions: Sequence[Callable[..., object]],
+    sources: dict[str, str],
+    definitions: dict[tuple[str, str], Definition],
+) -> Iterator[str]:
+    """Yield the source of each function, and after those of one file their examples as cells."""
+    for home, group in groupby(functions, key=lambda f: f.__module__.rpartition(".")[2]):
+        nodes = [definitions[home, function.__name__] for function in group]
+        yield f"The module [`{home}`](library-{home}.md) opens with this code."
+        codes = [ast.get_source_segment(sources[home], node) or "" for node in nodes]
+        code = "\n\n\n".join(re.sub(r'(?s)\n\n    >>> .*?(?=\n    """)', "", c) for c in codes)
+        yield f"````python static\n{code}\n````"
+        members = [name for module, name in definitions if module == home]
+        for node in nodes:
+            _, prompt, examples = (ast.get_docstring(node) or "").partition(">>> ")
+            yield from _docstring(prompt + examples, home, members, f"plain.{home}.{node.name}")
 
 
 def _is_public(node: ast.stmt) -> bool:

@@ -29,7 +29,27 @@ __all__ = [
 MOST_CUT_OFF = 0.005  # The share of a posterior that may lie beyond an end of its grid.
 
 
-class Belief(Result):
+def posterior_on_grid(
+    log_posterior: Callable[[float], float], grid: list[float]
+) -> tuple[list[float], list[float]]:
+    """The posterior probability of each point, and the logs that they came from.
+
+    `log_posterior` gives log prior + log-likelihood. Bayes' rule divides prior · likelihood by its
+    total over the grid.
+
+    >>> from math import log
+    >>> probabilities, _ = posterior_on_grid(lambda p: log(0.5) + 2 * log(p), [0.25, 0.75])
+    >>> [round(p, 2) for p in probabilities]
+    [0.1, 0.9]
+    """
+    logs = [log_posterior(x) for x in grid]
+    return normalise(logs), logs
+
+
+PLAIN = (posterior_on_grid, normalise)
+
+
+class PosteriorSummary(Result):
     """A posterior distribution for one parameter."""
 
     mean: float
@@ -58,7 +78,7 @@ class Belief(Result):
 
 
 @dataclass(frozen=True, repr=False)
-class Posterior(Belief):
+class Posterior(PosteriorSummary):
     """A posterior of the same family as its prior. `distribution` has pdf, cdf, rvs and the rest.
 
     >>> posterior = beta_binomial(0, 5)
@@ -81,7 +101,7 @@ class Posterior(Belief):
 
 
 @dataclass(frozen=True, repr=False)
-class GridPosterior(Belief):
+class GridPosterior(PosteriorSummary):
     """A posterior as a probability for each point of a grid.
 
     >>> from math import log
@@ -187,11 +207,11 @@ def grid_posterior(
         prior = log_prior(x) if log_prior else 0
         return -inf if prior == -inf else prior + loglik(x)
 
-    logs = [checks.log_value(log_posterior, x) for x in points]
+    shares, logs = posterior_on_grid(lambda x: checks.log_value(log_posterior, x), points)
     best = points[logs.index(max(logs))]
     remedy = "Use a grid on which it is finite, and the data possible."
     top = checks.check_finite(log_posterior, "The log-posterior", remedy, best)
-    probabilities = tuple(normalise(logs))
+    probabilities = tuple(shares)
     mean = dot(points, probabilities)
     sd = sqrt(dot([(x - mean) ** 2 for x in points], probabilities))
     if not (len(points) <= edges.FEW_POINTS if discrete is None else discrete):
@@ -221,12 +241,15 @@ def check_coverage(
             continue
         # Carry the grid on, in strides that grow so as to take in a long tail.
         x, stride, beyond = end + step / 2, 1.0, 0.0
-        height = checks.log_value(log_posterior, end) - top
+        log_ratio = checks.log_value(log_posterior, end) - top
         for _ in range(60):
-            before, height = height, checks.log_value(log_posterior, x + stride * step / 2) - top
-            if before < min(height, -edges.NEGLIGIBLE) or height < -30:
+            before, log_ratio = (
+                log_ratio,
+                checks.log_value(log_posterior, x + stride * step / 2) - top,
+            )
+            if before < min(log_ratio, -edges.NEGLIGIBLE) or log_ratio < -30:
                 break  # It has died away. A formula that rises again has left its range.
-            beyond += stride * exp(min(height, 100))
+            beyond += stride * exp(min(log_ratio, 100))
             if beyond > MOST_CUT_OFF * inside:
                 raise StatsError(
                     f"The grid cuts the posterior off at {end:g}, and much of it lies beyond. "

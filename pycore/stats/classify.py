@@ -1,4 +1,7 @@
-"""Classifiers as likelihood models: logistic regression and Naive Bayes."""
+"""Classifiers as likelihood models: logistic regression and Naive Bayes.
+
+The algorithms themselves are in the modules `log_odds` and `naive`.
+"""
 
 from dataclasses import dataclass, field
 from math import fsum, inf, log1p, sqrt
@@ -9,11 +12,12 @@ from .checks import Data, Seed, StatsError
 from .design import Design, read
 from .fitted import Fitted
 from .linalg import dot
-from .log_odds import LogOdds
-from .naive import NaiveBayes, naive_bayes
+from .log_odds import LogOdds, gradient_and_information, newton
+from .naive import NaiveBayes, class_probabilities, naive_bayes, word_logliks, word_probabilities
 from .special import safe_log
 
 __all__ = ["Logistic", "NaiveBayes", "log_loss", "logistic", "naive_bayes", "sigmoid"]
+PLAIN = (newton, gradient_and_information, word_probabilities, word_logliks, class_probabilities)
 
 
 def sigmoid(z: Any) -> Any:
@@ -126,7 +130,7 @@ def logistic(
     return Logistic(
         names=design.names,
         coefficients=tuple(fit.coefficients),
-        std_errors=tuple(map(sqrt, fit.variances)),
+        std_errors=tuple(sqrt(variance) for variance in fit.variances),
         loglik=fit.loglik,
         n=len(outcomes),
         ridge=ridge,

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import repeat
 from math import dist, fsum, inf
 from random import Random
 from typing import Any
@@ -18,6 +17,26 @@ Point = tuple[float, ...]
 MOST_GROUPS = 100
 MOST_ROUNDS = 2000
 TRIAL_SIZE = 2000  # Starts are tried out on a sample of this many points.
+
+
+def kmeans_step(points: list[Point], centres: list[Point]) -> list[Point]:
+    """One round of k-means: move each centre to the mean of the points that are nearest to it.
+
+    A centre that has no points is dropped.
+
+    >>> kmeans_step([(0, 0), (0, 2), (9, 9), (9, 11)], [(1, 1), (5, 5)])
+    [(0.0, 1.0), (9.0, 10.0)]
+    """
+    groups: list[list[Point]] = [[] for _ in centres]
+    for point, label in zip(points, nearest(points, centres)):
+        groups[label].append(point)
+    return [tuple(fsum(xs) / len(xs) for xs in zip(*group)) for group in groups if group]
+
+
+def nearest(points: list[Point], centres: list[Point]) -> list[int]:
+    """The label of each point: which centre it is nearest to."""
+    distances = [[dist(point, centre) for point in points] for centre in centres]
+    return [to_each.index(min(to_each)) for to_each in zip(*distances)]
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,8 +73,8 @@ def kmeans(data: Data, k: int, *, seed: Seed = 0, restarts: int = 8) -> Clusters
     points = list(zip(*checks.columns(data, "data"), strict=True))
     k, rng = check_groups(points, k), checks.generator(seed)
     centres = best_centres(points, k, rng, checks.whole(restarts, "restarts", 1))
-    centres, settled = settle(points, centres, MOST_ROUNDS)
-    if not settled:
+    centres, converged = run_kmeans(points, centres, MOST_ROUNDS)
+    if not converged:
         raise StatsError(f"k-means has not settled after {MOST_ROUNDS:,} rounds. Try a smaller k.")
     centres.sort()
     labels = nearest(points, centres)
@@ -74,43 +93,36 @@ def check_groups(points: Sequence[Any], k: int) -> int:
     return k
 
 
-def spread_out(points: list[Point], k: int, rng: Random) -> list[Point]:
-    """k of the points, each likelier the further it is from those already picked (k-means++)."""
-    centres, gaps = [rng.choice(points)], [inf] * len(points)
+def kmeans_plus_plus(points: list[Point], k: int, rng: Random) -> list[Point]:
+    """k of the points, each picked in proportion to its squared distance from those before it."""
+    centres, distances = [rng.choice(points)], [inf] * len(points)
     while len(centres) < k:
-        gaps = list(map(min, gaps, map(dist, points, repeat(centres[-1]))))
-        widest = max(gaps) or 1.0
-        weights = [(gap / widest) ** 2 for gap in gaps]
+        distances = [min(d, dist(p, centres[-1])) for d, p in zip(distances, points, strict=True)]
+        largest = max(distances) or 1.0
+        weights = [(distance / largest) ** 2 for distance in distances]
         centres += rng.choices(points, weights if any(weights) else None)
     return centres
 
 
-def distances(points: list[Point], centres: list[Point]) -> "zip[tuple[float, ...]]":
-    """For each point, how far it is from each centre."""
-    return zip(*(map(dist, points, repeat(centre)) for centre in centres), strict=True)
-
-
-def nearest(points: list[Point], centres: list[Point]) -> list[int]:
-    """The label of each point: which centre it is nearest to."""
-    return [row.index(min(row)) for row in distances(points, centres)]
+def least_distances(points: list[Point], centres: list[Point]) -> list[float]:
+    """The distance from each point to its nearest centre."""
+    distances = [[dist(point, centre) for point in points] for centre in centres]
+    return [min(to_each) for to_each in zip(*distances, strict=True)]
 
 
 def inertia(points: list[Point], centres: list[Point]) -> float:
     """The total squared distance from each point to its nearest centre."""
-    gaps = list(map(min, distances(points, centres)))
-    return float(dot(gaps, gaps))
+    distances = least_distances(points, centres)
+    return float(dot(distances, distances))
 
 
-def settle(points: list[Point], centres: list[Point], rounds: int) -> tuple[list[Point], bool]:
-    """Move each centre to the mean of its points, again and again. Say whether they stopped."""
+def run_kmeans(points: list[Point], centres: list[Point], rounds: int) -> tuple[list[Point], bool]:
+    """The centres after at most so many rounds, and whether they have stopped moving."""
     for _ in range(rounds):
-        groups: list[list[Point]] = [[] for _ in centres]
-        for point, label in zip(points, nearest(points, centres), strict=True):
-            groups[label].append(point)
-        moved = [tuple(fsum(xs) / len(g) for xs in zip(*g, strict=True)) for g in groups if g]
-        while len(moved) < len(centres):  # A centre with no points takes the worst served.
-            gaps = list(map(min, distances(points, moved)))
-            moved.append(points[gaps.index(max(gaps))])
+        moved = kmeans_step(points, centres)
+        while len(moved) < len(centres):  # The farthest point replaces a centre that was dropped.
+            distances = least_distances(points, moved)
+            moved.append(points[distances.index(max(distances))])
         if moved == centres:
             return centres, True
         centres = moved
@@ -118,8 +130,8 @@ def settle(points: list[Point], centres: list[Point], rounds: int) -> tuple[list
 
 
 def best_centres(points: list[Point], k: int, rng: Random, restarts: int) -> list[Point]:
-    """The most promising of several starts, each of them tried out on a sample of the points."""
+    """The centres with the least inertia, from several starts that run on a subsample."""
     sample = rng.sample(points, TRIAL_SIZE) if len(points) > TRIAL_SIZE else None
-    starts = (spread_out(points, k, rng) for _ in range(restarts))
-    trials = (settle(sample + start if sample else points, start, 100)[0] for start in starts)
+    starts = (kmeans_plus_plus(points, k, rng) for _ in range(restarts))
+    trials = (run_kmeans(sample + start if sample else points, start, 100)[0] for start in starts)
     return min(trials, key=lambda centres: inertia(points, centres))

@@ -20,7 +20,7 @@ def autocorrelation(samples: Data, lag: int) -> float:
     lag = checks.whole(lag, "lag", most=len(values) - 1)
     if (z := standardised(values)) is None:
         raise StatsError(f"Every sample is {values[0]}. Give samples that vary.")
-    return lagged(z, lag)
+    return autocovariance(z, lag)
 
 
 def effective_sample_size(samples: Data) -> float:
@@ -68,7 +68,7 @@ def split_r_hat(chains: Sequence[Vector]) -> float:
     ratios = []
     for values in pooled, [abs(rank - len(pooled) / 2) for rank in pooled]:
         halves = (values[i : i + half] for i in range(0, len(values), half))
-        means, sds = zip(*map(mean_and_sd, halves), strict=True)
+        means, sds = zip(*[mean_and_sd(draws) for draws in halves], strict=True)
         within = dot(sds, sds) / len(sds) * half / (half - 1)
         between = mean_and_sd(means)[1] ** 2 * len(means) / (len(means) - 1)
         ratios.append(sqrt((half - 1) / half + between / within) if within else inf)
@@ -97,20 +97,20 @@ def standardised(values: list[float]) -> list[float] | None:
     return [(x - mean) / sd for x in values] if sd else None
 
 
-def lagged(z: list[float], lag: int) -> float:
+def autocovariance(z: list[float], lag: int) -> float:
     """The covariance of centred values with those `lag` places later."""
     return float(dot(z[: len(z) - lag], z[lag:])) / len(z)
 
 
 def correlation_time(z: list[float]) -> float:
     """The sum of the covariances of centred values at all lags, forwards and backwards."""
-    total, pair = -lagged(z, 0), inf
+    total, pair = -autocovariance(z, 0), inf
     for lag in range(0, len(z) - 1, 2):
         if lag > 60:
             # A long memory. Averaging neighbours halves it, and keeps the work in step with n.
             averages = [(a + b) / 2 for a, b in zip(z[::2], z[1::2], strict=False)]
             return 2 * correlation_time(averages)
-        if (pair := min(pair, lagged(z, lag) + lagged(z, lag + 1))) <= 0:
+        if (pair := min(pair, autocovariance(z, lag) + autocovariance(z, lag + 1))) <= 0:
             break
         total += 2 * pair
     return total

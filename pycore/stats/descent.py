@@ -1,17 +1,76 @@
-"""Least squares by walking downhill."""
+"""Least squares by gradient descent."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import hypot
-from operator import sub
 from typing import Any
 
 from . import checks
 from .checks import Data, StatsError
 from .design import read
-from .linalg import Vector, along, dot, principal_axes, times
+from .linalg import Matrix, Vector, along, difference, dot, principal_axes, times
 from .summary import Result, counted, facts, table
 
 MOST_STEPS = 1_000_000
+
+
+def descend(
+    loss_and_gradient: Callable[[Vector], tuple[float, Vector]], start: Vector, rate: float
+) -> Iterator[tuple[Vector, float, Vector]]:
+    """Each point of gradient descent, with its loss and gradient. `rate` is the learning rate.
+
+    >>> rows, y = [[1, -1], [1, 0], [1, 1]], [1, 3, 5]
+    >>> steps = descend(lambda b: squared_error(rows, y, b, [0, 0]), [0, 0], rate=0.3)
+    >>> for _ in range(50):
+    ...     b, loss, gradient = next(steps)
+    >>> [round(coefficient, 6) for coefficient in b]
+    [3.0, 2.0]
+    """
+    b = start
+    while True:
+        loss, gradient = loss_and_gradient(b)
+        yield b, loss, gradient
+        b = [x - rate * slope for x, slope in zip(b, gradient)]
+
+
+def squared_error(rows: Matrix, y: Vector, b: Vector, penalties: Vector) -> tuple[float, Vector]:
+    """The loss (Σ error² + Σ penalty·b²) / n of the coefficients b, and its gradient."""
+    n = len(y)
+    errors = [dot(row, b) - value for row, value in zip(rows, y)]
+    loss = (dot(errors, errors) + dot(penalties, [x * x for x in b])) / n
+    gradient = [
+        2 * (dot(column, errors) + penalty * x) / n
+        for column, penalty, x in zip(zip(*rows), penalties, b)
+    ]
+    return loss, gradient
+
+
+class Quadratic:
+    """The same loss and gradient as `squared_error`, mostly without a pass over the data.
+
+    The loss is a quadratic, so its Taylor series about any base point is exact after the Hessian.
+    """
+
+    def __init__(self, columns: Matrix, y: Vector, penalties: Vector) -> None:
+        self.data, self.penalties = (list(zip(*columns, strict=True)), y), penalties
+        self.hessian = [[2 * dot(u, v) / len(y) for v in columns] for u in columns]
+        for j, penalty in enumerate(penalties):
+            self.hessian[j][j] += 2 * penalty / len(y)
+        self.set_base([0.0] * len(columns))
+
+    def set_base(self, b: Vector) -> tuple[float, Vector]:
+        """Make b the base point, and give its loss and gradient, computed from the data."""
+        self.base = b
+        self.loss, self.gradient = squared_error(*self.data, b, self.penalties)
+        return self.loss, self.gradient
+
+    def loss_and_gradient(self, b: Vector) -> tuple[float, Vector]:
+        """The loss at b, and its gradient."""
+        shift = difference(b, self.base)
+        gradient = along(self.gradient, times(self.hessian, shift), 1)
+        loss = self.loss + (dot(shift, self.gradient) + dot(shift, gradient)) / 2
+        # A loss far below that of the base would be mostly rounding error.
+        return self.set_base(b) if loss < 1e-6 * self.loss else (loss, gradient)
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,7 +111,7 @@ def gradient_descent(
     intercept: bool = True,
     ridge: float = 0.0,
 ) -> Descent:
-    """Walk from zero down the slope of the loss, (squared error + ridge·Σ slope²) / n.
+    """Gradient descent from zero on the loss (squared error + ridge·Σ slope²) / n.
 
     Each step subtracts `rate` times the gradient; by default, the best rate that is sure to be
     safe. Give `steps` to stop after that many and look. Otherwise it must converge in 10,000.
@@ -64,11 +123,9 @@ def gradient_descent(
     design, columns, values = read(rows, y, intercept, None)
     n, ridge = len(values), checks.non_negative(ridge, "ridge")
     limit = 10_000 if steps is None else checks.whole(steps, "steps", most=MOST_STEPS)
-    columns = [[1.0] * n] * design.intercept + columns
-    curvature = [[2 * dot(u, v) / n for v in columns] for u in columns]
-    for j in range(design.intercept, len(columns)):
-        curvature[j][j] += 2 * ridge / n
-    eigenvalues, _ = principal_axes(curvature)
+    penalties = [0.0] * design.intercept + [ridge] * len(columns)
+    quadratic = Quadratic([[1.0] * n] * design.intercept + columns, values, penalties)
+    eigenvalues, _ = principal_axes(quadratic.hessian)
     steepest = max(eigenvalues) or 1.0
     rate = 1 / steepest if rate is None else checks.positive(rate, "rate")
     if rate * steepest > 2:
@@ -76,37 +133,20 @@ def gradient_descent(
             f"rate is {rate:g}, so each step overshoots by more than the last and the descent "
             f"diverges. Use a rate below {2 / steepest:.3g}, or centre and scale the inputs."
         )
-
-    def loss_and_gradient(b: Vector) -> tuple[float, list[float]]:
-        errors = list(map(sub, times(list(zip(*columns, strict=True)), b), values))
-        slopes = [0.0] * design.intercept + list(b[design.intercept :])
-        loss = (dot(errors, errors) + ridge * dot(slopes, slopes)) / n
-        return loss, [2 * x / n for x in along(times(columns, errors), slopes, ridge)]
-
-    # The loss is a quadratic, so its value and gradient at one base give them everywhere.
-    b = base = (0.0,) * len(columns)
-    base_loss, base_gradient = loss_and_gradient(base)
     path, history = [], []
-    while True:
-        moved = list(map(sub, b, base))
-        gradient = along(base_gradient, times(curvature, moved), 1)
-        loss = base_loss + (dot(moved, base_gradient) + dot(moved, gradient)) / 2
-        if loss < 1e-6 * base_loss:  # Rounding would soon swamp it, so go back to the data.
-            base, (loss, gradient) = b, loss_and_gradient(b)
-            base_loss, base_gradient = loss, gradient
-        path.append(b)
+    for b, loss, gradient in descend(quadratic.loss_and_gradient, quadratic.base, rate):
+        path.append(tuple(b))
         history.append(loss)
-        # A huge intercept must not excuse rough slopes.
+        # The slopes have a tolerance of their own, in case the intercept is far larger.
         size, slopes = hypot(*b), hypot(*b[design.intercept :])
         tolerance = min(1e-9 * size, max(1e-6 * slopes, 1e-14 * size))
         # The distance still to go is at most the gradient over the least curvature.
         converged = hypot(*gradient) <= tolerance * max(min(eigenvalues), 0)
         if converged or len(path) > limit:
             break
-        b = tuple(x - rate * g for x, g in zip(b, gradient, strict=True))
     if steps is None and not converged:
         raise StatsError(
             f"Gradient descent has not converged after {limit:,} steps at rate {rate:g}. Centre "
             "and scale the inputs, use fit(), or pass steps= to see how far it gets."
         )
-    return Descent(design.names, b, converged, rate, tuple(history), tuple(path))
+    return Descent(design.names, path[-1], converged, rate, tuple(history), tuple(path))

@@ -25,18 +25,18 @@ def check_edge(function: Curve, inside: float, outside: float, top: float, name:
     `top` is the highest value of the function. An edge far below that is of no concern.
     """
 
-    def height(x: float) -> float:
+    def value_at(x: float) -> float:
         return checks.log_value(function, x)
 
     span = inside - outside
     for _ in range(80):
         middle = (inside + outside) / 2
-        inside, outside = (middle, outside) if height(middle) > -inf else (inside, middle)
-    if height(inside) < top - NEGLIGIBLE:
+        inside, outside = (middle, outside) if value_at(middle) > -inf else (inside, middle)
+    if value_at(inside) < top - NEGLIGIBLE:
         return
-    points = walk_inwards(height, inside, span)
+    points = walk_inwards(value_at, inside, span)
     where = f"The function cannot be computed for {name} {'below' if span > 0 else 'above'}"
-    if underflows(height, points):
+    if underflows(value_at, points):
         raise StatsError(
             f"{where} {inside:.6g}, and the answer may lie there. A tiny probability underflows "
             "to 0 before its log is taken. Work in logs throughout: write norm.logpdf(x), not "
@@ -56,12 +56,12 @@ def along_axis(function: Callable[[Vector], float], point: Vector, i: int) -> Cu
     return lambda value: function([*point[:i], value, *point[i + 1 :]])
 
 
-def walk_inwards(height: Curve, edge: float, span: float) -> Points:
+def walk_inwards(value_at: Curve, edge: float, span: float) -> Points:
     """The function at growing distances from an edge, until it ends or has fallen very far."""
-    points, distance = [(edge, height(edge))], 1e-9 * span
+    points, distance = [(edge, value_at(edge))], 1e-9 * span
     for _ in range(200):
         x = edge + distance
-        if not abs((y := height(x)) - points[0][1]) < 1e6:
+        if not abs((y := value_at(x)) - points[0][1]) < 1e6:
             break
         if abs(y - points[-1][1]) > 1e-6 * (1 + abs(y)):  # Less may be rounding error.
             points.append((x, y))
@@ -74,7 +74,7 @@ def slopes_of(points: Points) -> list[float]:
     return [(y2 - y1) / abs(x2 - x1) for (x1, y1), (x2, y2) in pairwise(points)]
 
 
-def underflows(height: Curve, points: Points) -> bool:
+def underflows(value_at: Curve, points: Points) -> bool:
     """Whether the function jumps by log 2, once for each of its terms that is about to vanish.
 
     The last two floats before 0 differ by a factor of 2, so every underflow leaves this mark.
@@ -83,7 +83,7 @@ def underflows(height: Curve, points: Points) -> bool:
         for _ in range(40):  # Close in on any rise that the slope so far does not explain.
             if high - low - slope * abs(b - a) < 0.5:
                 break
-            y = height(middle := (a + b) / 2)
+            y = value_at(middle := (a + b) / 2)
             a, low, b, high = (a, low, middle, y) if y - low > high - y else (middle, y, b, high)
         else:
             if abs((doublings := (high - low) / log(2)) - round(doublings, 0)) < 1e-4:

@@ -20,6 +20,40 @@ Estimator = Callable[[Any], float]
 MOST_TRIALS = 10_000_000
 
 
+def simulate_estimates(
+    estimators: Mapping[str, Estimator], sample: Callable[[Random], Any], trials: int, rng: Random
+) -> dict[str, list[float]]:
+    """The sampling distribution of each estimator: its value on each of many new data sets.
+
+    >>> from random import Random
+    >>> def sample(rng):
+    ...     return [rng.random() for _ in range(9)]
+    >>> estimates = simulate_estimates({"max": max}, sample, 2000, Random(1))
+    >>> round(bias_and_variance(estimates["max"], truth=1).bias, 2)
+    -0.1
+    """
+    estimates: dict[str, list[float]] = {name: [] for name in estimators}
+    for _ in range(trials):
+        data = sample(rng)
+        for name, estimator in estimators.items():
+            estimates[name].append(estimator(copy(data)))  # A copy, in case one of them sorts it.
+    return estimates
+
+
+def bias_and_variance(estimates: list[float], truth: float) -> "Assessment":
+    """The bias, the variance and the mean squared error, from simulated estimates."""
+    mean, sd = mean_and_sd(estimates)
+    variance, variance_sd = mean_and_sd([(x - mean) ** 2 for x in estimates])
+    mse, mse_sd = mean_and_sd([(x - truth) ** 2 for x in estimates])
+    # Each of them is an average over the trials, so each has the standard error of an average.
+    root = sqrt(len(estimates) - 1)
+    errors = sd / root, variance_sd / root, mse_sd / root
+    return Assessment(truth, mean, mean - truth, variance, mse, *errors, tuple(estimates))
+
+
+PLAIN = (simulate_estimates, bias_and_variance)
+
+
 @dataclass(frozen=True, repr=False)
 class Assessment(Result):
     """How an estimator fared: mse = bias² + variance.
@@ -126,23 +160,10 @@ def compare(
     if not isinstance(estimators, Mapping) or not estimators:
         raise StatsError(f"estimators is {checks.show(estimators)}. Give {{name: function}}.")
     truth, rng = checks.number(truth, "truth"), checks.generator(seed)
-    results: dict[str, list[float]] = {name: [] for name in estimators}
-    for _ in range(checks.whole(trials, "trials", 2, MOST_TRIALS)):
-        data = sample(rng)
-        for name, estimator in estimators.items():
-            results[name].append(estimator(copy(data)))  # A copy, in case one of them sorts it.
+    trials = checks.whole(trials, "trials", 2, MOST_TRIALS)
+    results = simulate_estimates(estimators, sample, trials, rng)
     reports = {
-        name: report(checks.numbers(values, f"The result of {name} in trials"), truth)
+        name: bias_and_variance(checks.numbers(values, f"The result of {name} in trials"), truth)
         for name, values in results.items()
     }
     return Comparison(MappingProxyType(reports))
-
-
-def report(estimates: list[float], truth: float) -> Assessment:
-    """Each figure is an average over the trials, so each has the standard error of an average."""
-    mean, sd = mean_and_sd(estimates)
-    variance, variance_sd = mean_and_sd([(x - mean) ** 2 for x in estimates])
-    mse, mse_sd = mean_and_sd([(x - truth) ** 2 for x in estimates])
-    root = sqrt(len(estimates) - 1)
-    errors = sd / root, variance_sd / root, mse_sd / root
-    return Assessment(truth, mean, mean - truth, variance, mse, *errors, tuple(estimates))

@@ -1,4 +1,4 @@
-"""The normal equations, solved without losing digits.
+"""The normal equations, solved without losing digits. `regression` opens with the plain version.
 
 In floating point, forming XᵀX throws away half of the digits that the data has. But a float is
 a whole number times a power of two, and Python's whole numbers have no limit. So the sums of

@@ -31,6 +31,38 @@ __all__ = [
 MOST_PARAMETERS = 50
 
 
+def best_on_grid(loglik: Callable[[Any], float], grid: Sequence[Any]) -> tuple[Any, list[float]]:
+    """Grid search: the point with the highest log-likelihood, and the value at every point.
+
+    >>> best_on_grid(lambda mean: -((mean - 2) ** 2), [1, 2, 3])
+    (2, [-1, 0, -1])
+    """
+    logliks = [loglik(point) for point in grid]
+    return grid[logliks.index(max(logliks))], logliks
+
+
+def gradient_ascent(
+    loglik: Callable[[float], float], start: float, rate: float, steps: int
+) -> float:
+    """Move one parameter in proportion to the slope of the log-likelihood, again and again.
+
+    It needs a learning rate that suits the problem. `maximise` needs none, because it uses the
+    simplex method and then Newton's, in the module `optimise`.
+
+    >>> from math import log
+    >>> round(gradient_ascent(lambda p: 7 * log(p) + 3 * log(1 - p), 0.5, 0.01, 50), 6)
+    0.7
+    """
+    x, h = start, 1e-6
+    for _ in range(steps):
+        slope = (loglik(x + h) - loglik(x - h)) / (2 * h)
+        x += rate * slope
+    return x
+
+
+PLAIN = (best_on_grid, gradient_ascent)
+
+
 @dataclass(frozen=True, repr=False)
 class GridSearch(Result):
     """The best point of a grid, and the log-likelihood at every point.
@@ -131,14 +163,13 @@ def grid_search(
     Best of 101 grid points: estimate 0.7, log-likelihood -6.10864
     """
     points = tuple(checks.items(grid, "grid"))
-    logliks = tuple(checks.log_value(loglik, point) for point in points)
-    best = logliks.index(max(logliks))
-    checks.check_finite(loglik, "loglik", "Use a grid on which the data is possible.", points[best])
+    best, logliks = best_on_grid(lambda point: checks.log_value(loglik, point), points)
+    checks.check_finite(loglik, "loglik", "Use a grid on which the data is possible.", best)
     if are_numbers(points):
         edges.check_grid(loglik, points, logliks)
     if not discrete:
-        check_ends(loglik, points, points[best])
-    return GridSearch(points[best], logliks[best], points, logliks)
+        check_ends(loglik, points, best)
+    return GridSearch(best, max(logliks), points, tuple(logliks))
 
 
 def maximise(
@@ -177,7 +208,7 @@ def maximise(
     search = Search(lambda x: function(*x), point, limits, names)
     errors = tuple(profile.find_peak(search))
     intervals = partial(profile.intervals, search, errors, n)
-    return Estimate(names, tuple(search.x), errors, search.top, n, intervals)
+    return Estimate(names, tuple(search.x), errors, search.best, n, intervals)
 
 
 def fit_bernoulli(outcomes: Data) -> Estimate:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from itertools import combinations, compress, repeat
+from itertools import combinations, compress
 from math import atan2, cos, fsum, hypot, sin, sqrt
 from operator import itemgetter, mul
 from typing import Any
@@ -37,9 +37,14 @@ def along(start: Vector, direction: Vector, length: float) -> list[float]:
     return [x + length * d for x, d in zip(start, direction, strict=True)]
 
 
+def difference(first: Vector, second: Vector) -> list[float]:
+    """first - second."""
+    return [x - y for x, y in zip(first, second, strict=True)]
+
+
 def times(matrix: Matrix, vector: Vector) -> list[float]:
     """The product of a matrix and a vector."""
-    return list(map(dot, matrix, repeat(vector)))
+    return [dot(row, vector) for row in matrix]
 
 
 def weighted_products(columns: Matrix, weights: Vector | None) -> list[list[Any]]:
@@ -65,55 +70,6 @@ def square(matrix: Data, name: str) -> list[list[float]]:
     if not rows or len(rows) != len(rows[0]):
         raise StatsError(f"{name} is {checks.show(matrix)}. Give it as many rows as columns.")
     return rows
-
-
-def solve(matrix: Data, vector: Data) -> list[Any]:
-    """The x for which matrix · x = vector, by elimination with partial pivoting.
-
-    The answer is exact if the entries are Fractions and whole numbers.
-
-    >>> solve([[0, 2], [4, 1]], [6, 11])
-    [2.0, 3.0]
-    """
-    from fractions import Fraction
-
-    matrix, vector = checks.items(matrix, "matrix"), checks.items(vector, "vector")
-    checked = square(matrix, "matrix")
-    checks.same_length(checked, checks.numbers(vector, "vector"), "matrix", "vector")
-    given = [[*checks.items(row, "Each row"), b] for row, b in zip(matrix, vector, strict=True)]
-    kinds = {type(x) for row in given for x in row}
-    exact = Fraction in kinds and kinds <= {Fraction, int}
-    rows: list[list[Any]] = [list(map(Fraction if exact else float, row)) for row in given]
-    return eliminate(rows, rounding=0 if exact else 1e-14)
-
-
-def eliminate(rows: list[list[Any]], rounding: float) -> list[Any]:
-    """The solution of equations, each given as its coefficients and then its right-hand side."""
-    size = len(rows)
-    # With equations of like size, the largest pivot is also the safest.
-    for row in rows:
-        largest = max(map(abs, row[:size])) or 1
-        row[:] = [x / largest for x in row]
-    for j in range(size):
-        best = max(range(j, size), key=lambda i: abs(rows[i][j]))
-        rows[j], rows[best] = rows[best], rows[j]
-        pivot = rows[j]
-        # Each row keeps its multipliers to the left, which tell how much was taken from the pivot.
-        taken = sum(abs(pivot[i] * rows[i][j]) for i in range(j))
-        if abs(pivot[j]) <= (rounding * taken if rounding else 0):
-            raise StatsError(
-                f"The matrix is singular: column {j} is zero or a combination of those before "
-                "it, so there is no single solution. Replace an equation that repeats the others."
-            )
-        for row in rows[j + 1 :]:
-            row[j] = factor = row[j] / pivot[j]
-            row[j + 1 :] = [
-                x - factor * p for x, p in zip(row[j + 1 :], pivot[j + 1 :], strict=True)
-            ]
-    solution: list[Any] = []
-    for j in reversed(range(size)):
-        solution.insert(0, (rows[j][size] - dot(rows[j][j + 1 : size], solution)) / rows[j][j])
-    return solution
 
 
 def cholesky(matrix: Matrix) -> list[list[float]] | None:

@@ -6,12 +6,13 @@ from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
 from itertools import accumulate, pairwise, product
 from math import fsum, inf
+from random import Random
 from typing import Any
 
 from . import checks
 from .checks import Data, Seed, StatsError, show
 from .special import safe_log
-from .stationary import Table, balance, closed_class
+from .stationary import Table, closed_class, reduce_states
 from .summary import Result, counted, table
 
 __all__ = ["Chain", "count_transitions", "pagerank"]
@@ -19,6 +20,62 @@ __all__ = ["Chain", "count_transitions", "pagerank"]
 MOST_STEPS = 50_000_000
 MOST_EXACT_STEPS = 10_000
 MOST_SMOOTHED_ENTRIES = 4_000_000
+
+
+def next_distribution(distribution: Mapping[Any, Any], table: Table) -> dict[Any, Any]:
+    """The probability of each state one step later: the product π·P.
+
+    Repeating it approaches the stationary distribution, unless the chain is periodic. That can be
+    slow, so `Chain.stationary` solves π·P = π directly, in the module `stationary`.
+
+    >>> table = {"sun": {"sun": 0.75, "rain": 0.25}, "rain": {"sun": 0.5, "rain": 0.5}}
+    >>> next_distribution({"sun": 0.5, "rain": 0.5}, table)
+    {'sun': 0.625, 'rain': 0.375}
+    """
+    after: dict[Any, Any] = {}
+    for state, share in distribution.items():
+        for to, p in table[state].items():
+            after[to] = after.get(to, 0) + share * p
+    return after
+
+
+def random_path(table: Table, state: Any, n: int, rng: Random) -> list[Any]:
+    """The n states that follow `state` in one run of the chain."""
+    # Each row cuts the interval from 0 to 1 into pieces, and a uniform number picks one of them.
+    options = {s: list(row) for s, row in table.items()}
+    cuts = {s: list(accumulate(float(p) for p in row.values()))[:-1] for s, row in table.items()}
+    path = []
+    for _ in range(n):
+        piece = bisect(cuts[state], rng.random())
+        state = options[state][piece]
+        path.append(state)
+    return path
+
+
+def count_pairs(states: list[Any]) -> Table:
+    """How often each state is followed by each other. Each row, over its total, estimates P."""
+    counts: Table = {state: {} for state in dict.fromkeys(states)}
+    for (state, to), n in Counter(pairwise(states)).items():
+        counts[state][to] = n
+    return counts
+
+
+def power_iteration(follow: Table, damping: float) -> dict[Any, float]:
+    """PageRank: take steps until the distribution over the pages no longer changes.
+
+    `follow` has the probability of following each link. The rest goes equally to all pages.
+    """
+    ranks, change = dict.fromkeys(follow, 1 / len(follow)), inf
+    while change > 1e-14:
+        arrived = next_distribution(ranks, follow)
+        jumped = (1 - fsum(arrived.values())) / len(follow)
+        before, ranks = ranks, {page: arrived.get(page, 0) + jumped for page in follow}
+        # Each step shrinks the change by `damping` at least, even where rounding hides it.
+        change = min(damping * change, fsum(abs(ranks[page] - before[page]) for page in follow))
+    return ranks
+
+
+PLAIN = (next_distribution, random_path, count_pairs, power_iteration)
 
 
 class Chain(Result):
@@ -118,12 +175,8 @@ class Chain(Result):
         >>> Chain({"on": {"off": 1}, "off": {"on": 1}}).simulate(3, "on")
         ['off', 'on', 'off']
         """
-        n, random = checks.whole(n, "n", most=MOST_STEPS), checks.generator(seed).random
-        state = self._known(start, "start")
-        # Each row cuts the interval from 0 to 1 into pieces, and a random number picks one.
-        choices = {state: list(row) for state, row in self._rows.items()}
-        cuts = {s: list(accumulate(map(float, row.values())))[:-1] for s, row in self._rows.items()}
-        return [state := choices[state][bisect(cuts[state], random())] for _ in range(n)]
+        n, rng = checks.whole(n, "n", most=MOST_STEPS), checks.generator(seed)
+        return random_path(self._rows, self._known(start, "start"), n, rng)
 
     def distribution(self, start: Any, steps: int = 1) -> dict[Any, Any]:
         """The probability of each state after some steps, from a state or {state: probability}.
@@ -154,7 +207,7 @@ class Chain(Result):
         >>> print(*chain.stationary().values())
         6/13 4/13 3/13
         """
-        return self._filled(balance({s: self._rows[s] for s in closed_class(self._rows)}))
+        return self._filled(reduce_states({s: self._rows[s] for s in closed_class(self._rows)}))
 
     def loglik(self, sequence: Data) -> float:
         """The log-probability of a sequence of states, given its first.
@@ -195,14 +248,14 @@ class Chain(Result):
 
     def _advance(self, rows: Table, steps: int) -> Table:
         most = MOST_EXACT_STEPS if self._number is Fraction else inf
-        steps, leap = checks.whole(steps, "steps", most=most), self._rows
+        steps, power = checks.whole(steps, "steps", most=most), self._rows
         # Squaring the table halves the steps that are left, which pays while they are many.
-        while steps * len(rows) > 4 * len(leap) * steps.bit_length() and steps > 1:
+        while steps * len(rows) > 4 * len(power) * steps.bit_length() and steps > 1:
             if steps % 2:
-                rows = multiply(rows, leap)
-            leap, steps = multiply(leap, leap), steps // 2
+                rows = multiply(rows, power)
+            power, steps = multiply(power, power), steps // 2
         for _ in range(steps):
-            rows = multiply(rows, leap)
+            rows = multiply(rows, power)
         return rows
 
 
@@ -220,12 +273,7 @@ def count_transitions(sequence: Data, *, order: int = 1) -> dict[Any, dict[Any, 
 
 def count_runs(entries: list[Any], order: int) -> dict[Any, dict[Any, int]]:
     """The counts of `count_transitions`, from entries that have been checked."""
-    if order > 1:
-        entries = runs_of(entries, order)
-    counts: dict[Any, dict[Any, int]] = {state: {} for state in dict.fromkeys(entries)}
-    for (state, to), n in Counter(pairwise(entries)).items():
-        counts[state][to] = n
-    return counts
+    return count_pairs(runs_of(entries, order) if order > 1 else entries)
 
 
 def pagerank(links: Mapping[Any, Iterable[Any]], *, damping: float = 0.85) -> dict[Any, float]:
@@ -247,22 +295,11 @@ def pagerank(links: Mapping[Any, Iterable[Any]], *, damping: float = 0.85) -> di
         page: {to: damping * n / len(out[page]) for to, n in Counter(out.get(page, ())).items()}
         for page in pages
     }
-    # Near 1, the steps would settle too slowly.
-    ranks = solve_ranks(follow, damping) if damping > 0.99 else step_ranks(follow, damping)
+    # Near 1, power iteration would converge too slowly.
+    method = solve_ranks if damping > 0.99 else power_iteration
+    ranks = method(follow, damping)
     total = fsum(ranks.values())
     return {page: ranks[page] / total for page in sorted(ranks, key=lambda page: -ranks[page])}
-
-
-def step_ranks(follow: Table, damping: float) -> dict[Any, float]:
-    """The surfer's distribution after so many steps that it no longer changes."""
-    ranks, change = dict.fromkeys(follow, 1 / len(follow)), inf
-    while change > 1e-14:
-        arrived = push(ranks, follow)
-        jumped = (1 - fsum(arrived.values())) / len(follow)
-        before, ranks = ranks, {page: arrived.get(page, 0) + jumped for page in follow}
-        # Each step shrinks the change by `damping` at least, even where rounding hides it.
-        change = min(damping * change, fsum(abs(ranks[page] - before[page]) for page in follow))
-    return ranks
 
 
 def solve_ranks(follow: Table, damping: float) -> dict[Any, float]:
@@ -346,20 +383,11 @@ def add_to_counts(counts: Table, add: Any, order: int) -> Table:
     return {s: {to: counts.get(s, {}).get(to, 0) + add for to in row} for s, row in moves.items()}
 
 
-def push(shares: Mapping[Any, Any], rows: Table) -> dict[Any, Any]:
-    """Where shares of probability are one step later: π·P."""
-    after: dict[Any, Any] = {}
-    for state, share in shares.items():
-        for to, p in rows[state].items():
-            after[to] = after.get(to, 0) + share * p
-    return after
-
-
 def multiply(first: Table, second: Table) -> Table:
     """One table of steps and then another. Rows are rescaled, so that rounding cannot build up."""
     result = {}
     for state, row in first.items():
-        after = push(row, second)
+        after = next_distribution(row, second)
         total = sum(after.values())
         result[state] = {to: p / total for to, p in after.items()}
     return result

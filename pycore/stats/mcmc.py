@@ -1,8 +1,11 @@
-"""Sampling from a posterior that is known only up to a constant."""
+"""Sampling from a posterior that is known only up to a constant.
+
+The Metropolis algorithm itself is in the module `sampler`.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from math import inf
 from typing import Any
 
@@ -16,10 +19,11 @@ from .convergence import (
     split_r_hat,
 )
 from .linalg import mean_and_sd
-from .sampler import Sampler
+from .sampler import Sampler, metropolis_step, random_walk
 from .summary import Result, table
 
 __all__ = ["Trace", "autocorrelation", "effective_sample_size", "metropolis", "r_hat"]
+PLAIN = (random_walk, metropolis_step)
 
 MOST_DRAWS = 10_000_000
 MOST_PROPOSALS = 400_000  # Chains that have not converged are not lengthened beyond this.
@@ -78,9 +82,10 @@ class Trace(Result):
     def interval(self, probability: float = 0.95) -> Any:
         """The credible interval that holds this share of the draws, with equal tails outside."""
         tail = (1 - checks.probability(probability, "probability")) / 2
-        self._insist(self._fault)
+        self._require(self._fault)
+        ordered = [sorted(column) for column in self._columns]
         outside = round(tail * (len(self.samples) - 1))
-        return self._each([(x[outside], x[-1 - outside]) for x in map(sorted, self._columns)])
+        return self._each([(x[outside], x[-1 - outside]) for x in ordered])
 
     def summary(self) -> str:
         title = f"Metropolis: {len(self.samples):,} draws, {self.acceptance_rate:.0%} accepted"
@@ -100,27 +105,27 @@ class Trace(Result):
 
     @cached_property
     def _sizes(self) -> list[float]:
-        return list(map(effective_sample_size, self._columns))
+        return [effective_sample_size(column) for column in self._columns]
 
     @cached_property
     def _r_hats(self) -> list[float]:
         by_chain = (checks.columns(chain, "chain") for chain in self.chains)
-        return list(map(split_r_hat, zip(*by_chain, strict=True)))
+        return [split_r_hat(chains) for chains in zip(*by_chain, strict=True)]
 
     @cached_property
     def _sd_error(self) -> float:
-        return max(map(relative_error_of_sd, self._columns))
+        return max(relative_error_of_sd(column) for column in self._columns)
 
     @cached_property
     def _moments(self) -> list[tuple[float, float]]:
-        self._insist(self._fault)
-        self._insist(self._heavy_tails)
-        return list(map(mean_and_sd, self._columns))
+        self._require(self._fault)
+        self._require(self._heavy_tails)
+        return [mean_and_sd(column) for column in self._columns]
 
     def _each(self, values: Sequence[Any]) -> Any:
         return tuple(values) if isinstance(self.samples[0], tuple) else values[0]
 
-    def _insist(self, check: Callable[[], str]) -> None:
+    def _require(self, check: Callable[[], str]) -> None:
         if not self._plain and (fault := check()):
             raise StatsError(fault)
 
@@ -192,25 +197,27 @@ def metropolis(
     point = checks.numbers(start if several else [start], "start")
     n = checks.whole(n, "n", 1, MOST_DRAWS)
     dropped = checks.whole(burn_in or 0, "burn_in", most=MOST_DRAWS)
-    advance: Callable[[Sampler], None] = Sampler.sweep
+    steps = None
     if step is not None:
         sizes = checks.items(step, "step") if checks.is_many(step) else [step] * len(point)
         checks.same_length(sizes, point, "step", "start")
-        advance = partial(Sampler.move, steps=[checks.positive(size, "step") for size in sizes])
+        steps = [checks.positive(size, "step") for size in sizes]
     checks.check_finite(log_density, "log_density", "Start where the density is above 0.", *point)
     samplers = [Sampler(log_density, point, checks.generator(seed))]
     plain = step is not None and burn_in is not None
     if not plain:
         samplers = warm_chains(samplers[0])
     for sampler in samplers:
+        if steps:
+            sampler.fix_steps(steps)
         for _ in range(dropped):
-            advance(sampler)
+            sampler.advance()
         sampler.reset_counts()
 
     def draw(sampler: Sampler, gap: int) -> Any:
         for _ in range(gap):
-            advance(sampler)
-        return sampler.point if several else sampler.point[0]
+            sampler.advance()
+        return tuple(sampler.point) if several else sampler.point[0]
 
     # To lengthen the chains and still hold n draws, keep every other one and double the gap.
     lengths = [len(range(i, n, len(samplers))) for i in range(min(n, len(samplers)))]
@@ -221,7 +228,7 @@ def metropolis(
             chain += [draw(sampler, gap) for _ in range(length - len(chain))]
         proposed = sum(sampler.proposed for sampler in samplers)
         accepted = sum(sampler.accepted for sampler in samplers)
-        trace = Trace(tuple(map(tuple, chains)), accepted / proposed, plain)
+        trace = Trace(tuple(tuple(chain) for chain in chains), accepted / proposed, plain)
         if plain or 2 * proposed > MOST_PROPOSALS or trace._is_good():
             break
     if not plain:
@@ -237,9 +244,9 @@ def warm_chains(first: Sampler) -> list[Sampler]:
     # A start between two peaks should not send both chains to the same one.
     opposite = [2 * start - x for start, x in zip(second.point, first.point, strict=True)]
     mirrored = Sampler(first.log_density, opposite, first.rng)
-    second = max(second, mirrored, key=lambda sampler: sampler.height)
+    second = max(second, mirrored, key=lambda sampler: sampler.log_p)
     offsets = [first.rng.choice((-5, 5)) for _ in first.point]
-    others = [second, first.scattered(offsets), first.scattered([-x for x in offsets])]
+    others = [second, first.dispersed(offsets), first.dispersed([-x for x in offsets])]
     for sampler in others:
         sampler.warm_up()
     return [first, *others]
@@ -247,8 +254,8 @@ def warm_chains(first: Sampler) -> list[Sampler]:
 
 def check_edges(sampler: Sampler) -> None:
     """Insist that what a chain found impossible was not an underflow."""
-    height, point, proposal = sampler.blocked
+    log_p, point, proposal = sampler.near_edge
     for i in range(len(point)):
         curve = edges.along_axis(lambda x: sampler.log_density(*x), point, i)
         if checks.log_value(curve, proposal[i]) == -inf:
-            edges.check_edge(curve, point[i], proposal[i], height, f"parameter {i}")
+            edges.check_edge(curve, point[i], proposal[i], log_p, f"parameter {i}")

@@ -1,6 +1,7 @@
 """Mixtures of normals, fitted by expectation-maximisation (EM), and k-means.
 
-The data is a list of numbers, or rows or named columns for several dimensions.
+The data is a list of numbers, or rows or named columns for several dimensions. EM itself is
+in the module `em`, and k-means in `clusters`.
 """
 
 from collections.abc import Callable, Mapping
@@ -12,15 +13,16 @@ from typing import Any, NamedTuple
 
 from . import checks, linalg, starts
 from .checks import Data, Seed, StatsError
-from .clusters import Clusters, check_groups, kmeans
+from .clusters import Clusters, check_groups, kmeans, kmeans_step, nearest
 from .design import Design, by_name, default_names, read_named
 from .elementwise import like
+from .em import Component, Sample, State, e_step, em_step, m_step
 from .fitted import Fitted
 from .linalg import Matrix
-from .rounds import Component, Sample, State, expect
 from .summary import Result, counted, table
 
 __all__ = ["Choice", "Clusters", "Mixture", "Round", "choose_k", "em", "fit", "kmeans"]
+PLAIN = (em_step, e_step, m_step, kmeans_step, nearest)
 
 MOST_ROUNDS = 100_000
 
@@ -45,12 +47,12 @@ class Units:
 
     def __init__(self, columns: Matrix, names: tuple[str, ...]) -> None:
         self.names = names
-        self.means, self.sds = zip(*map(linalg.mean_and_sd, columns), strict=True)
+        self.means, self.sds = zip(*[linalg.mean_and_sd(c) for c in columns], strict=True)
         if 0 in self.sds:
             j = self.sds.index(0)
             where = f"in column {j} " if len(columns) > 1 else ""
             raise StatsError(f"Every value {where}is {self.means[j]}. Give data that varies.")
-        self.log_volume = sum(map(log, self.sds))
+        self.log_jacobian = sum(log(sd) for sd in self.sds)
 
     def standardise(self, columns: Matrix) -> list[list[float]]:
         """Columns in standard units."""
@@ -98,11 +100,12 @@ class Mixture(Fitted):
     @cached_property
     def rounds(self) -> tuple[Round, ...]:
         """The mixture at the start and after each round."""
-        return tuple(map(self._units.restore, self._path, self.history))
+        rounds = zip(self._path, self.history, strict=True)
+        return tuple(self._units.restore(components, loglik) for components, loglik in rounds)
 
     def pdf(self, x: Any) -> Any:
         """The mixture's density at a point, or at each of a list of them."""
-        return self._at(x, lambda _, log_density: exp(log_density - self._units.log_volume))
+        return self._at(x, lambda _, log_density: exp(log_density - self._units.log_jacobian))
 
     def responsibilities(self, x: Any) -> Any:
         """The probability that a point came from each component; or that, for each of a list."""
@@ -140,15 +143,16 @@ class Mixture(Fitted):
     def _at(self, x: Any, answer: Callable[[tuple[float, ...], float], Any]) -> Any:
         points, single = Design(self._units.names, False).cases(x)
         columns = list(zip(*points, strict=True)) or [()] * len(self._units.sds)
-        shares, logs = expect(self._units.standardise(columns), self._path[-1])
-        answers = list(map(answer, zip(*shares, strict=True), logs))
+        shares, logs = e_step(self._units.standardise(columns), self._path[-1])
+        by_point = zip(zip(*shares, strict=True), logs, strict=True)
+        answers = [answer(point_shares, log_density) for point_shares, log_density in by_point]
         return answers[0] if single else like(x, answers)
 
 
 def fit(
     data: Data, k: int, *, seed: Seed = 0, restarts: int = 8, max_rounds: int = 2000
 ) -> Mixture:
-    """The likeliest mixture of k normals from up to `restarts` starts, in order of mean.
+    """The likeliest mixture of k normals from `restarts` starts, in order of mean.
 
     A fit in which no component collapses is preferred to any in which one does.
 
@@ -161,7 +165,7 @@ def fit(
     k = check_groups(sample.points, k)
     restarts = checks.whole(restarts, "restarts", 1)
     max_rounds = checks.whole(max_rounds, "max_rounds", 1, MOST_ROUNDS)
-    states = starts.best_climb(sample, k, checks.generator(seed), restarts, max_rounds)
+    states = starts.best_run(sample, k, checks.generator(seed), restarts, max_rounds)
     order = sorted(range(k), key=lambda j: list(states[-1].components[j].mean))
     return finish(units, sample, states, order, converged=True)
 
@@ -179,9 +183,9 @@ def em(data: Data, weights: Data, means: Data, sds: Data, *, rounds: int = 20) -
     log-likelihood -13.7813, AIC 37.5627, BIC 36.5215
     """
     units, sample = prepare(data)
-    states = [sample.round(read_start(units, weights, means, sds))]
+    states = [sample.evaluate(read_start(units, weights, means, sds))]
     for _ in range(checks.whole(rounds, "rounds", most=MOST_ROUNDS)):
-        states.append(sample.round(states[-1].following))
+        states.append(sample.evaluate(states[-1].updated))
     converged = len(states) > 1 and states[-1].loglik - states[-2].loglik < 1e-10 * sample.n
     return finish(units, sample, states, list(range(len(states[0].components))), converged)
 
@@ -256,7 +260,7 @@ def finish(
 ) -> Mixture:
     """The result of some rounds, with the components in that order."""
     path = [[state.components[j] for j in order] for state in states]
-    history = tuple(state.loglik - sample.n * units.log_volume for state in states)
+    history = tuple(state.loglik - sample.n * units.log_jacobian for state in states)
     floored = any(component.floored for component in path[-1])
     last = units.restore(path[-1], history[-1])
     return Mixture(*last, history, converged, floored, sample.n, units, path)

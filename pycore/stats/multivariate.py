@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from math import exp, log, sqrt
-from operator import sub
 from typing import Any
 
 from . import checks, elementwise, linalg
@@ -77,7 +76,7 @@ class multivariate_normal:
         if checks.is_many(entries[0]) or (self.dim == 1 and len(entries) > 1):
             return [self.logpdf(entry) for entry in entries]
         checks.same_length(entries, self._mean, "x", "mean")
-        offset = list(map(sub, checks.numbers(entries, "x"), self._mean))
+        offset = linalg.difference(checks.numbers(entries, "x"), self._mean)
         z = [dot(row, offset) for row in self._whiten]
         return self._log_peak - dot(z, z) / 2
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import fsum, inf, log
 from numbers import Number
@@ -18,6 +18,42 @@ from .summary import Result, counted, table
 
 Shares = Mapping[Any, Mapping[Any, float]]  # {class: {word or category: probability}}
 DECIMAL = re.compile(r"\s*-?\d+(\.\d*)?\s*")
+
+
+def word_probabilities(documents: list[list[Any]], labels: list[Any], add: float) -> Shares:
+    """P(word | class): each word's share of a class's words, after adding to every count.
+
+    >>> documents = [["win", "cash"], ["cash", "now"], ["lunch", "now"]]
+    >>> shares = word_probabilities(documents, ["spam", "spam", "ham"], add=1)
+    >>> logliks = word_logliks(shares, ["cash", "now"])
+    >>> round(class_probabilities({"spam": 2 / 3, "ham": 1 / 3}, logliks)["spam"], 2)
+    0.77
+    """
+    counts: dict[Any, Counter[Any]] = {label: Counter() for label in dict.fromkeys(labels)}
+    for words, label in zip(documents, labels):
+        counts[label].update(words)
+    vocabulary = dict.fromkeys(word for seen in counts.values() for word in seen)
+    shares = {}
+    for label, seen in counts.items():
+        total = seen.total() + add * len(vocabulary)
+        shares[label] = {word: (seen[word] + add) / total for word in vocabulary}
+    return shares
+
+
+def word_logliks(shares: Shares, words: list[Any]) -> dict[Any, float]:
+    """log P(words | class), if the words are independent. Unknown words are left out."""
+    return {
+        label: fsum(safe_log(share[word]) for word in words if word in share)
+        for label, share in shares.items()
+    }
+
+
+def class_probabilities(
+    priors: Mapping[Any, float], logliks: Mapping[Any, float]
+) -> dict[Any, float]:
+    """Bayes' rule: P(class | evidence) is in proportion to P(class)·P(evidence | class)."""
+    logs = [log(prior) + logliks[label] for label, prior in priors.items()]
+    return dict(zip(priors, normalise(logs)))
 
 
 class Normal(NamedTuple):
@@ -55,12 +91,11 @@ class NaiveBayes(Result):
     def probabilities(self, document: Any) -> dict[Any, float]:
         """The posterior probability of each class, for one document or case."""
         logliks = self._case_logliks(document) if self.inputs else self._word_logliks(document)
-        logs = [log(self.priors[label]) + logliks[label] for label in self.classes]
-        if max(logs) == -inf:
+        if max(logliks.values()) == -inf:
             raise StatsError(
                 f"{show(document)} is impossible in every class. Train with add above 0."
             )
-        return dict(zip(self.classes, normalise(logs), strict=True))
+        return class_probabilities(self.priors, logliks)
 
     def predict(self, document: Any) -> Any:
         """The likeliest class for one document or case."""
@@ -81,10 +116,7 @@ class NaiveBayes(Result):
                 parts = word.split()
                 if len(parts) > 1 and any(part in vocabulary for part in parts):
                     raise StatsError(f"{show(word)} is not one word. Give one document at a time.")
-        return {
-            label: fsum(safe_log(shares[word]) for word in words if word in shares)
-            for label, shares in self.word_probabilities.items()
-        }
+        return word_logliks(self.word_probabilities, words)
 
     def _case_logliks(self, case: Any) -> dict[Any, float]:
         if (named := by_name(case, self.inputs)) is not None:
@@ -134,7 +166,7 @@ def naive_bayes(documents: Any, labels: Data, *, add: float = 1, words: bool = F
         checks.same_length(rows, classes, "documents", "labels")
         rows = [checks.items(row, "Each row", 0) if checks.is_many(row) else row for row in rows]
         if words or (columns := columns_of(rows)) is None:
-            texts = (words_of(row, f"documents[{i}]") for i, row in enumerate(rows))
+            texts = [words_of(row, f"documents[{i}]") for i, row in enumerate(rows)]
             return NaiveBayes(tuple(priors), priors, shares_of(texts, classes, add))
     checks.items(list(columns), "The list of columns")
     inputs = {name: fit_input(name, column, classes, add) for name, column in columns.items()}
@@ -147,7 +179,7 @@ def columns_of(rows: list[Any]) -> dict[str, Any] | None:
         return None
     rows = [row if isinstance(row, list) else [row] for row in rows]
     kinds = {type(x) for row in rows for x in row}
-    if len(set(map(len, rows))) > 1 and not any(issubclass(kind, float) for kind in kinds):
+    if len({len(row) for row in rows}) > 1 and not any(issubclass(kind, float) for kind in kinds):
         return None
     if not any(issubclass(kind, Number) for kind in kinds):
         if kinds == {str} and all(DECIMAL.fullmatch(x) for row in rows for x in row):
@@ -167,7 +199,7 @@ def fit_input(name: str, column: Data, classes: list[Any], add: float) -> Mappin
     checks.same_length(values, classes, name, "labels")
     checks.labels(values, name)
     if set(values) <= {0, 1} or not any(isinstance(x, Number) for x in values):
-        return shares_of(([x] for x in values), classes, add)
+        return shares_of([[x] for x in values], classes, add)
     groups: dict[Any, list[float]] = {label: [] for label in classes}
     for x, label in zip(checks.numbers(values, name), classes, strict=True):
         groups[label].append(x)
@@ -181,18 +213,14 @@ def fit_input(name: str, column: Data, classes: list[Any], add: float) -> Mappin
     return MappingProxyType(normals)
 
 
-def shares_of(documents: Iterable[list[Any]], classes: list[Any], add: float) -> Shares:
-    """Each word's share of the words of each class, after adding to every count."""
-    counts: dict[Any, Counter[Any]] = {label: Counter() for label in dict.fromkeys(classes)}
-    for words, label in zip(documents, classes, strict=True):
-        counts[label].update(words)
-    vocabulary = dict.fromkeys(word for seen in counts.values() for word in seen)
-    shares = {}
-    for label, seen in counts.items():
-        if not (total := seen.total() + add * len(vocabulary)):
+def shares_of(documents: list[list[Any]], classes: list[Any], add: float) -> Shares:
+    """The result of `word_probabilities`, read-only, for documents that give every class words."""
+    have_words = {label for words, label in zip(documents, classes, strict=True) if words}
+    for label in dict.fromkeys(classes):
+        if label not in have_words and not (add and have_words):
             raise StatsError(f"The documents labelled {label!r} have no words. Give them some.")
-        shares[label] = MappingProxyType({word: (seen[word] + add) / total for word in vocabulary})
-    return MappingProxyType(shares)
+    shares = word_probabilities(documents, classes, add)
+    return MappingProxyType({label: MappingProxyType(row) for label, row in shares.items()})
 
 
 def words_of(document: Any, name: str) -> list[Any]:

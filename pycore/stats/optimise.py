@@ -1,6 +1,6 @@
 """Find the peak of a function of several bounded numbers, and measure how sharp it is.
 
-The simplex method of Nelder and Mead needs no slopes, so it copes with cliffs and corners.
+The simplex method of Nelder and Mead needs no slopes, so it copes with jumps and corners.
 Newton's method then finds the last digits, and its curvature gives the standard errors.
 """
 
@@ -17,7 +17,7 @@ Point = list[float]
 
 
 class Search:
-    """A climb on `function` between `bounds`. Where it is undefined, it counts as -inf."""
+    """A search for the maximum of `function` within `bounds`. Undefined counts as -inf."""
 
     def __init__(
         self,
@@ -27,21 +27,21 @@ class Search:
         names: Sequence[str],
     ) -> None:
         self.function, self.bounds, self.names = function, bounds, names
-        self.x, self.top = start, checks.log_value(function, start)
+        self.x, self.best = start, checks.log_value(function, start)
 
     def run(self) -> None:
         """Move x to the peak."""
         for _ in range(50):
-            before = self.top
+            before = self.best
             self.simplex()
             while self.newton():
                 pass
             self.coordinate_search()
-            if self.top - before <= 10 * self.tolerance:
+            if self.best - before <= 10 * self.tolerance:
                 return
         raise self.no_peak("it was still rising when the search gave up")
 
-    def higher_ground(self) -> Point | None:
+    def distant_improvement(self) -> Point | None:
         """The highest of some points far along each axis, if it is higher than x."""
         widths = [self.width(i) for i in range(len(self.x))]
         points = [
@@ -51,21 +51,21 @@ class Search:
             for power in range(10, 25)  # From about one standard error to a hundred or more.
             if width < inf
         ]
-        height, point = max(((self.height(x), x) for x in points), default=(-inf, self.x))
-        return point if height > self.top + self.dip else None
+        value, point = max(((self.value_at(x), x) for x in points), default=(-inf, self.x))
+        return point if value > self.best + self.small_drop else None
 
-    def explore(self) -> None:
-        """Move from this peak to any higher one that can be seen from it.
+    def try_distant_points(self) -> None:
+        """Move from this peak to a higher one, if a distant point on an axis leads to one.
 
         A rise with no peak is ignored: a formula may do anything outside its parameter's range.
         """
         with suppress(StatsError):
-            while point := self.higher_ground():
-                rival = Search(self.function, point, self.bounds, self.names)
-                rival.run()
-                if any(map(isnan, rival.std_errors())):
+            while point := self.distant_improvement():
+                other = Search(self.function, point, self.bounds, self.names)
+                other.run()
+                if any(map(isnan, other.std_errors())):
                     return
-                self.x, self.top = rival.x, rival.top
+                self.x, self.best = other.x, other.best
 
     def refine(self) -> None:
         """Move x to the peak from close by, where Newton's method alone is usually enough."""
@@ -79,12 +79,12 @@ class Search:
     @property
     def tolerance(self) -> float:
         """A gain too small to pursue."""
-        return 1e-12 * (1 + abs(self.top))
+        return 1e-12 * (1 + abs(self.best))
 
     @property
-    def dip(self) -> float:
-        """A fall from the top that is slight, and yet far above rounding error."""
-        return max(1e-3, 1e-9 * abs(self.top))
+    def small_drop(self) -> float:
+        """A fall from the best value that is slight, and yet far above rounding error."""
+        return max(1e-3, 1e-9 * abs(self.best))
 
     def no_peak(self, reason: str) -> StatsError:
         """The error for a search with no answer."""
@@ -95,7 +95,7 @@ class Search:
             "cannot settle a logistic slope), or set bounds."
         )
 
-    def height(self, x: Vector) -> float:
+    def value_at(self, x: Vector) -> float:
         """The function, or -inf outside the bounds."""
         if not all(low <= v <= high for v, (low, high) in zip(x, self.bounds, strict=True)):
             return -inf
@@ -103,36 +103,36 @@ class Search:
             raise self.no_peak("it rises without limit")
         return value
 
-    def near(self, moves: dict[int, float]) -> float:
+    def change(self, moves: dict[int, float]) -> float:
         """How much higher the function is after moving some coordinates of x."""
-        return self.height([v + moves.get(i, 0) for i, v in enumerate(self.x)]) - self.top
+        return self.value_at([v + moves.get(i, 0) for i, v in enumerate(self.x)]) - self.best
 
     def between(self, a: Vector, b: Vector, share: float) -> tuple[float, Point]:
-        """The height and place that share of the way from a to b, held within the bounds."""
+        """The value and place that share of the way from a to b, held within the bounds."""
         point = [
             min(max(u + share * (v - u), low), high)
             for u, v, (low, high) in zip(a, b, self.bounds, strict=True)
         ]
-        return self.height(point), point
+        return self.value_at(point), point
 
     def width(self, i: int) -> float:
-        """A step in coordinate i that changes the function by about `dip`, or inf if none does."""
+        """A step in coordinate i that changes the function by about `small_drop`, or else inf."""
 
-        def change(step: float) -> float:
-            return min(abs(self.near({i: step})), abs(self.near({i: -step})))
+        def least_change(step: float) -> float:
+            return min(abs(self.change({i: step})), abs(self.change({i: -step})))
 
         step = first = 1e-3 * abs(self.x[i]) or 1e-3
-        while change(step) < self.dip:
+        while least_change(step) < self.small_drop:
             step *= 4
             if step > 1e30 * max(first, 1):
                 return inf
-        while change(step / 2) >= self.dip:
+        while least_change(step / 2) >= self.small_drop:
             step /= 2
         return step
 
     def simplex(self) -> None:
-        """Tumble a simplex uphill from x, until its corners are level."""
-        corners = [(self.top, self.x)]
+        """Run the Nelder-Mead method from x, until the corners of the simplex have equal values."""
+        corners = [(self.best, self.x)]
         for i, axis in enumerate(identity(len(self.x))):
             step = 10 * width if (width := self.width(i)) < inf else abs(self.x[i]) or 1
             ahead = [v + step * a for v, a in zip(self.x, axis, strict=True)]
@@ -140,13 +140,13 @@ class Search:
             corners.append(max((side for side in sides if side[1] != self.x), default=corners[0]))
         for _ in range(200 * len(self.x)):
             corners.sort(reverse=True)
-            (self.top, self.x), (lowest, worst) = corners[0], corners[-1]
-            if self.top - lowest <= self.tolerance:
+            (self.best, self.x), (lowest, worst) = corners[0], corners[-1]
+            if self.best - lowest <= self.tolerance:
                 return
             others = [point for _, point in corners[:-1]]
             centre = [fsum(values) / len(others) for values in zip(*others, strict=True)]
             new = self.between(worst, centre, 2)
-            if new[0] > self.top:
+            if new[0] > self.best:
                 new = max(new, self.between(worst, centre, 3))
             elif new[0] <= corners[-2][0]:
                 new = self.between(worst, centre, 1.5 if new[0] > lowest else 0.5)
@@ -156,17 +156,17 @@ class Search:
                 corners[1:] = [self.between(self.x, point, 0.5) for _, point in corners[1:]]
 
     def coordinate_search(self) -> None:
-        """Climb each axis alone in ever smaller steps, since a simplex can stall beside an edge."""
+        """Search along each axis in ever smaller steps, since a simplex can stall at an edge."""
         for i in range(len(self.x)):
             if (width := self.width(i)) == inf:
                 continue
             for halvings in range(45):
                 step = width / 2**halvings
-                gain, move = max((self.near({i: move}), move) for move in (step, -step))
+                gain, move = max((self.change({i: move}), move) for move in (step, -step))
                 if gain > self.tolerance / 100:
                     self.x = [v + move * (j == i) for j, v in enumerate(self.x)]
-                    self.top = self.height(self.x)
-                elif -self.tolerance < gain and self.near({i: -move}) > -self.tolerance:
+                    self.best = self.value_at(self.x)
+                elif -self.tolerance < gain and self.change({i: -move}) > -self.tolerance:
                     break
 
     def derivatives(self) -> tuple[list[int], Point, list[Point]]:
@@ -176,7 +176,7 @@ class Search:
             if (width := self.width(i)) == inf:
                 continue
             for h in width, width / 8, width / 64:
-                up, down, half_up, half_down = (self.near({i: h * s}) for s in (1, -1, 0.5, -0.5))
+                up, down, half_up, half_down = (self.change({i: h * s}) for s in (1, -1, 0.5, -0.5))
                 coarse, fine = -(up + down), -4 * (half_up + half_down)
                 measurable = self.tolerance / 10 < abs(fine) < inf and h * h > 0
                 if measurable and abs(coarse - fine) < 0.002 * abs(fine):
@@ -187,7 +187,7 @@ class Search:
         for i, j in combinations(steps, 2):
             h, k = steps[i], steps[j]
             coarse, fine = (
-                -(self.near({i: s * h, j: s * k}) + self.near({i: -s * h, j: -s * k})) / s**2
+                -(self.change({i: s * h, j: s * k}) + self.change({i: -s * h, j: -s * k})) / s**2
                 for s in (1, 0.5)
             )
             along_axes = hessian[i, i] * h * h + hessian[j, j] * k * k
@@ -202,9 +202,9 @@ class Search:
         moves = {i: dot(row, slopes) for i, row in zip(smooth, inverse, strict=True)}
         target = [v + moves.get(i, 0) for i, v in enumerate(self.x)]
         for share in 1, 0.5, 0.1:
-            height, point = self.between(self.x, target, share)
-            if (gain := height - self.top) >= -self.tolerance / 1000:
-                self.top, self.x = height, point
+            value, point = self.between(self.x, target, share)
+            if (gain := value - self.best) >= -self.tolerance / 1000:
+                self.best, self.x = value, point
                 return gain > 1e3 * self.tolerance
         return False
 
@@ -223,9 +223,9 @@ class Search:
         for place, (i, row) in enumerate(zip(smooth, covariance, strict=True)):
             errors[i] = sqrt(row[place])
             # Test the parabola: z standard errors away, the function should be z²/2 lower.
-            z = sqrt(self.dip) / 10
+            z = sqrt(self.small_drop) / 10
             moves = {j: z * c / errors[i] for j, c in zip(smooth, row, strict=True)}
-            fall = -self.near(moves) - self.near({j: -move for j, move in moves.items()})
+            fall = -self.change(moves) - self.change({j: -move for j, move in moves.items()})
             if not 0.8 < fall / (z * z) < 1.25:
                 raise ridge
         return errors

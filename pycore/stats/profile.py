@@ -22,15 +22,15 @@ class Profile:
         self.others = [j for j in range(len(peak.x)) if j != i]
         self.path = {peak.x[i]: peak.x}  # The best point for each value tried so far.
 
-    def fall(self, value: float) -> float:
+    def drop_at(self, value: float) -> float:
         """How far below the peak the log-likelihood must be, with the parameter at this value."""
         peak, i = self.peak, self.i
 
         def joined(rest: Vector) -> Point:
             return [*rest[:i], value, *rest[i:]]
 
-        start = max(map(joined, self.guesses(value)), key=peak.height)
-        if (height := peak.height(start)) == -inf:
+        start = max((joined(guess) for guess in self.guesses(value)), key=peak.value_at)
+        if (best := peak.value_at(start)) == -inf:
             return inf
         if self.others:
             search = Search(
@@ -40,14 +40,14 @@ class Profile:
                 [peak.names[j] for j in self.others],
             )
             search.refine()
-            start, height = joined(search.x), search.top
+            start, best = joined(search.x), search.best
         self.path[value] = start
-        return peak.top - height
+        return peak.best - best
 
     def higher_point(self, margin: float) -> Point | None:
         """The best point tried, if it is above the peak by more than a margin."""
-        best = max(self.path.values(), key=self.peak.height)
-        return best if self.peak.height(best) > self.peak.top + margin else None
+        best = max(self.path.values(), key=self.peak.value_at)
+        return best if self.peak.value_at(best) > self.peak.best + margin else None
 
     def guesses(self, value: float) -> list[Point]:
         """Starts for the other parameters, from their best values at the nearest points tried."""
@@ -57,7 +57,7 @@ class Profile:
         if rest:
             share = shift / (rest[0] - nearest)
             points.append(self.peak.between(last, self.path[rest[0]], share)[1])
-        if self.peak.height(moved(last, self.i, value)) == -inf:  # Another may have to give way.
+        if self.peak.value_at(moved(last, self.i, value)) == -inf:  # Another may have to give way.
             points += [moved(last, j, last[j] + s * shift) for j in self.others for s in (2, -2)]
         return [[point[j] for j in self.others] for point in points]
 
@@ -71,7 +71,7 @@ class Profile:
         inner, below = self.peak.x[self.i], -sqrt(drop)
 
         def excess(value: float) -> float:
-            return sqrt(max(self.fall(value), 0)) - sqrt(drop)
+            return sqrt(max(self.drop_at(value), 0)) - sqrt(drop)
 
         for growth in range(2, 27):
             if (outer := min(max(inner + side * step, low), high)) == inner in (low, high):
@@ -101,11 +101,11 @@ class Profile:
         peak, i = self.peak, self.i
         low, high = peak.bounds[i]
         beyond = min(max(point[i] + side * step, low), high)
-        if peak.height(moved(point, i, beyond)) > -inf:
+        if peak.value_at(moved(point, i, beyond)) > -inf:
             return beyond in (low, high)
         curve = edges.along_axis(peak.function, point, i)
         edges.check_edge(
-            lambda x: curve(x) if low <= x <= high else -inf, point[i], beyond, peak.top, self.name
+            lambda x: curve(x) if low <= x <= high else -inf, point[i], beyond, peak.best, self.name
         )
         return True
 
@@ -115,7 +115,7 @@ class Profile:
         If the search has only stalled against a slanting edge, the answer is a higher point.
         """
         peak, width = self.peak, self.peak.width(self.i)
-        limits = {side: self.limit(side, peak.dip, 2 * width) for side in (-1, 1)}
+        limits = {side: self.limit(side, peak.small_drop, 2 * width) for side in (-1, 1)}
         if higher := self.higher_point(1e3 * peak.tolerance):
             return higher
         reach = limits[1][0] - limits[-1][0]
@@ -129,33 +129,33 @@ class Profile:
                 raise peak.no_peak(f"it never falls as {self.name} goes {DIRECTIONS[side]}")
             # Just short of an underflow the function is jagged, and a search can stop there.
             step = width
-            while 0 < -peak.near({self.i: side * step}) < edges.NEGLIGIBLE and step < 1e6 * width:
+            while 0 < -peak.change({self.i: side * step}) < edges.NEGLIGIBLE and step < 1e6 * width:
                 step *= 2
             self.check_edge(peak.x, side, step)
         return None
 
     def is_level_up_to_edge(self, step: float) -> bool:
         """Whether the function ends within a step of the peak, without having begun to fall."""
-        near, i = self.peak.near, self.i
-        return near({i: step}) == -inf and near({i: step / 4}) > -10 * self.peak.tolerance
+        change, i = self.peak.change, self.i
+        return change({i: step}) == -inf and change({i: step / 4}) > -10 * self.peak.tolerance
 
     def implied_size(self, error: float) -> int | None:
-        """The size of the sample, if the profile has the shape that gives it away.
+        """The size of the sample, if it can be read from the shape of the profile.
 
         That is Student's, which a mean or a slope has when normal errors have an unknown sd.
         """
         if isnan(error) or not self.others:
             return None
         centre = self.peak.x[self.i]
-        fall, sizes = self.fall(centre + 2 * error), range(len(self.peak.x), LARGE_SAMPLE)
-        n = min(sizes, key=lambda n: abs(student_fall(2, n) - fall))
-        falls = ((self.fall(centre + z * error), student_fall(z, n)) for z in (2, -2, 1))
+        fall, sizes = self.drop_at(centre + 2 * error), range(len(self.peak.x), LARGE_SAMPLE)
+        n = min(sizes, key=lambda n: abs(student_drop(2, n) - fall))
+        falls = ((self.drop_at(centre + z * error), student_drop(z, n)) for z in (2, -2, 1))
         return n if all(isclose(*pair, rel_tol=1e-4) for pair in falls) else None
 
     def interval(self, error: float, confidence: float, n: int | None) -> tuple[float, float]:
         """The values that a likelihood-ratio test does not reject."""
         peak, width = self.peak, self.peak.width(self.i)
-        drop = critical_fall(confidence, n, len(peak.x))
+        drop = critical_drop(confidence, n, len(peak.x))
         if isnan(error) and any(self.check_edge(peak.x, side, width / 10) for side in (-1, 1)):
             # At an edge the fall has an exponential distribution: exactly so for a uniform's end.
             drop = -log(1 - confidence)
@@ -166,7 +166,7 @@ class Profile:
             if not falls and end in self.path:
                 self.check_edge(self.path[end], side, step)
             ends.append(end if abs(end) > 1e-15 * step else 0.0)
-        if higher := self.higher_point(peak.dip):
+        if higher := self.higher_point(peak.small_drop):
             where = show(dict(zip(peak.names, higher, strict=True)))
             raise StatsError(
                 f"loglik is higher at {where} than at the peak that was found. Start there, or "
@@ -175,12 +175,12 @@ class Profile:
         return ends[0], ends[1]
 
 
-def student_fall(z: float, n: int) -> float:
+def student_drop(z: float, n: int) -> float:
     """The fall in the profile of a normal mean, z standard errors from its peak."""
     return n / 2 * log1p(z * z / n)
 
 
-def critical_fall(confidence: float, n: int | None, k: int) -> float:
+def critical_drop(confidence: float, n: int | None, k: int) -> float:
     """How far a profile falls at the ends of an interval, for n cases and k parameters.
 
     With no n it is the large-sample value. Otherwise it is the value that is exact for a
@@ -191,7 +191,7 @@ def critical_fall(confidence: float, n: int | None, k: int) -> float:
     if n is None:
         return float(chi2(1).ppf(confidence)) / 2
     df = max(n - k + 1, 1)
-    return student_fall(t(df).interval(confidence)[1] * sqrt(n / df), n)
+    return student_drop(t(df).interval(confidence)[1] * sqrt(n / df), n)
 
 
 def moved(point: Point, i: int, value: float) -> Point:
@@ -204,12 +204,15 @@ def find_peak(search: Search) -> list[float]:
     """Take a search to a peak that its profiles confirm, and give the standard errors there."""
     for _ in range(10):
         search.run()
-        search.explore()
+        search.try_distant_points()
         errors = search.std_errors()
         corners = (Profile(search, i) for i, error in enumerate(errors) if isnan(error))
-        if not (higher := next(filter(None, map(Profile.check_corner, corners)), None)):
+        for profile in corners:
+            if higher := profile.check_corner():
+                break
+        else:
             return errors
-        search.x, search.top = higher, search.height(higher)
+        search.x, search.best = higher, search.value_at(higher)
     raise search.no_peak("it was still rising along an edge when the search gave up")
 
 
@@ -218,7 +221,7 @@ def intervals(
     peak: Search, errors: Vector, n: int | None, confidence: float
 ) -> list[tuple[float, float]]:
     """The profile-likelihood interval of each parameter, from a sample of n."""
-    if abs(peak.height(peak.x) - peak.top) > 1e3 * peak.tolerance:
+    if abs(peak.value_at(peak.x) - peak.best) > 1e3 * peak.tolerance:
         raise StatsError(
             "loglik no longer gives the value that it gave in the fit, so its data has changed. "
             "Ask for the intervals before changing the data, or fit again."

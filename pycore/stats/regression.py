@@ -7,18 +7,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal, localcontext
 from functools import cached_property
-from itertools import accumulate
 from math import inf, nan
-from operator import mul
 from typing import Any
 
 from . import checks, fitted, least_squares, linalg
 from .checks import Data, Seed, StatsError
-from .descent import Descent, gradient_descent
+from .descent import Descent, descend, gradient_descent, squared_error
 from .design import Design, default_names, read
+from .elimination import back_substitute, eliminate, solve
 from .fitted import Fitted
 from .least_squares import Column, Solution, exact
-from .linalg import dot, solve
+from .linalg import Matrix, Vector, dot
 from .special import LOG_ROOT_2PI
 from .summary import Result, facts, table
 
@@ -36,7 +35,40 @@ __all__ = [
 HIGHEST_DEGREE = 50
 
 
-class Line(Result):
+def straight_line(x: Vector, y: Vector) -> tuple[float, float]:
+    """The intercept and the slope of the least-squares line. The slope is Sxy / Sxx.
+
+    >>> straight_line([1, 2, 3], [3, 5, 7])
+    (1.0, 2.0)
+    """
+    mean_x, mean_y = sum(x) / len(x), sum(y) / len(y)
+    sxy = sum((u - mean_x) * (v - mean_y) for u, v in zip(x, y))
+    sxx = sum((u - mean_x) ** 2 for u in x)
+    slope = sxy / sxx
+    return mean_y - slope * mean_x, slope
+
+
+def normal_equations(columns: Matrix, y: Vector, penalties: Vector) -> list[float]:
+    """The b that solves (XᵀX + diag(penalties))·b = Xᵀy, given the columns of X.
+
+    In floating point, these equations lose digits when columns are nearly collinear. So `fit`
+    solves the same ones in the module `least_squares`, with exact sums and extra digits.
+
+    >>> b = normal_equations([[1, 1, 1], [1, 2, 3]], [3, 5, 7], penalties=[0, 0])
+    >>> [round(coefficient, 9) for coefficient in b]
+    [1.0, 2.0]
+    """
+    rows = [[dot(u, v) for v in columns] + [dot(u, y)] for u in columns]
+    for j, penalty in enumerate(penalties):
+        rows[j][j] += penalty
+    eliminate(rows)
+    return back_substitute(rows)
+
+
+PLAIN = (straight_line, normal_equations, eliminate, back_substitute, descend, squared_error)
+
+
+class LinearRule(Result):
     """A rule that adds up its inputs, each times a coefficient."""
 
     coefficients: tuple[float, ...]
@@ -56,7 +88,7 @@ class Line(Result):
 
 
 @dataclass(frozen=True, repr=False)
-class Regression(Line, Fitted):
+class Regression(LinearRule, Fitted):
     """A least-squares fit.
 
     Without an intercept, R² measures spread about 0 instead of about the mean. AIC and BIC count
@@ -139,8 +171,8 @@ class Regression(Line, Fitted):
 
     def _terms(self, case: Sequence[float]) -> list[Decimal]:
         if self._degree is None:
-            return list(map(Decimal, self._design.terms(case)))
-        return list(accumulate([Decimal(case[0])] * self._degree, mul, initial=Decimal(1)))
+            return [Decimal(term) for term in self._design.terms(case)]
+        return [Decimal(1)] + [Decimal(case[0]) ** power for power in range(1, self._degree + 1)]
 
     def _value(self, case: Sequence[float]) -> Any:
         # The terms may be huge and nearly cancel, so this too is worked with the extra digits.
@@ -165,7 +197,7 @@ def fit(
     R² 0.999921, residual sd 0.658577
     """
     design, columns, values = read(rows, y, intercept, names)
-    terms = [([1] * len(values), 1)] * design.intercept + list(map(exact, columns))
+    terms = [([1] * len(values), 1)] * design.intercept + [exact(column) for column in columns]
     return regress(terms, design.names, ridge, design, None, [*columns, values])
 
 
@@ -188,7 +220,8 @@ def fit_polynomial(x: Data, y: Data, degree: int, *, ridge: float = 0.0) -> Regr
     # The powers are exact too. Rounding them to floats would already spoil a high degree.
     (whole, denominator), terms = exact(xs), [([1] * len(xs), 1)]
     for power in range(1, degree + 1):
-        terms.append((list(map(mul, terms[-1][0], whole)), denominator**power))
+        numerators = [u * v for u, v in zip(terms[-1][0], whole, strict=True)]
+        terms.append((numerators, denominator**power))
     names = ("intercept", "x", *(f"x^{power}" for power in range(2, degree + 1)))[: degree + 1]
     return regress(terms, names, ridge, Design(("x",), True), degree, [xs, values])
 
@@ -213,13 +246,13 @@ def regress(
     solution = least_squares.solve(terms, (y, denominator), penalties, names, rounded)
     with localcontext(solution.context) as context:
         diagonal, sse = [row[j] for j, row in enumerate(solution.inverse)], solution.sse
-        df = n - p + dot(map(Decimal, penalties), diagonal)
+        df = n - p + dot([Decimal(penalty) for penalty in penalties], diagonal)
         total = Decimal(n * dot(y, y) - design.intercept * sum(y) ** 2) / (n * denominator**2)
         context.prec = 25  # Nothing cancels from here on.
         variance = sse / df if df > 0 else Decimal("NaN")
         return Regression(
             names=names,
-            coefficients=tuple(map(float, solution.coefficients)),
+            coefficients=tuple(float(b) for b in solution.coefficients),
             std_errors=tuple(float((variance * d).sqrt()) for d in diagonal),
             sse=float(sse),
             residual_sd=float(variance.sqrt()),
@@ -236,7 +269,7 @@ def regress(
 
 
 @dataclass(frozen=True, repr=False)
-class LinearEstimator(Line):
+class LinearEstimator(LinearRule):
     """The best linear rule for Y from X. Its `mse` is None unless the variance of Y was given.
 
     >>> lmmse(mean_x=0, mean_y=10, var_x=4, cov_xy=2).predict([-2, 2])

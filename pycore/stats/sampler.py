@@ -1,6 +1,6 @@
-"""One Metropolis chain, and the warm-up that fits its proposals to the shape of the density."""
+"""The Metropolis algorithm, and a warm-up that fits its proposals to the shape of the density."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from math import exp, fsum, inf, isfinite, log, sqrt
 from random import Random
 
@@ -8,70 +8,114 @@ from . import checks
 from .checks import StatsError, show
 from .linalg import Matrix, Vector, along, cholesky, identity, times, weighted_products
 
+LogDensity = Callable[..., float]
+State = tuple[Vector, float]  # A point, and the log of the density there.
+
 MOST_WINDOWS = 30
-LONG_STEPS = 0.1  # The share of proposals that are up to 30 times longer, to find other peaks.
+LONG_STEPS = 0.1  # The share of proposals that are up to 30 times longer, to find other modes.
+
+
+def random_walk(
+    log_density: LogDensity, start: Vector, steps: Vector, rng: Random
+) -> Iterator[State]:
+    """The states of a Metropolis chain, whose proposals add normal noise with the sds `steps`.
+
+    >>> from random import Random
+    >>> chain = random_walk(lambda x: -((x - 3) ** 2) / 2, [0], [2.4], Random(1))
+    >>> draws = [next(chain)[0][0] for _ in range(5000)]
+    >>> round(sum(draws) / len(draws), 1)
+    3.0
+    """
+    point, log_p = start, log_density(*start)
+    while True:
+        proposal = [rng.gauss(x, step) for x, step in zip(point, steps)]
+        point, log_p = metropolis_step(log_density, point, log_p, proposal, rng)
+        yield point, log_p
+
+
+def metropolis_step(
+    log_density: LogDensity, point: Vector, log_p: float, proposal: Vector, rng: Random
+) -> State:
+    """Move to the proposal with probability min(1, its density / the present density), or stay."""
+    log_p_proposal = log_density(*proposal)
+    log_ratio = log_p_proposal - log_p
+    if rng.random() < exp(min(log_ratio, 0)):
+        return proposal, log_p_proposal
+    return point, log_p
 
 
 class Sampler:
-    """A chain's present point, and its proposals: a step size along each of some axes."""
+    """A chain's present state, and its proposals: a step size along each of some axes."""
 
-    def __init__(self, log_density: Callable[..., float], start: Vector, rng: Random) -> None:
+    def __init__(self, log_density: LogDensity, start: Vector, rng: Random) -> None:
         self.log_density, self.rng = log_density, rng
-        self.point, self.height = tuple(start), checks.log_value(log_density, *start)
+        self.point, self.log_p = start, checks.log_value(log_density, *start)
         self.axes: Matrix = identity(len(start))
         self.steps = [max(1.0, 1e-6 * abs(x)) for x in start]
+        self.walk: Iterator[State] | None = None
         self.reset_counts()
 
     def reset_counts(self) -> None:
         """Forget what became of the proposals so far."""
         self.proposed = self.accepted = 0
-        # The highest point from which a proposal was impossible: its height, it and the proposal.
-        self.blocked: tuple[float, Vector, Vector] = -inf, (), ()
+        # The likeliest point from which a proposal was impossible: its log_p, it and the proposal.
+        self.near_edge: tuple[float, Vector, Vector] = -inf, (), ()
 
-    def consider(self, proposal: Vector) -> bool:
-        """Move to the proposal, or stay, by the Metropolis rule. Say whether it was accepted."""
-        height = checks.log_value(self.log_density, *proposal)
-        if height == inf:
+    def checked_log_density(self, *proposal: float) -> float:
+        """The log of the density, which is -inf where the caller's function is undefined."""
+        log_p = checks.log_value(self.log_density, *proposal)
+        if log_p == inf:
             checks.check_finite(self.log_density, "log_density", "Keep it finite.", *proposal)
-        if height == -inf and self.height > self.blocked[0]:
-            self.blocked = self.height, self.point, proposal
-        accepted = self.rng.random() < exp(min(height - self.height, 0))
-        if accepted:
-            self.point, self.height = tuple(proposal), height
+        if log_p == -inf and self.log_p > self.near_edge[0]:
+            self.near_edge = self.log_p, self.point, proposal
+        return log_p
+
+    def record(self, state: State) -> bool:
+        """Take the state that follows a proposal. Say whether the proposal was accepted."""
+        accepted = state[0] is not self.point
+        self.point, self.log_p = state
         self.proposed += 1
         self.accepted += accepted
         return accepted
 
-    def move(self, steps: Vector) -> None:
-        """Propose to add normal noise, with these sds, to every parameter at once."""
-        self.consider(tuple(map(self.rng.gauss, self.point, steps)))
+    def propose(self, proposal: Vector) -> bool:
+        """Take one Metropolis step. Say whether the proposal was accepted."""
+        density = self.checked_log_density
+        return self.record(metropolis_step(density, self.point, self.log_p, proposal, self.rng))
 
-    def sweep(self) -> None:
-        """Propose a move along each axis in turn."""
+    def fix_steps(self, steps: Vector) -> None:
+        """From now on be a plain random walk, which moves all the parameters at once."""
+        self.walk = random_walk(self.checked_log_density, self.point, steps, self.rng)
+
+    def advance(self) -> None:
+        """Take the next step of the random walk, or else propose a move along each axis in turn."""
+        if self.walk:
+            self.record(next(self.walk))
+            return
         for axis, step in zip(self.axes, self.steps, strict=True):
             if self.rng.random() < LONG_STEPS:
                 step *= 30 ** self.rng.random()
-            self.consider(along(self.point, axis, self.rng.gauss(0, step)))
+            self.propose(along(self.point, axis, self.rng.gauss(0, step)))
 
     def warm_up(self) -> None:
-        """Reach the bulk of the density, and turn the axes until moves on them are uncorrelated."""
-        size, level, settled = len(self.point), -inf, False
+        """Reach the typical points, and change the axes until moves on them are uncorrelated."""
+        size, mean_log_p, stable = len(self.point), -inf, False
         for _ in range(MOST_WINDOWS):
-            before = level
-            # A window that looks settled is confirmed by a longer one.
-            path, level = self.tune((40 + 10 * size) * (3 if settled else 1))
+            before = mean_log_p
+            # A window that looks stable is confirmed by a longer one.
+            path, mean_log_p = self.tune((40 + 10 * size) * (3 if stable else 1))
             scaled = [
                 [x / step for x in column]
                 for column, step in zip(zip(*path, strict=True), self.steps, strict=True)
             ]
             covariance = covariance_of(scaled)
-            if abs(level - before) > sqrt(size) or not suits_steps(covariance):
-                self.turn(covariance)
-                settled = False
-            elif settled:
+            if abs(mean_log_p - before) > sqrt(size) or not suits_steps(covariance):
+                self.decorrelate(covariance)
+                stable = False
+            elif stable:
                 return
             else:
-                settled = True
+                stable = True
 
     def tune(self, sweeps: int) -> tuple[list[Vector], float]:
         """Sweep, lengthening a step when it is accepted and shortening it when it is refused.
@@ -80,7 +124,7 @@ class Sampler:
         """
         position = [0.0] * len(self.point)
         path: list[Vector] = []
-        heights, log_steps = [], []
+        log_ps, log_steps = [], []
         for _ in range(sweeps):
             for i, axis in enumerate(self.axes):
                 distance = self.rng.gauss(0, self.steps[i])
@@ -90,34 +134,34 @@ class Sampler:
                         f"The chain has run off to {show(self.point)}, so the density has no "
                         "finite total. Check the sign of log_density, and give it a proper prior."
                     )
-                accepted = self.consider(proposal)
+                accepted = self.propose(proposal)
                 position[i] += distance * accepted
                 # These factors balance when 42% of proposals are accepted.
                 self.steps[i] = max(self.steps[i] * (2.5 if accepted else 0.515), 1e-150)
             path.append(tuple(position))
-            heights.append(self.height)
-            log_steps.append(list(map(log, self.steps)))
+            log_ps.append(self.log_p)
+            log_steps.append([log(step) for step in self.steps])
         late = zip(*log_steps[sweeps // 4 :], strict=True)
         self.steps = [exp(fsum(column) / len(column)) for column in late]
-        return path[sweeps // 4 :], fsum(heights) / sweeps
+        return path[sweeps // 4 :], fsum(log_ps) / sweeps
 
-    def turn(self, covariance: list[list[float]]) -> None:
+    def decorrelate(self, covariance: list[list[float]]) -> None:
         """Take new axes, along which a covariance (in steps on the old) has no correlation."""
         for i, row in enumerate(covariance):
-            row[i] += 0.01 + 1e-9 * row[i]  # So that an axis on which nothing moved survives.
+            row[i] += 0.01 + 1e-9 * row[i]  # This keeps an axis on which nothing moved.
         if lower := cholesky(covariance):
             old = [[x * s for x in axis] for axis, s in zip(self.axes, self.steps, strict=True)]
             rows = list(zip(*old, strict=True))
             self.axes = [times(rows, column) for column in zip(*lower, strict=True)]
             self.steps = [2.4] * len(rows)
 
-    def scattered(self, offsets: Vector) -> "Sampler":
+    def dispersed(self, offsets: Vector) -> "Sampler":
         """A new chain, so many steps away along each axis, or as far as is possible."""
         lengths = [offset * step for offset, step in zip(offsets, self.steps, strict=True)]
         shift = times(list(zip(*self.axes, strict=True)), lengths)
         for share in 1, 0.5, 0.2, 0.1, 0.01, 0:
             other = Sampler(self.log_density, along(self.point, shift, share), self.rng)
-            if isfinite(other.height) and other.height > self.height - 1e4:
+            if isfinite(other.log_p) and other.log_p > self.log_p - 1e4:
                 break
         other.axes, other.steps = self.axes, list(self.steps)
         return other

@@ -20,6 +20,14 @@ STIRLING = ((1 / 12, -1), (-1 / 360, -3), (1 / 1260, -5), (-1 / 1680, -7), (1 / 
 Tails = tuple[float, float]  # log P(X <= x) and log P(X > x)
 
 
+def normalise(logs: Sequence[float]) -> list[float]:
+    """Probabilities in proportion to the numbers whose logs are given."""
+    largest = max(logs)  # The numbers are divided by the largest, so they cannot all underflow.
+    numbers = [exp(value - largest) for value in logs]
+    total = fsum(numbers)
+    return [number / total for number in numbers]
+
+
 def safe_log(x: float) -> float:
     """The log, with log(0) = -inf."""
     return log(x) if x > 0 else -inf
@@ -36,14 +44,6 @@ def safe_exp(x: float) -> float:
 def logistic(z: float) -> float:
     """1 / (1 + e⁻ᶻ), without overflow."""
     return 1 / (1 + exp(-z)) if z > -700 else exp(z)
-
-
-def normalise(logs: Sequence[float]) -> list[float]:
-    """Probabilities in proportion to the numbers whose logs are given."""
-    top = max(logs)
-    heights = [exp(value - top) for value in logs]  # From the top, so that they cannot all vanish.
-    total = fsum(heights)
-    return [height / total for height in heights]
 
 
 def complement(log_p: float) -> float:

@@ -20,7 +20,7 @@ def reverse(rows: Table) -> Table:
     return sources
 
 
-def reach(start: Any, moves: Mapping[Any, Iterable[Any]], seen: set[Any]) -> set[Any]:
+def reachable(start: Any, moves: Mapping[Any, Iterable[Any]], seen: set[Any]) -> set[Any]:
     """Add to `seen` all that can be reached from `start` without passing through it."""
     seen.add(start)
     waiting = [start]
@@ -41,22 +41,22 @@ def closed_class(rows: Table) -> list[Any]:
         for state in rows:
             if state not in seen:
                 last = state
-                reach(state, sources, seen)
-        group = reach(last, rows, set())
+                reachable(state, sources, seen)
+        group = reachable(last, rows, set())
         return [state for state in rows if state in group]
 
     group = find(set())
-    feeders = reach(group[0], sources, set())
-    if len(feeders) < len(rows):
+    ancestors = reachable(group[0], sources, set())
+    if len(ancestors) < len(rows):
         raise StatsError(
             f"The stationary distribution is not unique: the chain never leaves {show(group)}, "
-            f"and never leaves {show(find(feeders))}, so the long run depends on the start. "
+            f"and never leaves {show(find(ancestors))}, so the long run depends on the start. "
             "Use distribution(start, steps), or allow a move between the groups."
         )
     return group
 
 
-def balance(table: Table) -> dict[Any, Any]:
+def reduce_states(table: Table) -> dict[Any, Any]:
     """The stationary distribution of a chain in which every state leads to every other.
 
     This is the state reduction of Grassmann, Taksar and Heyman (1985). It never subtracts, so
