@@ -105,6 +105,14 @@ def test_a_tap_follows_the_link_if_the_definition_cannot_be_had(visitor, site):
     expect(page).to_have_url(host.url + "glossary.html#term-SE")
 
 
+def test_a_myst_books_terms_show_in_place_too(visitor, builder, tmp_path):
+    text = "# Book\n\nA {term}`mode`.\n\n```{glossary}\nMean\n  A centre.\n\nMode\n  A peak.\n```\n"
+    book = write_course(tmp_path / "book", {"_toc.yml": "root: index", "index.md": text})
+    page = opened(visitor, visitor.serve(build_into(builder, book, tmp_path / "out")).url)
+    page.locator(".term").hover()
+    expect(page.get_by_role("tooltip")).to_have_text("Mode A peak.", use_inner_text=True)
+
+
 def test_saved_work_and_bookmarks_outlast_a_split(visitor, builder, site, tmp_path_factory):
     visitor.start(service_workers="block")
     host = visitor.serve(built(builder, tmp_path_factory, {"first.md": FIRST + SECOND}))

@@ -48,8 +48,8 @@ def test_the_glossary_is_in_order_and_leads_back_to_each_lesson(book):
     made = book({"a.md": DEFINES, "b.md": "# B"})
     assert made.text("glossary") == (
         "D E P S D density A curve. Lesson: A E Éstimate (estimate) A guess. Lesson: A "
-        "P prior What came before . More. Lesson: A S standard error (SE) The sd of an estimate , «s». "
-        "Lesson: A"
+        "P prior What came before . More. Lesson: A "
+        "S standard error (SE) The sd of an estimate , «s». Lesson: A"
     )
     assert [href for href, words in made.links("glossary") if words == "A"] == [
         *["a.html"] * 2,
