@@ -12,6 +12,12 @@ from likelab.paths import SITE
 
 COURSE = load_course(SITE / "course")
 PAGES = [page for page in COURSE.pages if page.examples]
+# These end in rounded numbers and have no seed, so that the reader can repeat them.
+UNSEEDED = {
+    ("groups", "three-methods"),
+    ("causes", "randomise"),
+    ("analysis", "many-tests"),
+}
 
 
 @pytest.mark.parametrize("lesson", PAGES, ids=lambda lesson: lesson.name)
@@ -23,6 +29,9 @@ def test_every_example_runs_and_gives_what_the_page_showed(visitor, course_site,
         shown = cell.text, cell.figures.count()
         if example.id == "one-estimate":  # It has no seed, so that the reader can repeat it.
             assert float(cell.run()) != float(shown[0])
+            continue
+        if (lesson.name, example.id) in UNSEEDED:
+            assert any(cell.run() != shown[0] for _ in range(4))
             continue
         assert (
             cell.run(state="error" if example.raises else "done"),
