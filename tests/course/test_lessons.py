@@ -1,5 +1,6 @@
 """What Likelab's own course promises of every lesson, and of its earlier editions."""
 
+import re
 import tomllib
 from itertools import pairwise
 from pathlib import Path
@@ -69,3 +70,26 @@ def test_published_anchors_and_saved_work_still_lead_somewhere(course, name):
     anchors = set(dict(anchors_in(lesson))).union(*(moved for _, moved in parts))
     assert set(PUBLISHED[name].split()) - anchors == set()
     assert {lesson.saved_as, *(part.saved_as for part, _ in parts)} == {name}
+
+
+def routes():
+    fences = re.findall(r"(?s)```route\n(.*?)```", (SITE / "course/routes.md").read_text("utf-8"))
+    return [set(fence.split()) for fence in fences if fence]
+
+
+def test_each_route_is_complete_and_each_lesson_is_on_one(course):
+    requires = {lesson.name: set(lesson.requires) for lesson in course.lessons}
+    assert [name for route in routes() for name in route if requires[name] - route] == []
+    assert set().union(*routes()) == set(requires)
+
+
+def test_the_last_route_holds_the_required_exercises(course):
+    holders = {x.name for x in course.lessons for task in x.tasks if task.exercise.required}
+    assert holders <= routes()[-1]
+
+
+def test_the_course_has_the_size_that_it_claims(course):
+    assert (len(course.lessons), course.home.summary.split()[0]) == (18, "Eighteen")
+    exercises = [task.exercise for lesson in course.lessons for task in lesson.tasks]
+    assert len(exercises) >= 60
+    assert sum("read_table(" in exercise.starter for exercise in exercises) >= len(exercises) / 4
