@@ -11,17 +11,20 @@ from contextlib import redirect_stdout
 from functools import partial
 from io import StringIO
 from pathlib import Path
+from time import process_time
 from timeit import timeit
 from typing import Any
 
-from pycore.stats import classify, markov, mixture, norm, regression
+from pycore.stats import classify, markov, mcmc, mixture, norm, regression
 
 Job = Callable[[], object]
 
 
 def fastest(jobs: list[Job], repeats: int) -> list[float]:
-    """Each job's best time in milliseconds. They take turns, so a busy spell slows all alike."""
-    times = [[1000 * timeit(job, number=1) for job in jobs] for _ in range(repeats)]
+    """Each job's least processor time in milliseconds. The jobs take turns."""
+    times = [
+        [1000 * timeit(job, timer=process_time, number=1) for job in jobs] for _ in range(repeats)
+    ]
     return list(map(min, zip(*times, strict=True)))
 
 
@@ -69,6 +72,7 @@ def jobs_of_size(n: int) -> dict[str, Job]:
         "fit_polynomial": lambda: regression.fit_polynomial(data, y, 3),
         "logistic": lambda: classify.logistic(rows, labels),
         "mixture.fit": lambda: mixture.fit(data, 2),
+        "metropolis": lambda: mcmc.metropolis(lambda x: -x * x, 0, n, step=1, burn_in=0, seed=1),
         "kmeans": lambda: mixture.kmeans(data, 2),
     }
 
@@ -83,7 +87,7 @@ def main() -> None:
     print(f"\n{'µs for each point, n =':24}" + "".join(f"{n:10,}" for n in sizes))
     jobs = [jobs_of_size(n) for n in sizes]
     for name in jobs[0]:
-        times = fastest([each[name] for each in jobs], 2)
+        times = fastest([each[name] for each in jobs], 3)
         print(
             f"{name:24}"
             + "".join(f"{1000 * t / n:10.2f}" for t, n in zip(times, sizes, strict=True))

@@ -5,8 +5,8 @@
 Each case runs once. The longest task is on the page's main thread. Progress goes to standard error.
 """
 
-import os
 import re
+import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -30,7 +30,8 @@ from benchmarks.driver import (
 from benchmarks.host import hosting
 from benchmarks.notebooks import page_of
 from benchmarks.table import Row, duration, markdown
-from likelab.builder import open_builder
+from likelab.paths import PYCORE
+from likelab.tools import NODE, node_modules
 
 HEADINGS = ["case", "time", "longest task", "note"]
 SLOWDOWN = 4
@@ -168,18 +169,8 @@ def slowed(playwright: Playwright) -> Iterator[Row]:
 
 def library() -> str:
     """Return what benchmarks/library.py prints in Pyodide."""
-    source = Path(__file__).with_name("library.py").read_text("utf-8")
-    with open_builder("none") as builder:
-        files = {}
-        if shared := os.environ.get("LIKELAB_SHARED"):
-            files = {f"conformance/{p.name}": p for p in Path(shared).glob("conformance/*.py")}
-            source = f"import os; os.environ['LIKELAB_SHARED'] = '.'\n{source}"
-        builder.python.use(builder.runtime([]), files)
-        builder.python.time_limit = 900
-        run = builder.python.run(source)
-    if run.status != "done":
-        raise RuntimeError(f"benchmarks/library.py ended as {run.status}: {run.error}")
-    return run.text
+    script = Path(__file__).with_name("library.mjs")
+    return subprocess.check_output([NODE, script, node_modules() / "pyodide", PYCORE], text=True)
 
 
 CASES = {case.__name__: case for case in (outputs, cells, lessons, repeats, slowed)}

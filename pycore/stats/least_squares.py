@@ -40,7 +40,7 @@ class Solution:
 
 def exact(values: Vector) -> Column:
     """Floats as whole numbers over one denominator, with nothing lost."""
-    ratios = list(map(float.as_integer_ratio, values))
+    ratios = [value.as_integer_ratio() for value in values]
     common = max([denominator for _, denominator in ratios])
     return [numerator * (common // denominator) for numerator, denominator in ratios], common
 
@@ -93,7 +93,7 @@ def attempt(
         x if x * x * size > noise * noise * sizes[p] else Decimal(0)
         for x, size in zip(a[p][:p], sizes, strict=False)
     ]
-    sse = a[p][p] - dot(map(Decimal, penalties), [x * x for x in b])
+    sse = a[p][p] - dot([Decimal(penalty) for penalty in penalties], [x * x for x in b])
     inverse = [[-a[max(i, j)][min(i, j)] for j in range(p)] for i in range(p)]
     return Solution(b, inverse, sse if sse > noise * sizes[p] else Decimal(0), context)
 

@@ -133,11 +133,11 @@ class Mixture(Fitted):
         from .distributions import multivariate_normal, norm
 
         rng = checks.generator(seed)
-        components: list[Any] = (
-            list(map(multivariate_normal, self.means, self.covariances))
-            if isinstance(self.means[0], tuple)
-            else list(map(norm, self.means, self.sds))
-        )
+        several = isinstance(self.means[0], tuple)
+        components: list[Any] = [
+            multivariate_normal(mean, cov) if several else norm(mean, sd)
+            for mean, sd, cov in zip(self.means, self.sds, self.covariances, strict=True)
+        ]
         return [each.rvs(seed=rng) for each in rng.choices(components, self.weights, k=self.n)]
 
     def _at(self, x: Any, answer: Callable[[tuple[float, ...], float], Any]) -> Any:
