@@ -74,13 +74,19 @@ def _plain_versions(
     for home, group in groupby(functions, key=lambda f: f.__module__.rpartition(".")[2]):
         nodes = [definitions[home, function.__name__] for function in group]
         yield f"The module [`{home}`](library-{home}.md) opens with this code."
-        codes = [ast.get_source_segment(sources[home], node) or "" for node in nodes]
-        code = "\n\n\n".join(re.sub(r'(?s)\n\n    >>> .*?(?=\n    """)', "", c) for c in codes)
+        codes = (ast.get_source_segment(sources[home], node) or "" for node in nodes)
+        code = "\n\n\n".join(_without_examples(code) for code in codes)
         yield f"````python static\n{code}\n````"
         members = [name for module, name in definitions if module == home]
         for node in nodes:
             _, prompt, examples = (ast.get_docstring(node) or "").partition(">>> ")
             yield from _docstring(prompt + examples, home, members, f"plain.{home}.{node.name}")
+
+
+def _without_examples(code: str) -> str:
+    """Return a function's source without the examples that end its docstring."""
+    shortened = re.sub(r'(?s)\n\n    >>> .*?(?=\n    """)', "", code)
+    return re.sub(r'(?m)^(    """.+)\n    """$', r'\1"""', shortened)
 
 
 def _is_public(node: ast.stmt) -> bool:
