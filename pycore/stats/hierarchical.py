@@ -54,6 +54,9 @@ def pool(estimates: Vector, std_errors: Vector, tau: float) -> Given:
     return Given(loglik, mu, variance, shrinkage, means, variances)
 
 
+PLAIN = (Given, pool)
+
+
 @dataclass(frozen=True, repr=False)
 class Hierarchy(Result):
     """The posterior of a hierarchical model.

@@ -46,7 +46,7 @@ def weighted_least_squares(
     inverse = invert_positive(weighted_products(columns, weights))
     if inverse is None:
         raise NoPeak
-    return times(inverse, times(columns, list(map(mul, weights, y)))), inverse
+    return times(inverse, times(columns, [u * v for u, v in zip(weights, y, strict=True)])), inverse
 
 
 # The same rounds with safeguards: a start from the data, shorter steps where a whole one would
