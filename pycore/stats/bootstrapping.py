@@ -222,7 +222,9 @@ def read_groups(data: Any, strata: Any) -> tuple[Any, list[list[int]]]:
     else:
         entries = checks.items(data, "data", 2)
         data, n = data if hasattr(data, "take") else entries, len(entries)
-        if isinstance(entries[0], list | tuple) and n == 2 and len(entries[0]) > 2:
+        if not any(map(checks.is_many, entries)):
+            checks.labels(entries, "data")  # A NaN would silently disturb a median or a maximum.
+        elif isinstance(entries[0], list | tuple) and n == 2 and len(entries[0]) > 2:
             raise StatsError(
                 "data holds two lists, which would be resampled as two rows. For pairs, give "
                 "list(zip(x, y)). For two groups, give a table and its column of groups as strata."

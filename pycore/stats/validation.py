@@ -249,14 +249,10 @@ class FunctionTask(Task):
 
     def __init__(self, model: Callable[[Any], Any], table: Any, response: str | None) -> None:
         self.model, self.table, n = model, table, count_rows(table)
-        whole = model(take(table, range(n)))
+        whole = self.fit(list(range(n)))
         if isinstance(whole, Model):
             if response not in (None, whole._matrix.formula.response.text):
                 raise StatsError(f"{whole.formula!r} does not predict {response!r}. Leave it out.")
-            if whole._matrix.frame.length != n:
-                raise StatsError(
-                    "The function must fit the table that it is given, with all its rows."
-                )
             self.adopt(whole)
             return
         if response is None:
@@ -266,7 +262,10 @@ class FunctionTask(Task):
         self.fitted, self.weights = self.predict(whole, self.rows), [1.0] * len(self.rows)
 
     def fit(self, rows: list[int]) -> Any:
-        return self.model(take(self.table, rows))
+        fit = self.model(take(self.table, rows))
+        if isinstance(fit, Model) and fit._matrix.frame.length != len(rows):
+            raise StatsError("The function must fit the table that it is given, with all its rows.")
+        return fit
 
 
 def depends_on_rows(fit: Model) -> bool:
