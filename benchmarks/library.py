@@ -11,10 +11,12 @@ from contextlib import redirect_stdout
 from functools import partial
 from io import StringIO
 from pathlib import Path
+from statistics import fmean
 from time import process_time
 from timeit import timeit
 from typing import Any
 
+from pycore import stats
 from pycore.stats import classify, markov, mcmc, mixture, norm, regression
 
 Job = Callable[[], object]
@@ -77,8 +79,55 @@ def jobs_of_size(n: int) -> dict[str, Job]:
     }
 
 
+def table_jobs(n: int) -> dict[str, Job]:
+    """One job for each way to analyse a simulated table of n rows, 1% of them with a gap."""
+    rng = random.Random(n)
+    x, z = [rng.gauss(0, 1) for _ in range(n)], [rng.uniform(1, 5) for _ in range(n)]
+    y = [a + b / 2 + rng.gauss(0, 1) for a, b in zip(x, z, strict=True)]
+    table = {
+        "x": [None if i % 100 == 0 else value for i, value in enumerate(x)],
+        "z": z,
+        "sex": rng.choices(["female", "male"], k=n),
+        "island": rng.choices("ABC", k=n),
+        "county": [f"county {i % 50}" for i in range(n)],
+        "y": y,
+        "count": [int(rng.expovariate(1) * b) for b in z],
+    }
+    terms = "x + log(z) * sex + island"  # Seven coefficients.
+    formula = f"y ~ {terms}"
+    fit = stats.ols(formula, table)
+    return {
+        "ols": lambda: str(stats.ols(formula, table)),
+        "ols, 50 levels": lambda: str(stats.ols("y ~ x + county", table)),
+        "ols, robust": lambda: str(stats.ols(formula, table, robust=True)),
+        "ols and Cook's distance": lambda: stats.ols(formula, table).cooks_distance,
+        "glm, binomial": lambda: str(stats.glm(f"I(y > 1) ~ {terms}", table, "binomial")),
+        "glm, Poisson": lambda: str(stats.glm(f"count ~ {terms}", table, "poisson")),
+        "glm, negative binomial": lambda: str(
+            stats.glm(f"count ~ {terms}", table, "negative_binomial")
+        ),
+        "predict": lambda: fit.predict(table),
+        "simulate": lambda: fit.simulate(seed=1),
+        "anova, with one fit": lambda: stats.anova(stats.ols("y ~ x", table), fit),
+        "qq": lambda: stats.diagnostics.qq(y),
+        "cross_validate, 10 folds": lambda: stats.cross_validate(formula, table, seed=1),
+        "bootstrap, 200 means": lambda: stats.bootstrap(y, fmean, 200, seed=1).std_error,
+        "permutation_test, 200": lambda: stats.permutation_test(y[::2], y[1::2], None, 200, seed=1),
+        "hierarchical, n / 100": lambda: str(stats.hierarchical.fit(y[::100], z[::100])),
+    }
+
+
+def on_tables() -> None:
+    """Print the time of each analysis of a small table, and of a large one, which runs once."""
+    small, large = table_jobs(1_000), table_jobs(100_000)
+    print(f"\n{'ms, n =':24}{1_000:10,}{100_000:10,}")
+    for name in small:
+        [quick], [slow] = fastest([small[name]], 3), fastest([large[name]], 1)
+        print(f"{name:24}{quick:10,.1f}{slow:10,.0f}")
+
+
 def main() -> None:
-    """Print both tables."""
+    """Print all three tables."""
     if shared := os.environ.get("LIKELAB_SHARED"):
         against_loops(Path(shared) / "conformance")
     else:
@@ -92,6 +141,7 @@ def main() -> None:
             f"{name:24}"
             + "".join(f"{1000 * t / n:10.2f}" for t, n in zip(times, sizes, strict=True))
         )
+    on_tables()
 
 
 if __name__ == "__main__":

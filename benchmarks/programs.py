@@ -114,3 +114,22 @@ def notebook(length: int) -> list[str]:
     """Return the cells of an analysis in pandas. Every fifth draws."""
     steps = [_NOTEBOOK_STEPS[(n - 1) % 5].format(n=n) for n in range(2, length + 1)]
     return [_NOTEBOOK_START, *steps]
+
+
+# The course's tables, each with a model that a lesson might fit to it.
+SUMMARIES = {
+    "penguins": 'ols("mass ~ log(flipper) * species + bill_length", table)',
+    "galton": 'ols("child ~ parent", table)',
+    "horse_kicks": 'glm("deaths ~ year + corps", table, family="poisson")',
+}
+SUMMARY = """\
+from pycore.stats import {function}
+table = read_table("data/{name}.csv")
+print({call})
+"""
+TIMED_IMPORT = """\
+from time import perf_counter
+start = perf_counter()
+import pandas, scipy.stats
+print(perf_counter() - start)
+"""

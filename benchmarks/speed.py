@@ -7,6 +7,7 @@ to standard error.
 """
 
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, redirect_stdout
@@ -23,6 +24,7 @@ from benchmarks.driver import (
     lesson_at,
     machine,
     new_page,
+    open_settled,
     visit,
 )
 from benchmarks.host import Host, hosting
@@ -157,6 +159,37 @@ def _self_timed(peer: Page, code: str) -> float:
     return float(peer.evaluate("code => run(code)", code))
 
 
+def summary(bench: Bench) -> Iterator[Row]:
+    """The first Run in a started interpreter, which imports the library and reads the table.
+
+    Stock Pyodide has started too, with its packages unpacked, and times only their import.
+    """
+    if not bench.mirror:
+        yield unmeasured("Run to a model's summary", NO_MIRROR)
+        return
+    lessons = {
+        name: ["print(42)", programs.SUMMARY.format(function=call[:3], name=name, call=call)]
+        for name, call in programs.SUMMARIES.items()
+    }
+    with courses.course_of(lessons) as folder:
+        shutil.copytree(courses.COURSE / "data", folder / "data")
+        host = bench.stack.enter_context(hosting(courses.built(folder)))
+    ours: dict[str, list[float]] = {name: [] for name in lessons}
+    theirs, peer = [], bench.stock("print(42)", "pandas", "scipy")
+    for _ in range(bench.runs):
+        for name, times in ours.items():
+            with fresh_profile(bench.playwright) as context:
+                result = open_settled(context, lesson_at(host, name)).evaluate("probe.run(1)")
+            if "p-value" not in result["text"]:
+                raise RuntimeError(f"The model of {name} gave {result}")
+            times.append(result["seconds"])
+        with fresh_profile(bench.playwright) as context:
+            theirs.append(_self_timed(open_settled(context, peer), programs.TIMED_IMPORT))
+    rival = f"{STOCK} importing pandas and `scipy.stats`"
+    for name, times in ours.items():
+        yield comparison(f"Run to a model's summary, {name}.csv", times, rival, theirs, 10)
+
+
 def readable(bench: Bench) -> Iterator[Row]:
     """Load every lesson once at each width, with nothing cached, until it works offline."""
     sizes, shifts = {}, {}
@@ -186,7 +219,7 @@ ROWS = {
     row.__name__: row
     for row in (
         *(visits, plain, figure, drawing, numpy, notebooks.stack, notebooks.cell, notebooks.build),
-        *(stop, slider, readable, rebuild, running),
+        *(stop, slider, summary, readable, rebuild, running),
     )
 }
 

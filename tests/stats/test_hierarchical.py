@@ -35,7 +35,9 @@ def test_the_posterior_agrees_with_a_fine_sum_over_matrix_formulas(y, errors):
     from scipy.stats import norm
 
     taus = np.geomspace(1e-5, 1e8, 3000)
-    heights, means, sds = map(np.array, zip(*(by_matrices(y, errors, t) for t in taus), strict=True))
+    heights, means, sds = map(
+        np.array, zip(*(by_matrices(y, errors, t) for t in taus), strict=True)
+    )
     weights = heights * taus / (heights @ taus)
     fit, mean = hierarchical.fit(y, errors), weights @ means
     assert fit.means == approx(mean, abs=1e-3)

@@ -49,13 +49,13 @@ def test_the_bootstrap_of_a_mean_has_the_known_spread_and_skewness():
 def test_a_table_is_resampled_by_rows_and_keeps_its_kind():
     columns = {"x": [1, 2, 3, 4, 5], "twice": [2, 4, 6, 8, 10], "g": list("abaab")}
     results = []
-    for table in columns, Table(columns), pd.DataFrame(columns):
+    for kind in dict, Table, pd.DataFrame:
 
-        def totals(sample, kind=type(table)):
+        def totals(sample, kind=kind):
             assert type(sample) is kind and list(sample["g"]) == columns["g"]
             return sum(sample["x"]), sum(sample["twice"])
 
-        results.append(bootstrap(table, totals, 50, strata="g", seed=1).replicates)
+        results.append(bootstrap(kind(columns), totals, 50, strata="g", seed=1).replicates)
     assert results[0] == results[1] == results[2]
     assert all(twice == 2 * x for x, twice in results[0]) and len(set(results[0])) > 5
 
@@ -118,7 +118,9 @@ def test_cross_validation_agrees_with_scikit_learn():
     ]:
         ours = cross_validate(f"{y} ~ x + g", TABLE, 7, family=family, seed=1)
         method = "predict_proba" if y == "won" else "predict"
-        theirs = cross_val_predict(model, x, FRAME[y], cv=PredefinedSplit(ours.folds), method=method)
+        theirs = cross_val_predict(
+            model, x, FRAME[y], cv=PredefinedSplit(ours.folds), method=method
+        )
         theirs = theirs[:, 1] if y == "won" else theirs
         assert ours.predictions == approx(theirs, rel=1e-5)
         assert ours.error == approx(loss(FRAME[y], theirs), rel=1e-6)
