@@ -93,7 +93,9 @@ class GeneralisedModel(Model):
         except NoPeak as error:
             raise StatsError(self._explain(error.rows)) from None
         self.coefficients = tuple(self._basis.coefficients(self._peak.coefficients))
-        self._inverse, self.deviance = self._peak.inverse, self._peak.state.deviance
+        self._inverse = self._peak.inverse
+        # With a coefficient for each row, the fit is exact and any deviance is rounding.
+        self.deviance = self._peak.state.deviance if self.df else 0.0
         self.dispersion = self.pearson_dispersion if self._estimated else 1.0
         self.loglik = nan
         if not family.startswith("quasi"):

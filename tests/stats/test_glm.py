@@ -111,6 +111,10 @@ def test_counts_with_no_overdispersion_have_the_poisson_fit():
     assert (fit.theta, fit.coefficients) == (inf, glm("y ~ x", table, "poisson").coefficients)
 
 
+def test_a_saturated_fit_has_no_deviance():
+    assert glm("y ~ g", {"g": list("abc"), "y": [3, 7, 11]}, "poisson").deviance == 0
+
+
 def test_the_plain_version_finds_the_same_peak():
     rows = [[1, x] for x in TABLE["x"]]
     plain = irls(rows, TABLE["count"], exp, exp, lambda mean: mean)
