@@ -165,7 +165,7 @@ RARE = {"g": list("aaaabbbbc"), "y": [1, 2, 3, 4, 5, 7, 6, 9, 8]}
     [
         (lambda: bootstrap([1], fmean), "at least 2"),
         (lambda: bootstrap([1, 2, 3], 2.0), "must be a function"),
-        (lambda: bootstrap([1, 2, np.nan], fmean), "of the data is nan"),
+        (lambda: bootstrap({"x": [1, np.nan]}, lambda t: fmean(t["x"])), "of the data is nan"),
         (lambda: bootstrap([1, np.nan, 2, 5, 3], max), "missing"),
         (lambda: bootstrap(([1, 2, 3], [4, 5, 6]), fmean), "two lists"),
         (lambda: bootstrap([0, 0, 0], fmean, 50).interval(), "Every resample gives 0"),
