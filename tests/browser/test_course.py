@@ -12,12 +12,6 @@ from likelab.paths import SITE
 
 COURSE = load_course(SITE / "course")
 PAGES = [page for page in COURSE.pages if page.examples]
-# These end in rounded numbers and have no seed, so that the reader can repeat them.
-UNSEEDED = {
-    ("groups", "three-methods"),
-    ("causes", "randomise"),
-    ("analysis", "many-tests"),
-}
 
 
 @pytest.mark.parametrize("lesson", PAGES, ids=lambda lesson: lesson.name)
@@ -27,10 +21,7 @@ def test_every_example_runs_and_gives_what_the_page_showed(visitor, course_site,
     for example in lesson.examples:
         cell = Cell(page, f"/{example.id}")
         shown = cell.text, cell.figures.count()
-        if example.id == "one-estimate":  # It has no seed, so that the reader can repeat it.
-            assert float(cell.run()) != float(shown[0])
-            continue
-        if (lesson.name, example.id) in UNSEEDED:
+        if cell.button("Repeat 1,000 times").count():  # It has no seed.
             assert any(cell.run() != shown[0] for _ in range(4))
             continue
         assert (
@@ -74,7 +65,7 @@ def test_the_path_is_picked_once(visitor, course_site):
 
 def test_the_course_passes_its_own_check(builder):
     exercises = [task for lesson in COURSE.lessons for task in lesson.tasks]
-    assert len(exercises) >= 36
+    assert len(exercises) >= 60
     assert builder.check(SITE / "course") > 4 * len(exercises)
 
 

@@ -251,6 +251,9 @@ def test_the_courses_examples_show_the_same_on_a_desktop(lesson, run, capsys, mo
             runner.run({"code": each.code, "seed": "0", "isContinued": True})
         kinds = [event["type"] for event in events]
         assert "error" not in kinds
+        if "random" in kinds:  # It has no seed, so that the reader can repeat it.
+            del cells[name]
+            continue
         expected[name] = capsys.readouterr().out, kinds.count("figure")
         chain = [*(cells[used] for used in cells[name]["uses"]), cells[name]]
         assert run(export.program(job(*chain), {})) == [expected[name]], name
