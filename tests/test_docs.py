@@ -18,6 +18,8 @@ SLICES = {
     "benchmarks.scale": ["--only=outputs"],
     "benchmarks.grader": ["--seeds=1"],
 }
+# These need another Python or other people's books, so only their options are checked.
+ELSEWHERE = {"benchmarks." + name for name in ("answers", "books", "books.timing", "examples")}
 
 
 def fences(page, language):
@@ -48,6 +50,10 @@ def test_commands_run(page, tmp_path, monkeypatch):
             program, arguments = [sys.executable, ROOT / "build.py"], words[2:]
         elif words[0] == "likelab":
             program, arguments = [sys.executable, "-m", "likelab"], words[1:]
+        elif words[2] in ELSEWHERE:
+            usage = subprocess.check_output([sys.executable, *words[1:3], "--help"], cwd=ROOT)
+            assert {word.encode() for word in words if word[:2] == "--"} <= set(usage.split())
+            continue
         else:
             assert words[:2] == [".venv/bin/python", "-m"]
             command = [sys.executable, *words[1:], *SLICES[words[2]]]
