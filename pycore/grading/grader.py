@@ -100,7 +100,7 @@ class Grader:
                 if not itself.startswith("__main__.") and (banned := ban.broken_by(itself)):
                     return _borrowed(check.name, banned)
             for called, position in calls_during(action, reader.filename):
-                for banned in filter(None, (ban.broken_by(called) for ban in self.rubric.bans)):
+                for banned in filter(None, (ban.broken_by(*called) for ban in self.rubric.bans)):
                     found.setdefault((check.name, banned), set()).add(position)
         if not found or not self._needs(reader, set().union(*found.values())):
             return None

@@ -5,6 +5,7 @@ what it was renamed to, and a comparison with the library outside the function i
 """
 
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from types import CodeType, FrameType
@@ -53,11 +54,14 @@ class Ban:
             raise TypeError('name functions as in by_hand("numpy.var", allow=["pdf"])')
         self.names, self.allowed = names, tuple(allow)
 
-    def broken_by(self, called: str) -> str | None:
-        """Return the banned name that covers a function, if there is one."""
-        if any(_matches(pattern, called) for pattern in self.allowed):
+    def broken_by(self, *called: str) -> str | None:
+        """Return the banned name that covers one call, given each function that it enters.
+
+        A call enters several if a decorator has helpers. It is allowed if any of them is.
+        """
+        if any(_matches(pattern, name) for pattern in self.allowed for name in called):
             return None
-        return next((pattern for pattern in self.names if _matches(pattern, called)), None)
+        return next((ban for ban in self.names for name in called if _matches(ban, name)), None)
 
 
 def _caller_in(frame: FrameType, filename: str) -> FrameType | None:
@@ -82,10 +86,10 @@ def _package(frame: FrameType) -> str:
     return str(frame.f_globals.get("__name__")).partition(".")[0]
 
 
-def calls_during(action: Callable[[], object], filename: str) -> list[tuple[str, Position]]:
-    """Return the library functions that the code in `filename` calls itself, and where it does."""
+def calls_during(action: Callable[[], object], filename: str) -> list[tuple[set[str], Position]]:
+    """Return each call that the code in `filename` makes of a library: its functions and place."""
     own: dict[CodeType, dict[str, Any]] = {}
-    calls: dict[tuple[str, CodeType, int], None] = {}
+    calls: defaultdict[tuple[CodeType, int], set[str]] = defaultdict(set)
 
     def watch(frame: FrameType, event: str, function: Any) -> None:
         code = frame.f_code
@@ -93,10 +97,10 @@ def calls_during(action: Callable[[], object], filename: str) -> list[tuple[str,
             own[code] = frame.f_globals
         elif event == "call" and (caller := _caller_in(frame, filename)):
             name = f"{frame.f_globals.get('__name__')}.{code.co_qualname}"
-            calls[name, caller.f_code, caller.f_lasti] = None
+            calls[caller.f_code, caller.f_lasti].add(name)
         elif event == "c_call" and code.co_filename == filename:
             module = function.__module__ or type(function.__self__).__module__
-            calls[f"{module}.{function.__name__}", code, frame.f_lasti] = None
+            calls[code, frame.f_lasti].add(f"{module}.{function.__name__}")
 
     previous = sys.getprofile()
     sys.setprofile(watch)
@@ -104,7 +108,9 @@ def calls_during(action: Callable[[], object], filename: str) -> list[tuple[str,
         action()
     finally:
         sys.setprofile(previous)
-    return [(name, _position(code, offset)) for name, code, offset in (*calls, *_samplers(own))]
+    for name, code, offset in _samplers(own):
+        calls[code, offset].add(name)
+    return [(names, _position(*place)) for place, names in calls.items()]
 
 
 def _position(code: CodeType, offset: int) -> Position:

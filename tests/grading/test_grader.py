@@ -95,6 +95,14 @@ def test_a_ban_covers_whole_packages_and_can_make_exceptions(judge, package, den
     assert judge(code, solution, checks.format("allow=['pdf']")).passed
 
 
+def test_an_allowed_function_brings_the_helpers_of_its_decorators(judge):
+    solution = "import statistics as s\ndef error(xs): return s.stdev(xs) / len(xs) ** 0.5"
+    code = "from scipy import stats\ndef error(xs): return stats.sem(xs)"
+    checks = "agrees(error, given([1.0, 2.0, 6.0]))\nby_hand({})"
+    assert judge(code, solution, checks.format("allow=['sem']")).passed
+    assert "scipy.stats" in judge(code, solution, checks.format("allow=['zscore']")).message
+
+
 def test_a_ban_covers_the_methods_of_pycores_models(judge):
     solution = "def share(table): return table[1][0] / (table[1][0] + table[0][1])"
     code = "from pycore.stats import markov\nshare = lambda t: markov.Chain(t).stationary()[0]"
