@@ -21,7 +21,7 @@ def test_every_example_runs_and_gives_what_the_page_showed(visitor, course_site,
     for example in lesson.examples:
         cell = Cell(page, f"/{example.id}")
         shown = cell.text, cell.figures.count()
-        if cell.button("Repeat 1,000 times").count():  # It has no seed.
+        if lesson in COURSE.lessons and cell.root.locator(".repeatable").count():  # No seed.
             assert any(cell.run() != shown[0] for _ in range(4))
             continue
         assert (

@@ -67,7 +67,7 @@ def test_a_busy_port_is_explained(capsys):
 def test_new_starts_from_either_course_and_overwrites_nothing(tmp_path, capsys):
     assert main(["new", str(tmp_path / "Stats 101"), "--full"]) == 0
     course = load_course(tmp_path / "Stats 101")
-    assert (course.config.id, len(course.lessons)) == ("stats-101", 11)
+    assert (course.config.id, len(course.lessons)) == ("stats-101", 18)
     workflow = yaml.safe_load((course.folder / ".github/workflows/pages.yml").read_bytes())
     assert {"run": "likelab build . --out dist"} in workflow["jobs"]["publish"]["steps"]
     assert main(["new", str(course.folder)]) == 1
