@@ -78,7 +78,8 @@ def ready(page, name):
 
 def pixels(cell, across, up):
     """The place that is so many tenths across and up the frame."""
-    box = cell.root.locator(".figure-frame").bounding_box()
+    # A run may replace the frame at any moment, so it is found and measured in one step.
+    box = cell.root.evaluate("e => e.querySelector('.figure-frame').getBoundingClientRect()")
     return box["x"] + box["width"] * across / 10, box["y"] + box["height"] * (1 - up / 10)
 
 

@@ -92,6 +92,10 @@ KEPT = """async ([pattern, damages]) => {
     const bytes = new Uint8Array(await (await cache.match(await find())).arrayBuffer());
     await cache.put(await find(), new Response(bytes.fill(7, bytes.length / 2)));
 }"""
+DROP_INTERPRETER = """async () => {
+    const cache = await caches.open((await caches.keys()).find((name) => /unpacked/.test(name)));
+    await cache.delete(JSON.parse(document.getElementById("likelab-site").text).python.wasm.url);
+}"""
 SNAPSHOT, PACK = "&.*matplotlib-.*scipy-", "python/matplotlib-[^&]*$"
 
 
@@ -108,6 +112,9 @@ def test_a_return_visit_starts_from_a_snapshot_unless_anything_is_damaged(visito
 
     image, has_imported = run(STACK)
     assert has_imported
+    page.reload()
+    assert run() == (image, False)
+    page.evaluate(DROP_INTERPRETER)  # The part that a first visit starts on cannot link.
     page.reload()
     assert run() == (image, False)
     assert Cell(page).run(STACK + "\nimport scipy.fft; scipy.fft.fft([1, 1])[0].real.item()")

@@ -213,6 +213,7 @@ export class Interpreter implements Commands, protocol.Connection {
 
   /** Remember `state`, and link its libraries. Return whether that has written to the memory. */
   private enter(state: State): Promise<boolean> {
+    if (this.pyodide.isPartial && state.links.length) throw new Error("it cannot link libraries");
     this.state = state;
     this.memory.resize(state.length);
     return this.pyodide.linker.replay(state.links);

@@ -30,9 +30,9 @@ export class Origin {
     );
     const best = bestSnapshot(stored, present, wanted, isLarge);
     if (!best) return false;
+    this.checkpoint = await machine.load(best.id, best.packs);
     // Older snapshots of the same packs have no more imported than this one.
     for (const { id, packs } of stored) if (`${packs}` === `${best.packs}`) this.tried.add(id);
-    this.checkpoint = await machine.load(best.id, best.packs);
     this.unsavedMs = 0;
     return true;
   }
