@@ -1,7 +1,7 @@
 """NumPy and the optional packages, in the page."""
 
 from playwright.sync_api import expect
-from support.pages import Cell, wait_until_offline_ready
+from support.pages import Cell, wait_until_kept, wait_until_offline_ready
 
 
 def test_real_packages_show_their_figures_and_tables(full_playground):
@@ -84,13 +84,11 @@ Worker.prototype.postMessage = new Proxy(Worker.prototype.postMessage, {
         return Reflect.apply(post, worker, values);
     },
 });"""
-KEPT = """async ([pattern, damages]) => {
+DAMAGE = """async (pattern) => {
     const cache = await caches.open((await caches.keys()).find((name) => /unpacked/.test(name)));
-    const find = async () => (await cache.keys()).find(({ url }) => url.match(pattern));
-    while (!(await find())) await new Promise(requestAnimationFrame);
-    if (!damages) return;
-    const bytes = new Uint8Array(await (await cache.match(await find())).arrayBuffer());
-    await cache.put(await find(), new Response(bytes.fill(7, bytes.length / 2)));
+    const key = (await cache.keys()).find(({ url }) => url.match(pattern));
+    const bytes = new Uint8Array(await (await cache.match(key)).arrayBuffer());
+    await cache.put(key, new Response(bytes.fill(7, bytes.length / 2)));
 }"""
 DROP_INTERPRETER = """async () => {
     const cache = await caches.open((await caches.keys()).find((name) => /unpacked/.test(name)));
@@ -107,7 +105,7 @@ def test_a_return_visit_starts_from_a_snapshot_unless_anything_is_damaged(visito
         assert Cell(page).run(code) == "1.5 0.5\n"
         image = Cell(page).figures.get_by_role("img").get_attribute("src")
         for pattern in (SNAPSHOT, PACK):
-            page.evaluate(KEPT, [pattern, False])
+            wait_until_kept(page, pattern)
         return image, "prepare" in page.evaluate("commands")
 
     image, has_imported = run(STACK)
@@ -121,6 +119,6 @@ def test_a_return_visit_starts_from_a_snapshot_unless_anything_is_damaged(visito
     assert Cell(page).text == "1.5 0.5\n2.0\n"
     Cell(page).write(STACK)
     for damaged in (PACK, SNAPSHOT):
-        page.evaluate(KEPT, [damaged, True])
+        page.evaluate(DAMAGE, damaged)
         page.reload()
         assert run() == (image, True)

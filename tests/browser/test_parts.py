@@ -6,7 +6,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 from support.courses import build_into
-from support.pages import Cell, wait_until_offline_ready
+from support.pages import Cell, wait_until_kept, wait_until_offline_ready
 
 from likelab.builder import open_builder
 from likelab.tools import node_modules
@@ -118,14 +118,8 @@ def test_a_package_runs_without_its_rest_and_then_works_offline_in_full(visitor,
     assert cell.run(code) == "3\n"
     wait_until_offline_ready(page)
     released.set()
-    page.evaluate(
-        """async () => {
-            const name = (await caches.keys()).find((name) => name.includes("unpacked"));
-            const cache = await caches.open(name);
-            while (!(await cache.keys()).some(({ url }) => url.includes("python/pandas.rest")))
-                await new Promise(requestAnimationFrame);
-        }"""
-    )
+    for name in ("pandas", "pytz"):
+        wait_until_kept(page, f"^[^&]*python/{name}.rest")
     host.close()
     page.reload()
     rare = "print(__import__('pandas.io.sas.sas7bdat').io.sas.sas7bdat.SAS7BDATReader.__name__)"

@@ -69,14 +69,25 @@ def wait_until_offline_ready(page):
     expect(page.locator("html")).to_have_attribute("data-offline", "ready")
 
 
+def wait_until_kept(page, pattern):
+    """Wait until the device's cache of unpacked files has an address that matches *pattern*."""
+    page.evaluate(
+        """async (pattern) => {
+            const patience = AbortSignal.timeout(120_000);
+            for (; !patience.aborted; await new Promise(requestAnimationFrame)) {
+                const name = (await caches.keys()).find((name) => name.includes("unpacked"));
+                const keys = name ? await (await caches.open(name)).keys() : [];
+                if (keys.some(({ url }) => url.match(pattern))) return;
+            }
+            throw new Error(`Nothing that matches ${pattern} was kept.`);
+        }""",
+        pattern,
+    )
+
+
 def return_to(page):
     """Reload once the device has the whole interpreter, so that the first worker is to stay."""
-    page.evaluate(
-        """async () => {
-            const { url } = JSON.parse(document.getElementById("likelab-site").text).python.wasm;
-            while (!(await caches.match(url))) await new Promise(requestAnimationFrame);
-        }"""
-    )
+    wait_until_kept(page, "^[^&]*python/wasm-[^&]*$")
     page.reload()
 
 

@@ -42,7 +42,8 @@ class Visitor:
     def check(self):
         own = ("blob:", "data:", "file:", *self.origins)
         assert [url for url in self.requests if not url.startswith(own)] == []
-        assert [c for c in self.complaints if not any(t in c for t in self.tolerated)] == []
+        unexpected = [c for c in self.complaints if not any(t in c for t in self.tolerated)]
+        assert not unexpected, unexpected
 
     def close(self):
         if self.context:

@@ -11,7 +11,7 @@ const OVERLAP = 1e6;
 
 interface Manner {
   cache: RequestCache;
-  /** Nobody waits for it, so it is left out of the progress display. */
+  /** Nobody waits for it, so it has no priority and is left out of the progress display. */
   quietly: boolean;
 }
 
@@ -93,7 +93,8 @@ async function stream(
 }
 
 /** The service worker's own downloads wait while a page holds this lock. */
-function withPriority<T>(download: Promise<T>): Promise<T> {
+function withPriority<T>(download: Promise<T>, { quietly }: Manner): Promise<T> {
+  if (quietly) return download;
   navigator.locks?.request(DOWNLOADING, { mode: "shared" }, () => download).catch(() => {});
   return download;
 }
@@ -109,7 +110,10 @@ function withSecondTry(download: (asset: Asset, manner: Manner) => Promise<Bytes
 
 export const downloadPlain = withSecondTry(async (asset, manner) => {
   const chunks: Bytes[] = [];
-  const ifBad = await withPriority(stream(asset, manner, (chunk) => chunks.push(chunk)));
+  const ifBad = await withPriority(
+    stream(asset, manner, (chunk) => chunks.push(chunk)),
+    manner,
+  );
   const bytes = withOwnLineEnds(new Uint8Array(await new Blob(chunks).arrayBuffer()), asset.size);
   if (bytes.length !== asset.size || !(await isIntact(asset.url, bytes))) throw ifBad;
   return bytes;
@@ -130,7 +134,10 @@ export const downloadCompressed = withSecondTry(async (asset, manner) => {
   let ifBad: BadAnswer;
   try {
     [ifBad] = await Promise.all([
-      withPriority(stream(asset, manner, (chunk) => port1.postMessage(chunk))),
+      withPriority(
+        stream(asset, manner, (chunk) => port1.postMessage(chunk)),
+        manner,
+      ),
       unpacker.then((url) => new Worker(url).postMessage(port2, [port2])),
     ]);
   } catch (error) {
