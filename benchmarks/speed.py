@@ -52,6 +52,11 @@ def printing_example(name: str) -> tuple[int, str]:
     )
 
 
+def plotting_example(name: str) -> tuple[int, str]:
+    """Return the place and code of a lesson's first example that calls plot()."""
+    return next((at, e.code) for at, e in enumerate(examples_of(name)) if "plot(" in e.code)
+
+
 def visits(bench: Bench) -> Iterator[Row]:
     names = [LESSON, LESSON, NEXT_LESSON]
     cells, codes = zip(*map(printing_example, names), strict=True)
@@ -87,20 +92,19 @@ def figure(bench: Bench) -> Iterator[Row]:
     if not bench.mirror:
         yield unmeasured("first figure, return visit", NO_MIRROR)
         return
-    peer = bench.stock(
-        programs.WITH_MATPLOTLIB.format(code=examples_of(LESSON)[0].code), "matplotlib"
-    )
-    ours = lesson_at(bench.course, LESSON)
+    cell, code = plotting_example(LESSON)
+    peer = bench.stock(programs.WITH_MATPLOTLIB.format(code=code), "matplotlib")
+    ours = lesson_at(bench.course, LESSON, cell)
     yield from bench.twice("first figure", ours, MATPLOTLIB, peer, [None, 10])
 
 
 def drawing(bench: Bench) -> Iterator[Row]:
-    """Likelab runs a lesson's first example, which draws. Stock Pyodide only prints its text."""
-    ours = lesson_at(bench.course, LESSON)
+    """Likelab runs a lesson's first example that plots. Stock Pyodide only prints its text."""
+    ours = lesson_at(bench.course, LESSON, plotting_example(LESSON)[0])
     with fresh_profile(bench.playwright) as context:
         _, result = visit(context, ours)
     if not result["figures"]:
-        raise RuntimeError(f"The first example of {LESSON} does not draw.")
+        raise RuntimeError(f"The example of {LESSON} does not draw.")
     peer = bench.stock(f"print({result['text']!r})")
     yield from bench.twice("a lesson's first figure", ours, f"{STOCK}'s bare print", peer, [3, 6])
 
