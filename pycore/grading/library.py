@@ -4,6 +4,7 @@ The calls are watched as they happen, so it makes no difference how the library 
 what it was renamed to, and a comparison with the library outside the function is left alone.
 """
 
+import gc
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -102,12 +103,15 @@ def calls_during(action: Callable[[], object], filename: str) -> list[tuple[set[
             module = function.__module__ or type(function.__self__).__module__
             calls[code, frame.f_lasti].add(f"{module}.{function.__name__}")
 
-    previous = sys.getprofile()
+    previous, was_collecting = sys.getprofile(), gc.isenabled()
+    gc.disable()  # Collecting a suspended generator resumes it, which would look like a call.
     sys.setprofile(watch)
     try:
         action()
     finally:
         sys.setprofile(previous)
+        if was_collecting:
+            gc.enable()
     for name, code, offset in _samplers(own):
         calls[code, offset].add(name)
     return [(names, _position(*place)) for place, names in calls.items()]

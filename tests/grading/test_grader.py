@@ -103,6 +103,23 @@ def test_an_allowed_function_brings_the_helpers_of_its_decorators(judge):
     assert "scipy.stats" in judge(code, solution, checks.format("allow=['zscore']")).message
 
 
+def test_garbage_that_is_collected_during_an_answer_is_no_call_of_the_library(judge):
+    """Collecting a suspended generator resumes it, as if the code that is running had called it."""
+    code = """
+library = {"__name__": "pycore.stats.made_up"}
+exec(compile("def draws(): yield 1", "made_up.py", "exec"), library)
+kept = [[library["draws"]()] for _ in range(50)]
+for cycle in kept:
+    next(cycle[0])
+    cycle.append(cycle)
+
+def f(x):
+    del kept[-1:]
+    return x + 0 * len([[] for _ in range(300_000)])
+"""
+    assert judge(code, "def f(x): return x", "agrees(f, given(1))\nby_hand()").passed
+
+
 def test_a_ban_covers_the_methods_of_pycores_models(judge):
     solution = "def share(table): return table[1][0] / (table[1][0] + table[0][1])"
     code = "from pycore.stats import markov\nshare = lambda t: markov.Chain(t).stationary()[0]"
