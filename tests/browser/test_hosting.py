@@ -8,10 +8,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 from support.courses import SAMPLE, build_into
-from support.pages import Cell, wait_until_offline_ready
+from support.pages import UNPACKED, Cell, wait_until_offline_ready
 
 DRAWS = "import random; print(random.random(), np.random.rand())"
-UNPACKED = "await caches.open((await caches.keys()).find((name) => name.includes('unpacked')))"
 
 
 def test_after_one_visit_everything_works_offline(visitor, sample_site):

@@ -1,7 +1,7 @@
 """NumPy and the optional packages, in the page."""
 
 from playwright.sync_api import expect
-from support.pages import Cell, wait_until_kept, wait_until_offline_ready
+from support.pages import UNPACKED, Cell, wait_until_kept, wait_until_offline_ready
 
 
 def test_real_packages_show_their_figures_and_tables(full_playground):
@@ -84,16 +84,16 @@ Worker.prototype.postMessage = new Proxy(Worker.prototype.postMessage, {
         return Reflect.apply(post, worker, values);
     },
 });"""
-DAMAGE = """async (pattern) => {
-    const cache = await caches.open((await caches.keys()).find((name) => /unpacked/.test(name)));
-    const key = (await cache.keys()).find(({ url }) => url.match(pattern));
+DAMAGE = f"""async (pattern) => {{
+    const cache = {UNPACKED};
+    const key = (await cache.keys()).find(({{ url }}) => url.match(pattern));
     const bytes = new Uint8Array(await (await cache.match(key)).arrayBuffer());
     await cache.put(key, new Response(bytes.fill(7, bytes.length / 2)));
-}"""
-DROP_INTERPRETER = """async () => {
-    const cache = await caches.open((await caches.keys()).find((name) => /unpacked/.test(name)));
+}}"""
+DROP_INTERPRETER = f"""async () => {{
+    const cache = {UNPACKED};
     await cache.delete(JSON.parse(document.getElementById("likelab-site").text).python.wasm.url);
-}"""
+}}"""
 SNAPSHOT, PACK = "&.*matplotlib-.*scipy-", "python/matplotlib-[^&]*$"
 
 

@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 expect.set_options(timeout=60_000)
 ENDED = re.compile("done|error|stopped|waiting")
 
+UNPACKED = "await caches.open((await caches.keys()).find((name) => name.includes('unpacked')))"
+
 
 class Cell:
     def __init__(self, page, name=None):

@@ -49,7 +49,16 @@ async function takeTurn(size: number): Promise<() => void> {
 }
 
 /** Return an error for the case that what came turns out not to be the file. */
-async function stream(
+function stream(asset: Asset, manner: Manner, take: (chunk: Bytes) => unknown): Promise<BadAnswer> {
+  const download = receive(asset, manner, take);
+  if (!manner.quietly) {
+    // The service worker's own downloads wait while a page holds this lock.
+    navigator.locks?.request(DOWNLOADING, { mode: "shared" }, () => download).catch(() => {});
+  }
+  return download;
+}
+
+async function receive(
   { url, size }: Asset,
   { cache, quietly }: Manner,
   take: (chunk: Bytes) => unknown,
@@ -92,13 +101,6 @@ async function stream(
   }
 }
 
-/** The service worker's own downloads wait while a page holds this lock. */
-function withPriority<T>(download: Promise<T>, { quietly }: Manner): Promise<T> {
-  if (quietly) return download;
-  navigator.locks?.request(DOWNLOADING, { mode: "shared" }, () => download).catch(() => {});
-  return download;
-}
-
 /** After a bad answer, ask once more, past every cache. */
 function withSecondTry(download: (asset: Asset, manner: Manner) => Promise<Bytes>) {
   return (asset: Asset, quietly = false) =>
@@ -110,10 +112,7 @@ function withSecondTry(download: (asset: Asset, manner: Manner) => Promise<Bytes
 
 export const downloadPlain = withSecondTry(async (asset, manner) => {
   const chunks: Bytes[] = [];
-  const ifBad = await withPriority(
-    stream(asset, manner, (chunk) => chunks.push(chunk)),
-    manner,
-  );
+  const ifBad = await stream(asset, manner, (chunk) => chunks.push(chunk));
   const bytes = withOwnLineEnds(new Uint8Array(await new Blob(chunks).arrayBuffer()), asset.size);
   if (bytes.length !== asset.size || !(await isIntact(asset.url, bytes))) throw ifBad;
   return bytes;
@@ -134,10 +133,7 @@ export const downloadCompressed = withSecondTry(async (asset, manner) => {
   let ifBad: BadAnswer;
   try {
     [ifBad] = await Promise.all([
-      withPriority(
-        stream(asset, manner, (chunk) => port1.postMessage(chunk)),
-        manner,
-      ),
+      stream(asset, manner, (chunk) => port1.postMessage(chunk)),
       unpacker.then((url) => new Worker(url).postMessage(port2, [port2])),
     ]);
   } catch (error) {
