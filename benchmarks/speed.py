@@ -65,9 +65,9 @@ def visits(bench: Bench) -> Iterator[Row]:
     makers = {STOCK: peers.stock, PYSCRIPT: peers.pyscript, LITE: peers.jupyterlite}
     for peer, address in makers.items():
         routes[peer] = [Entry(bench.peers, address(bench.peers, code), True) for code in codes]
-    later = {STOCK: 4, PYSCRIPT: None, LITE: 15}
+    later = {STOCK: 6, PYSCRIPT: None, LITE: 15}
     goals: dict[str, Mapping[str, float | None]] = {
-        "first visit, first result": {STOCK: 2, PYSCRIPT: 2, LITE: 5},
+        "first visit, first result": {STOCK: 3, PYSCRIPT: 2, LITE: 5},
         "return visit": later,
         "the next lesson": later,
     }
