@@ -6,8 +6,9 @@ import sys
 import pytest
 from support.courses import ROOT
 
-# Each part of pycore, and the other parts that it may import.
+# Each part of pycore, and the other parts that it may import besides `language`.
 ALLOWED = {
+    "language": set(),
     "stats": set(),
     "plotting": set(),
     "tables": set(),
@@ -53,7 +54,7 @@ def test_pycore_imports_only_what_is_below_it(path):
     part = name.split("/")[1].removesuffix(".py")
     for top, *rest in imports_of(path):
         if top == "pycore":
-            assert rest[0] in ALLOWED[part] | {part}
+            assert rest[0] in ALLOWED[part] | {part, "language"}
         elif top not in sys.stdlib_module_names:
             assert name.startswith(OUTSIDE.get(top, ())), top
 
