@@ -17,8 +17,8 @@ from pycore.running import magics
 from pycore.running.protocol import Host
 from pycore.running.replay import replaced
 
-# Importing these is the whole point of them, so each run must do it afresh.
-PERFORMERS = {"this", "antigravity", "__hello__", "__phello__", "__main__"}
+# These modules act when they are imported, so each run must import them again.
+RUN_ON_IMPORT = {"this", "antigravity", "__hello__", "__phello__", "__main__"}
 
 
 class OnDemand:
@@ -26,7 +26,7 @@ class OnDemand:
 
     def __init__(self, packs: Mapping[str, str], host: Host) -> None:
         self.packs, self.host = packs, host
-        self.afresh = set(PERFORMERS)
+        self.afresh = set(RUN_ON_IMPORT)
         """Importing these may print or change settings, so only a run may do it."""
         self._prepared: set[str] = set()
         """What has been imported between runs, or tried: "module" or "module:name"."""

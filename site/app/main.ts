@@ -44,7 +44,7 @@ function setUpContents(): void {
   contents.addEventListener("toggle", reveal);
 }
 
-/** Lay out, a little at a time, what the hurry to start Python left for later. */
+/** Lay out, in slices of 10 ms, the parts of the page that early.ts put off so that Python could start. */
 async function layOutTheRest(): Promise<void> {
   if (!("hurry" in root.dataset)) return;
   let deadline = 0;

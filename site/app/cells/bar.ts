@@ -1,13 +1,17 @@
-/** The line under a cell's code that says how it stands. */
+/** The status line and the Stop button under a cell's code. */
 
 import { button, element, find } from "../dom";
+import { gettext } from "../language";
 import type { State, Status } from "../notebook/model";
 import { loadingText, onLoadingChange } from "../status";
 
-/** A run that the reader did not press for changes no button or word if it ends so soon. */
+/** An automatic run that ends within this time changes neither the buttons nor the status. */
 const QUIET_MS = 200;
 
-/** What `data-state` says. */
+/** In a status, this character marks the place of the link to the cell that is waited for. */
+const LINK = "\ufffc";
+
+/** The value of `data-state`, for the states where it differs from the model's name. */
 const ATTRIBUTES: Partial<Record<State, string>> = {
   queued: "running",
   asking: "waiting",
@@ -27,14 +31,14 @@ export class Bar {
   private isEdited = false;
   private busy: AbortController | undefined;
   private isQuiet = false;
-  private drawn: [words: string, blocker?: HTMLElement] = [""];
+  private drawn: [text: string, blocker?: HTMLElement] = [""];
 
   constructor(private readonly section: HTMLElement) {
     this.status = find(".status", section);
     this.stop = find("[data-action=stop]", section);
   }
 
-  get words(): string {
+  get text(): string {
     return this.status.textContent ?? "";
   }
 
@@ -82,32 +86,40 @@ export class Bar {
     this.stop.disabled = !isLive;
     const loading = this.busy && loadingText();
     const other = loading ? undefined : blocker;
-    const words = loading || wordsFor(status, this.isEdited);
-    if (words === this.drawn[0] && other?.section === this.drawn[1]) return;
-    this.drawn = [words, other?.section];
-    const [before = "", after = ""] = words.split("…");
-    const offer = other && status.state === "queued" ? [button("Stop it", other.stop)] : [];
+    const text = loading || statusText(status, this.isEdited);
+    if (text === this.drawn[0] && other?.section === this.drawn[1]) return;
+    this.drawn = [text, other?.section];
+    const [before = "", after = ""] = text.split(LINK);
+    const offer =
+      other && status.state === "queued" ? [" ", button(gettext("Stop it"), other.stop)] : [];
     this.status.replaceChildren(before, ...(other ? [linkTo(other.section), after, ...offer] : []));
   }
 }
 
-/** An ellipsis stands for the cell that is waited for. */
-function wordsFor({ state, stale, line, otherState }: Status, isEdited: boolean): string {
-  if (state === "queued") return otherState ? "Waiting for … " : "Running";
-  if (state === "running") return "Running";
-  if (state === "asking") return "Waiting for your answer";
+function statusText({ state, stale, line, otherState }: Status, isEdited: boolean): string {
+  const cell = LINK;
+  if (state === "queued" && otherState) return gettext("Waiting for {cell}", { cell });
+  if (state === "queued" || state === "running") return gettext("Running");
+  if (state === "asking") return gettext("Waiting for your answer");
   if (state === "blocked") {
-    const reasons = { asking: ", which has a question", error: ", which has an error" };
-    return `Waiting on …${reasons[otherState as keyof typeof reasons] ?? ""}`;
+    if (otherState === "asking")
+      return gettext("Waiting on {cell}, which has a question", { cell });
+    if (otherState === "error") return gettext("Waiting on {cell}, which has an error", { cell });
+    return gettext("Waiting on {cell}", { cell });
   }
-  if (state === "stopped") return line ? `Stopped at line ${line}` : "Stopped";
-  if (stale === "above") return "Out of date";
-  if (stale || (state === "idle" && isEdited)) return "Edited, not yet run";
-  return { idle: "", done: "Done", error: "Error" }[state];
+  if (state === "stopped")
+    return line ? gettext("Stopped at line {line}", { line }) : gettext("Stopped");
+  if (stale === "above") return gettext("Out of date");
+  if (stale || (state === "idle" && isEdited)) return gettext("Edited, not yet run");
+  return { idle: "", done: gettext("Done"), error: gettext("Error") }[state];
 }
 
 function linkTo(section: HTMLElement): HTMLElement {
-  const link = element("a", { href: `#${section.id}` }, section.dataset.label ?? "another cell");
+  const link = element(
+    "a",
+    { href: `#${section.id}` },
+    section.dataset.label ?? gettext("another cell"),
+  );
   link.onclick = (event) => {
     event.preventDefault();
     section.scrollIntoView({ block: "center" });

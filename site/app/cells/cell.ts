@@ -1,6 +1,7 @@
 /** A cell in the page: its code, buttons and results. ../notebook decides what runs. */
 
 import { element, find, findAll, pause } from "../dom";
+import { gettext } from "../language";
 import { type Cause, CellModel, type Screen, type Status, type View } from "../notebook/model";
 import { Notebook } from "../notebook/notebook";
 import { announce, notify } from "../notices";
@@ -16,7 +17,7 @@ import { Results } from "./results";
 import { showRich } from "./rich";
 
 /** How long the old text stays up, so that a quick run does not flicker. */
-const PATIENCE_MS = { run: 120, update: 120, move: 1500, follow: 1500 };
+const PAINT_DELAY_MS = { run: 120, update: 120, move: 1500, follow: 1500 };
 
 export const notebook = new Notebook(runtime, pause);
 
@@ -33,7 +34,7 @@ export class Cell implements View {
   private results: Results | undefined;
   private state: Status["state"] = "idle";
   private isGraded = false;
-  /** Closes Repeat or Step, whose results are for the cell as it was when they began. */
+  /** Closes the Repeat or Step panel, whose results go out of date when the cell runs again. */
   private exploring: AbortController | undefined;
 
   /** `uses` has all the cells that run before this one, in order. */
@@ -88,7 +89,7 @@ export class Cell implements View {
 
   open(cause: Cause, request: Request): Screen {
     const { section } = this;
-    const results = new Results(section, this.figures, this.controls, PATIENCE_MS[cause]);
+    const results = new Results(section, this.figures, this.controls, PAINT_DELAY_MS[cause]);
     [this.results, this.isGraded] = [results, Boolean(request.rubric)];
     // What the author has removed stays out of sight, unless the reader runs the cell itself.
     const removed = cause === "run" ? [] : (section.dataset.removed?.split(" ") ?? []);
@@ -103,7 +104,7 @@ export class Cell implements View {
       },
       fail: (error) => {
         results.add({ type: "error", text: explain(error) });
-        results.addAction("Retry", () => this.act(this.isGraded ? "check" : "run"));
+        results.addAction(gettext("Retry"), () => this.act(this.isGraded ? "check" : "run"));
       },
       finish: (state) => results.finish(state === "done" && !request.rubric),
       abandon: () => results.abandon(),
@@ -122,7 +123,7 @@ export class Cell implements View {
     if (state === this.state) return;
     this.state = state;
     if (state !== "asking") this.section.querySelector(".prompt")?.remove();
-    if (state === "blocked") announce(this.bar.words);
+    if (state === "blocked") announce(this.bar.text);
     if (state === "queued" || state === "running" || state === "idle") return;
     if (state !== "done") this.controls.pause();
     if (state !== "blocked") this.conclude(state, status.cause === "run" && !this.isGraded);
@@ -137,7 +138,7 @@ export class Cell implements View {
     else exportCell(this, action).catch((error) => notify("export", error.message));
   }
 
-  /** A hook for what only some cells show. */
+  /** Called with each event of a run, for subclasses. */
   protected receive(_event: RunEvent): void {}
 
   protected edited(): void {
@@ -151,7 +152,7 @@ export class Cell implements View {
     this.exploring = closer;
     this.prefetch();
     const tools = await import("../exploring/tools").catch(({ message }) => {
-      notify("tools", `This could not load. ${message}`);
+      notify("tools", gettext("This could not load. {reason}", { reason: message }));
     });
     if (closer.signal.aborted) return;
     this.reveal();
@@ -178,13 +179,14 @@ export class Cell implements View {
     if (this.section.querySelector("figure")) loadDrawing().catch(() => {});
   }
 
-  private conclude(state: Status["state"], isNews: boolean): void {
+  private conclude(state: Status["state"], isAnnounced: boolean): void {
     const { error } = this.results ?? {};
     if (state === "asking" || this.model.isObstacle) this.reveal();
     this.code.markError(error?.line ?? undefined).catch(() => {});
     if (state === "asking") this.ask();
     if (error?.mended) this.offerPlainCharacters(error.mended);
-    if (isNews || state !== "done") announce(`${this.bar.words}. ${this.results?.summary() ?? ""}`);
+    if (isAnnounced || state !== "done")
+      announce(`${this.bar.text}. ${this.results?.summary() ?? ""}`);
   }
 
   /** Bring the results into view, if they are hidden, folded away or held for a prediction. */
@@ -198,7 +200,7 @@ export class Cell implements View {
 
   private ask(): void {
     const output = find("[data-output]", this.section);
-    const prompt = output.textContent?.split("\n").at(-1)?.trim() || "Your answer";
+    const prompt = output.textContent?.split("\n").at(-1)?.trim() || gettext("Your answer");
     const settings = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
     const input = element("input", { class: "prompt", "aria-label": prompt, ...settings });
     input.onkeydown = (event) => {
@@ -213,7 +215,7 @@ export class Cell implements View {
   }
 
   private offerPlainCharacters(plain: string): void {
-    this.results?.addAction("Replace them with plain characters", () => {
+    this.results?.addAction(gettext("Replace them with plain characters"), () => {
       this.code.replace(plain);
       this.run();
     });

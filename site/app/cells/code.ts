@@ -1,6 +1,7 @@
 /** A cell's code: shown, edited, saved, reset, and reconciled with a new edition. */
 
 import { button, element, find } from "../dom";
+import { gettext } from "../language";
 import { notify } from "../notices";
 import { runtime } from "../python/runtime";
 import { replaceEdit } from "../saved/edits";
@@ -57,7 +58,7 @@ export class Code {
     if (line || this.editor) (await this.open()).markError(line);
   }
 
-  /** Put the editor in the place of the static code. */
+  /** Replace the static listing with the editor. */
   open(point?: Point): Promise<Editor> {
     this.opening ??= loadEditor().then(({ Editor }) => {
       const editor = new Editor({
@@ -75,7 +76,8 @@ export class Code {
     });
     this.opening.catch(({ message }) => {
       this.opening = undefined;
-      notify("editor", `The editor could not load. ${message}`, { Retry: () => this.open() });
+      const problem = gettext("The editor could not load. {reason}", { reason: message });
+      notify("editor", problem, { [gettext("Retry")]: () => this.open() });
     });
     return this.opening;
   }
@@ -96,7 +98,7 @@ export class Code {
   /** Show the saved code, and return whether that is a change. */
   private restore(): boolean {
     const saved = this.saved();
-    // Code that the reader has reset, or never changed, follows the course.
+    // Code that the reader has reset, or never changed, is taken from the current edition.
     const text = saved && saved.code !== saved.base ? saved.code : this.original;
     const isChanged = text !== this.text;
     if (isChanged) {
@@ -115,13 +117,19 @@ export class Code {
     const parts: Node[] = [];
     if (this.isEdited && base !== this.original) {
       parts.push(
-        element("p", {}, "The course has changed this code since you edited it. It now reads:"),
+        element(
+          "p",
+          {},
+          gettext("The course has changed this code since you edited it. It now reads:"),
+        ),
         element("pre", {}, this.original),
-        button("Use the new version", () => this.replace(this.original)),
-        button("Keep mine", () => this.replace(this.text)),
+        button(gettext("Use the new version"), () => this.replace(this.original)),
+        button(gettext("Keep mine"), () => this.replace(this.text)),
       );
     } else if (undo !== undefined && undo !== this.text) {
-      const label = this.isEdited ? "Swap with my other version" : "Undo: bring back my edits";
+      const label = this.isEdited
+        ? gettext("Swap with my other version")
+        : gettext("Undo: bring back my edits");
       parts.push(button(label, () => this.replace(undo)));
     }
     const hadFocus = this.offer.contains(document.activeElement);

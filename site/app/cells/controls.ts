@@ -2,6 +2,7 @@
 
 import { find, findAll, pause } from "../dom";
 import type { Handles } from "../handles/handles";
+import { gettext } from "../language";
 import { notify } from "../notices";
 import type { Control, Position, Repeatable } from "../python/messages";
 import { controlElement, shapeOf } from "./elements";
@@ -16,11 +17,11 @@ type Input = HTMLInputElement | HTMLSelectElement;
 export class Controls {
   /** Where the reader has moved controls to, by label. */
   positions: Record<string, Position> = Object.create(null);
-  /** And the value that each of those started at. */
+  /** The starting value of each control that has been moved. */
   starts: Record<string, Position> = Object.create(null);
-  /** A new object for each press of Play, so that an earlier one's loop knows that it is over. */
+  /** A new object for each press of Play. A loop ends when this is no longer its own object. */
   private playing: { button: HTMLElement } | undefined;
-  /** The rows came with the page, and may be for other code than the reader has. */
+  /** The controls on show are the build's, which may not match the reader's edited code. */
   private isStored = true;
   private handles: Promise<Handles> | undefined;
 
@@ -49,12 +50,12 @@ export class Controls {
     });
   }
 
-  /** Show these controls. With `complete`, there are no others. */
+  /** Show these controls. With `complete`, remove all the others. */
   show(controls: Control[], complete: boolean): void {
     const rows = findAll(".control", this.box);
     const wanted = controls.map(
       (control) =>
-        rows.find((row) => row.dataset.shape === shapeOf(control) || reshape(row, control)) ??
+        rows.find((row) => row.dataset.shape === shapeOf(control) || updateSlider(row, control)) ??
         controlElement(control),
     );
     this.isStored = false;
@@ -81,7 +82,7 @@ export class Controls {
   }
 
   pause(): void {
-    if (this.playing) this.playing.button.textContent = "Play";
+    if (this.playing) this.playing.button.textContent = gettext("Play");
     this.playing = undefined;
   }
 
@@ -94,14 +95,17 @@ export class Controls {
     if (part.closest(".handled")) this.useHandles((all) => all.operate(part, isFinal));
   }
 
-  /** The code for points and guesses loads when the first is drawn or touched. */
+  /** The code for drag_points and draw_guess loads when one is first drawn or touched. */
   private useHandles(use: (handles: Handles) => unknown): void {
     this.handles ??= Promise.all([import("../handles/handles"), loadDrawing()]).then(
       ([{ Handles }, { framesIn }]) => new Handles(this.box, this.figures.box, framesIn),
     );
     this.handles.then(use, ({ message }) => {
       this.handles = undefined;
-      notify("handles", `The figure's controls could not load. ${message}`);
+      notify(
+        "handles",
+        gettext("The figure's controls could not load. {reason}", { reason: message }),
+      );
     });
   }
 
@@ -118,7 +122,7 @@ export class Controls {
     this.pause();
     const playing = { button };
     this.playing = playing;
-    button.textContent = "Pause";
+    button.textContent = gettext("Pause");
     const range = find<HTMLInputElement>("input", button.parentElement as HTMLElement);
     const [min, max, step] = [Number(range.min), Number(range.max), Number(range.step)];
     const stride = Math.ceil((max - min) / step / MOST_PLAY_STEPS);
@@ -134,8 +138,8 @@ export class Controls {
   }
 }
 
-/** Give a slider other numbers, without breaking a drag. Return false if `row` is not that slider. */
-function reshape(row: HTMLElement, control: Control): boolean {
+/** Update a slider's range in place, so that a drag goes on. Return false if `row` is another control. */
+function updateSlider(row: HTMLElement, control: Control): boolean {
   const old = shapeIn(row);
   if (old.kind !== "slider" || control.kind !== "slider") return false;
   if (old.label !== control.label || old.play !== control.play) return false;

@@ -41,7 +41,7 @@ const errorLine = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-/** Tab indents once the reader is editing. On the way through, and after Escape, it moves on. */
+/** Tab indents once the reader has typed or clicked. Before that, and after Escape, it moves the focus. */
 function tabbing(): Extension {
   let isEditing = false;
   const editing = (now: boolean) => () => {

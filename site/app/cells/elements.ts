@@ -1,10 +1,11 @@
 /** The elements that show a run's results. The builder and the page make them alike. */
 
 import { element, withCode } from "../dom";
+import { gettext } from "../language";
 import type { Field, Handled, Output, Picture } from "../python/messages";
 import type { Control, RunEvent } from "../python/protocol";
 
-/** After a reload Firefox would put a control back where it was, and not the figure with it. */
+/** Stops Firefox from restoring a control's value on reload, which would not match the figure. */
 const UNRESTORED = { autocomplete: "off" };
 
 type Plain = Exclude<Output, { type: "figure" | "rich" | "clear" | "glue" }>;
@@ -13,7 +14,7 @@ export function isPicture(event: RunEvent): event is Picture {
   return event.type === "figure" || event.type === "image" || event.type === "animation";
 }
 
-/** Whether a `clear` that waits takes effect before this event. */
+/** Whether the event shows something, and so triggers a pending `clear_output(wait=True)`. */
 export function isShown(event: RunEvent): boolean {
   return isPicture(event) || ["text", "rich", "error"].includes(event.type);
 }
@@ -34,8 +35,14 @@ export function outputElement(output: Plain): HTMLElement {
       return element("figure", { class: "picture" }, image);
     }
     case "animation": {
-      const image = element("img", { src: output.frames[0] ?? "", alt: "An animation" });
-      const frames = { label: "Frame", low: 1, high: output.frames.length, start: 1, value: 1 };
+      const image = element("img", { src: output.frames[0] ?? "", alt: gettext("An animation") });
+      const frames = {
+        label: gettext("Frame"),
+        low: 1,
+        high: output.frames.length,
+        start: 1,
+        value: 1,
+      };
       const scrubber = controlElement({ kind: "slider", ...frames, step: 1, play: true });
       scrubber.classList.add("needs-script");
       return element("figure", { class: "animation" }, image, scrubber);
@@ -55,7 +62,7 @@ export function passageIn(output: HTMLElement, figures: number): HTMLElement {
   return output.appendChild(element("div", { "data-after": figures, style: `order:${figures}` }));
 }
 
-/** Two controls with the same shape are one control, wherever it has been moved to. */
+/** A control's settings without its current value. This identifies it from run to run. */
 export function shapeOf(control: Control): string {
   return JSON.stringify({ ...control, value: undefined });
 }
@@ -64,7 +71,7 @@ export function controlElement(control: Control): HTMLElement {
   const row = element("div", { class: "control", "data-shape": shapeOf(control) });
   if (control.kind === "repeat") {
     row.classList.add("repeatable");
-    row.append(actButton("repeat", "Repeat 1,000 times"));
+    row.append(actButton("repeat", gettext("Repeat 1,000 times")));
     return row;
   }
   if (control.kind === "points" || control.kind === "guess") return handledRow(row, control);
@@ -80,15 +87,16 @@ export function controlElement(control: Control): HTMLElement {
   const range = element("input", { type: "range", min, max, step, value, ...UNRESTORED });
   const reading = element("span", { class: "reading", "aria-hidden": "true" }, String(value));
   row.append(element("label", {}, name, range), reading);
-  if (control.play) row.append(element("button", { type: "button", class: "play" }, "Play"));
+  if (control.play)
+    row.append(element("button", { type: "button", class: "play" }, gettext("Play")));
   return row;
 }
 
 function actButton(act: string, label: string): HTMLElement {
-  return element("button", { type: "button", lang: "en", "data-act": act }, label);
+  return element("button", { type: "button", "data-act": act }, label);
 }
 
-/** These fields do all that a pointer can do on the figure. ../handles makes them work. */
+/** The keyboard's equivalent of dragging on the figure. ../handles makes these fields work. */
 function handledRow(row: HTMLElement, control: Handled): HTMLElement {
   const [first] = control.value;
   const field = (name: string, { low: min, high: max }: Field, at?: number) => {
@@ -103,31 +111,31 @@ function handledRow(row: HTMLElement, control: Handled): HTMLElement {
   const [hint, ...fields] =
     control.kind === "points"
       ? [
-          "Drag a point, or press an empty place to add one.",
+          gettext("Drag a point, or press an empty place to add one."),
           picker(
-            "Point",
-            control.value.map((_, at) => `point ${at + 1}`),
+            gettext("Point"),
+            control.value.map((_, at) => gettext("point {number}", { number: at + 1 })),
           ),
           ...field("x", control.x, first?.[0]),
           ...field("y", control.y, first?.[1]),
-          actButton("add", "Add"),
-          actButton("remove", "Remove"),
+          actButton("add", gettext("Add")),
+          actButton("remove", gettext("Remove")),
         ]
       : [
-          "Draw your guess on the figure, or enter a few heights here.",
+          gettext("Draw your guess on the figure, or enter a few heights here."),
           picker(
-            "Place",
+            gettext("Place"),
             control.knots.map((x) => `x = ${Number(x.toPrecision(6))}`),
           ),
           ...field("y", control.y),
-          actButton("reveal", "Show the answer"),
+          actButton("reveal", gettext("Show the answer")),
         ];
   row.classList.add("handled");
   row.setAttribute("role", "group");
   row.setAttribute("aria-label", control.label);
   row.append(
     element("input", { type: "hidden", value: JSON.stringify(control.value), ...UNRESTORED }),
-    element("p", {}, `${control.label}: `, element("span", { role: "status", lang: "en" }, hint)),
+    element("p", {}, `${control.label}: `, element("span", { role: "status" }, hint)),
     ...fields,
   );
   return row;

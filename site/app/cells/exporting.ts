@@ -2,6 +2,7 @@
 
 import { download, find, findAll } from "../dom";
 import { home } from "../home";
+import { gettext } from "../language";
 import { dismiss, notify } from "../notices";
 import type { Position } from "../python/messages";
 import type { Bytes } from "../python/protocol";
@@ -11,7 +12,7 @@ import type { Contents, Source } from "../saved/records";
 import { site } from "../site";
 import type { Cell } from "./cell";
 
-const PATIENCE_MS = 500;
+const NOTICE_DELAY_MS = 500;
 const WRITTEN = "likelab-download";
 
 export async function exportCell(cell: Cell, action: string): Promise<void> {
@@ -56,8 +57,8 @@ export async function forDesktop(
     ...into,
   });
   const code = `from pycore.desktop.export import save\nsave(${JSON.stringify(job)}, "${WRITTEN}")`;
-  const waiting = "The download will start once Python is ready and no cell is running.";
-  const timer = setTimeout(() => notify("export", waiting), PATIENCE_MS);
+  const waiting = gettext("The download will start once Python is ready and no cell is running.");
+  const timer = setTimeout(() => notify("export", waiting), NOTICE_DELAY_MS);
   let written: Bytes | undefined;
   let problem = "";
   try {
@@ -76,7 +77,8 @@ export async function forDesktop(
   }
   clearTimeout(timer);
   await dismiss("export");
-  if (!written) throw new Error(`The download could not be made. ${problem.split("\n").at(-1)}`);
+  const reason = problem.split("\n").at(-1) ?? "";
+  if (!written) throw new Error(gettext("The download could not be made. {reason}", { reason }));
   return written;
 }
 

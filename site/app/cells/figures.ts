@@ -11,14 +11,14 @@ type Stored = FigureSpec | Animation;
 
 let drawing: typeof import("../figures/live") | undefined;
 
-/** Once the code is here this takes no turn of the event loop, as another import() would. */
+/** The module is remembered, since each import() would cost a turn of the event loop. */
 export async function loadDrawing() {
   drawing ??= await import("../figures/live");
   return drawing;
 }
 
 export class Figures {
-  /** Where the data of the stored figures is, for as long as they are the ones on show. */
+  /** The URL of the stored figures' data. It is unset once a run has replaced them. */
   private storedURL: string | undefined;
   private reviving: Promise<void> | undefined;
   private readonly players = new WeakMap<Element, Player>();
@@ -28,8 +28,8 @@ export class Figures {
     box.addEventListener("input", ({ target }) => this.operate(target, "input", "scrubbed"));
     this.expectStored();
     if (!this.storedURL) return;
-    // Stored figures come alive when they are touched, or are in view once Python is out of the way.
-    const revive = () => this.revive().catch(() => {}); // Otherwise they stay as they are.
+    // Stored figures become interactive when touched, or when in view after Python has started.
+    const revive = () => this.revive().catch(() => {}); // On failure they stay static.
     for (const type of ["pointerenter", "focusin"]) box.addEventListener(type, revive);
     runtime.settled.then(() => {
       const watch = ([entry]: IntersectionObserverEntry[]) => entry?.isIntersecting && revive();

@@ -1,6 +1,7 @@
 /** Play an animation's frames, or show the one that its scrubber is at. */
 
 import { find } from "../dom";
+import { gettext } from "../language";
 import type { Animation } from "../python/messages";
 
 const SHORTEST_FRAME_MS = 16;
@@ -34,13 +35,13 @@ export class Player {
       else this.pause();
     };
     this.timer = setInterval(advance, Math.max(interval, SHORTEST_FRAME_MS));
-    find(".play", this.figure).textContent = "Pause";
+    find(".play", this.figure).textContent = gettext("Pause");
   }
 
   private pause(): void {
     clearInterval(this.timer);
     this.timer = undefined;
-    find(".play", this.figure).textContent = "Play";
+    find(".play", this.figure).textContent = gettext("Play");
   }
 
   /** Frames are counted from 1. */

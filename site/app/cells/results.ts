@@ -1,6 +1,7 @@
 /** Show one run's events under its cell. */
 
 import { button, download, element, find, sizeInWords } from "../dom";
+import { gettext, ngettext } from "../language";
 import type { Output, Picture, Rich } from "../python/messages";
 import type { Control, RunEvent } from "../python/protocol";
 import type { Controls } from "./controls";
@@ -14,17 +15,17 @@ const BLOCK = /(?:[^\n]{0,200}\n){1,100}|[^\n]{1,5000}\n?/g;
 
 const PLAIN = ["text", "error", "note", "file"] as const;
 type Plain = Extract<RunEvent, { type: (typeof PLAIN)[number] }>;
-/** What is held back, to be shown in one go. */
-type Held = Plain | HTMLElement;
+/** Output that is buffered until the next paint. */
+type Buffered = Plain | HTMLElement;
 
 export class Results {
   error: Extract<Output, { type: "error" }> | undefined;
   private readonly output: HTMLElement;
   private readonly notes: HTMLElement;
   /** Each comes with the number of figures before it. */
-  private waiting: [Held, number][] = [];
+  private buffered: [Buffered, number][] = [];
   private timer: ReturnType<typeof setTimeout> | undefined;
-  private isFresh = true;
+  private isOldShown = true;
   private isAbandoned = false;
   private declared: Control[] = [];
   private pictures = 0;
@@ -34,19 +35,19 @@ export class Results {
   private readonly richById = new Map<string | undefined, HTMLElement>();
   private clearsNext = false;
 
-  /** The old text stays up for `patience` milliseconds, so that a quick run does not flicker. */
+  /** The old text stays up for `delay` milliseconds, so that a quick run does not flicker. */
   constructor(
     cell: HTMLElement,
     private readonly figures: Figures,
     private readonly controls: Controls,
-    private readonly patience: number,
+    private readonly delay: number,
   ) {
     this.output = find("[data-output]", cell);
     this.notes = find(".notes", cell);
   }
 
   begin(): void {
-    this.timer = setTimeout(() => this.paint(), this.patience);
+    this.timer = setTimeout(() => this.paint(), this.delay);
   }
 
   add(event: RunEvent): void {
@@ -65,7 +66,7 @@ export class Results {
       this.draw(event);
     } else if (isPlain(event)) {
       if (event.type === "error") this.error = event;
-      this.hold(event);
+      this.buffer(event);
     }
   }
 
@@ -74,7 +75,7 @@ export class Results {
     passageIn(this.output, this.pictures).append(node);
   }
 
-  /** Show all that is left. Controls that the run did not reach stay, unless it is `complete`. */
+  /** Show the remaining output. Unless the run is `complete`, keep controls that it did not reach. */
   async finish(complete: boolean): Promise<void> {
     if (this.rendering) await this.rendering;
     if (this.isAbandoned) return;
@@ -90,24 +91,24 @@ export class Results {
   }
 
   addAction(label: string, act: () => unknown): void {
-    if (this.isFresh) this.paint();
+    if (this.isOldShown) this.paint();
     this.notes.append(element("p", {}, button(label, act)));
   }
 
   /** What a screen reader is told. */
   summary(): string {
-    const figures = this.pictures === 1 ? "One figure." : `${this.pictures} figures.`;
+    const figures = ngettext("{n} figure.", "{n} figures.", this.pictures);
     if (this.error) return `${this.error.text.split("\n").at(-1)} ${this.error.hint ?? ""}`;
     return `${this.output.textContent?.slice(0, 400)} ${this.pictures ? figures : ""}`;
   }
 
   private clear(): void {
-    [this.waiting, this.isFresh, this.pictures, this.clearsNext] = [[], true, 0, false];
+    [this.buffered, this.isOldShown, this.pictures, this.clearsNext] = [[], true, 0, false];
     this.richById.clear();
   }
 
-  private hold(held: Held): void {
-    this.waiting.push([held, this.pictures]);
+  private buffer(item: Buffered): void {
+    this.buffered.push([item, this.pictures]);
     this.timer ??= setTimeout(() => this.paint(), 30);
   }
 
@@ -118,55 +119,60 @@ export class Results {
     const { output } = this;
     const isAtEnd = () => output.scrollTop + output.clientHeight >= output.scrollHeight - 8;
     // Printed text is followed to its end, but a table is read from its top.
-    const endsInText = !(this.waiting.at(-1)?.[0] instanceof HTMLElement);
-    const follows = this.waiting.length > 0 && endsInText && (this.isFresh || isAtEnd());
-    if (this.isFresh) {
+    const endsInText = !(this.buffered.at(-1)?.[0] instanceof HTMLElement);
+    const follows = this.buffered.length > 0 && endsInText && (this.isOldShown || isAtEnd());
+    if (this.isOldShown) {
       output.replaceChildren();
       this.notes.replaceChildren();
-      [this.isFresh, this.printed] = [false, 0];
+      [this.isOldShown, this.printed] = [false, 0];
     }
-    for (const [held, figures] of this.waiting.splice(0)) this.place(held, figures);
+    for (const [item, figures] of this.buffered.splice(0)) this.place(item, figures);
     if (follows && output.hasChildNodes()) output.scrollTop = output.scrollHeight;
   }
 
-  /** Markup has its place at once, and fills it when it is ready. */
+  /** Reserve a box for rich output at once, and fill it when the renderer has loaded. */
   private render(event: Rich): void {
     const earlier = this.richById.get(event.id);
     const box = earlier ?? element("div", { class: "rich" });
     if (event.id) this.richById.set(event.id, box);
-    if (!earlier) this.hold(box);
+    if (!earlier) this.buffer(box);
     this.rendering = Promise.resolve(this.rendering)
       .then(() => (this.isAbandoned ? undefined : showRich(box, event)))
-      .catch((error) => this.add({ type: "error", text: `A value could not be shown: ${error}` }));
+      .catch((error) => {
+        const text = gettext("A value could not be shown: {reason}", { reason: String(error) });
+        this.add({ type: "error", text });
+      });
   }
 
-  /** A picture goes over the old one with no flicker, so it is drawn while Python finishes. */
+  /** A picture replaces the old one without flicker, so it is drawn at once and not buffered. */
   private draw(picture: Picture): void {
     const at = this.pictures++;
     this.drawing = this.drawing
       .then(() => (picture.type === "figure" ? loadDrawing() : undefined))
       .then(() => (this.isAbandoned ? undefined : this.figures.show(picture, at)))
       .catch((error) => {
-        this.add({ type: "error", text: `The figure could not be drawn: ${error.message}` });
+        const text = gettext("The figure could not be drawn: {reason}", { reason: error.message });
+        this.add({ type: "error", text });
         this.paint();
       });
   }
 
-  private place(held: Held, figures: number): void {
-    if (held instanceof HTMLElement) {
-      passageIn(this.output, figures).append(held);
-    } else if (held.type === "file") {
-      const label = `Download ${held.name} (${sizeInWords(held.bytes.length)})`;
-      const name = held.name.split("/").at(-1) ?? "";
-      this.addAction(label, () => download(name, held.bytes));
-    } else if (held.type === "note") {
-      this.notes.append(outputElement(held));
-    } else if (held.type === "text" && this.printed + held.text.length > EAGER_TEXT) {
+  private place(item: Buffered, figures: number): void {
+    if (item instanceof HTMLElement) {
+      passageIn(this.output, figures).append(item);
+    } else if (item.type === "file") {
+      const size = sizeInWords(item.bytes.length);
+      const label = gettext("Download {name} ({size})", { name: item.name, size });
+      const name = item.name.split("/").at(-1) ?? "";
+      this.addAction(label, () => download(name, item.bytes));
+    } else if (item.type === "note") {
+      this.notes.append(outputElement(item));
+    } else if (item.type === "text" && this.printed + item.text.length > EAGER_TEXT) {
       this.printed = EAGER_TEXT;
-      appendBlocks(passageIn(this.output, figures), held);
+      appendBlocks(passageIn(this.output, figures), item);
     } else {
-      this.printed += held.type === "text" ? held.text.length : 0;
-      passageIn(this.output, figures).append(outputElement(held));
+      this.printed += item.type === "text" ? item.text.length : 0;
+      passageIn(this.output, figures).append(outputElement(item));
     }
   }
 }

@@ -1,4 +1,4 @@
-/** Show a program's HTML, Markdown or LaTeX. What makes it safe loads on first use. */
+/** Show a program's HTML, Markdown or LaTeX. The sanitiser loads on first use. */
 
 import { loadMathsStyles } from "../maths-styles";
 import type { Rich } from "../python/messages";

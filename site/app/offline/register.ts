@@ -2,6 +2,7 @@
 
 import { button, find, sizeInWords } from "../dom";
 import { home } from "../home";
+import { gettext } from "../language";
 import { notify } from "../notices";
 import { checkKeptParts, isKept, keep, prefetch } from "../python/assets";
 import { explain } from "../python/runtime";
@@ -22,12 +23,16 @@ export async function keepOffline(quiet: Promise<unknown>): Promise<void> {
     }
     watchForEditions(registration);
     document.documentElement.dataset.offline = "ready";
-    find("#offline").textContent = "This course is on your device, and works without a network.";
+    find("#offline").textContent = gettext(
+      "This course is on your device, and works without a network.",
+    );
     showStatus();
     await offerPackages();
     if (site.runs) quiet.then(checkKeptParts);
   } catch {
-    find("#offline").textContent = "The course could not be kept for offline use on this visit.";
+    find("#offline").textContent = gettext(
+      "The course could not be kept for offline use on this visit.",
+    );
   }
 }
 
@@ -48,8 +53,8 @@ function watchForEditions(registration: ServiceWorkerRegistration): void {
   let accepted = false;
   const offer = () => {
     if (!registration.waiting) return;
-    notify("edition", `There is a new edition of this course. ${aboutWork()}`, {
-      Update() {
+    notify("edition", `${gettext("There is a new edition of this course.")} ${aboutWork()}`, {
+      [gettext("Update")]() {
         accepted = true;
         if (registration.waiting) registration.waiting.postMessage("take over");
         else location.reload();
@@ -74,26 +79,29 @@ function watchForEditions(registration: ServiceWorkerRegistration): void {
   navigator.serviceWorker.addEventListener("controllerchange", () => {
     if (navigator.serviceWorker.controller === edition) return;
     if (accepted || saving.isOn) location.reload();
-    else notify("edition", "Another tab has updated the course. Copy your work, and reload.");
+    else
+      notify("edition", gettext("Another tab has updated the course. Copy your work, and reload."));
   });
-  const look = () => document.hidden || registration.update().catch(() => {});
-  addEventListener("visibilitychange", look);
-  addEventListener("online", look);
-  look(); // The browser looked too, but an update may have failed before anything was listening.
+  const checkForUpdate = () => document.hidden || registration.update().catch(() => {});
+  addEventListener("visibilitychange", checkForUpdate);
+  addEventListener("online", checkForUpdate);
+  checkForUpdate(); // The browser's own check may have failed before these listeners were added.
 }
 
 function explainFailure(registration: ServiceWorkerRegistration): void {
-  const message =
-    "There is a new edition of this course, but it could not be stored on your device, so this " +
-    `is the old one. ${aboutWork()}`;
-  notify("edition", message, {
-    "Try again": () => registration.update().catch(() => explainFailure(registration)),
-    "Read it online": () => registration.unregister().then(() => location.reload()),
+  const message = gettext(
+    "There is a new edition of this course, but it could not be stored on your device, so this is the old one.",
+  );
+  notify("edition", `${message} ${aboutWork()}`, {
+    [gettext("Try again")]: () => registration.update().catch(() => explainFailure(registration)),
+    [gettext("Read it online")]: () => registration.unregister().then(() => location.reload()),
   });
 }
 
 function aboutWork(): string {
-  return saving.isOn ? "Your work is kept." : "Saving is off: copy your work first.";
+  return saving.isOn
+    ? gettext("Your work is kept.")
+    : gettext("Saving is off: copy your work first.");
 }
 
 async function offerPackages(): Promise<void> {
@@ -102,12 +110,14 @@ async function offerPackages(): Promise<void> {
   const missing = packs.filter((_, at) => !kept[at]);
   if (!missing.length) return;
   const size = sizeInWords(missing.reduce((sum, pack) => sum + pack.size, 0));
-  const offer = button(`Keep the optional packages too (${size})`, async () => {
+  const offer = button(gettext("Keep the optional packages too ({size})", { size }), async () => {
     offer.disabled = true;
     try {
       for (const pack of missing) await prefetch(pack).then(keep);
       const stored = (await Promise.all(missing.map(isKept))).every(Boolean);
-      offer.replaceWith(stored ? "So do its packages." : "There is no room for its packages.");
+      offer.replaceWith(
+        stored ? gettext("So do its packages.") : gettext("There is no room for its packages."),
+      );
     } catch (error) {
       notify("packages", explain(error));
       offer.disabled = false;

@@ -6,7 +6,7 @@ import { registerRoute } from "workbox-routing";
 import { home } from "../home";
 import { DOWNLOADING, UNPACKED } from "./names";
 
-/** A file is checked as it arrives, so that a deploy in mid-download cannot make a mix. */
+/** Each file is checked as it arrives, so that a deploy during the download cannot mix two editions. */
 interface Entry {
   url: string;
   revision: string | null;

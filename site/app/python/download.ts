@@ -1,5 +1,6 @@
 /** Download the site's Python files, and keep count for the progress display. */
 
+import { gettext } from "../language";
 import { DOWNLOADING } from "../offline/names";
 import { site } from "../site";
 import { isIntact, withOwnLineEnds } from "./intact";
@@ -9,20 +10,16 @@ const STALL_MS = 30_000;
 /** Large downloads take turns, so that the first can be put to use. They overlap by this much. */
 const OVERLAP = 1e6;
 
-interface Manner {
+interface Options {
   cache: RequestCache;
   /** Nobody waits for it, so it has no priority and is left out of the progress display. */
   quietly: boolean;
 }
 
-export class LoadError extends Error {
-  constructor(url: string, reason: string) {
-    super(`Python could not load ${url}: ${reason}.`);
-  }
-}
+export class LoadError extends Error {}
 
-/** Something came, but not the file. A cache on the way may be holding it. */
-class BadAnswer extends LoadError {}
+/** The response is not the expected file. An HTTP cache may be holding the bad copy. */
+class BadResponse extends LoadError {}
 
 /** The downloads under way, taken together. It sends "change" as they go on. */
 export const progress = Object.assign(new EventTarget(), { active: 0, loaded: 0, total: 0 });
@@ -48,10 +45,14 @@ async function takeTurn(size: number): Promise<() => void> {
   return end;
 }
 
-/** Return an error for the case that what came turns out not to be the file. */
-function stream(asset: Asset, manner: Manner, take: (chunk: Bytes) => unknown): Promise<BadAnswer> {
-  const download = receive(asset, manner, take);
-  if (!manner.quietly) {
+/** Pass each chunk to `take`. Return the error to throw if the bytes then fail their check. */
+function stream(
+  asset: Asset,
+  options: Options,
+  take: (chunk: Bytes) => unknown,
+): Promise<BadResponse> {
+  const download = receive(asset, options, take);
+  if (!options.quietly) {
     // The service worker's own downloads wait while a page holds this lock.
     navigator.locks?.request(DOWNLOADING, { mode: "shared" }, () => download).catch(() => {});
   }
@@ -60,9 +61,9 @@ function stream(asset: Asset, manner: Manner, take: (chunk: Bytes) => unknown): 
 
 async function receive(
   { url, size }: Asset,
-  { cache, quietly }: Manner,
+  { cache, quietly }: Options,
   take: (chunk: Bytes) => unknown,
-): Promise<BadAnswer> {
+): Promise<BadResponse> {
   const report = quietly ? () => {} : count;
   report(1, 0, size);
   const endTurn = await takeTurn(size);
@@ -73,8 +74,15 @@ async function receive(
   try {
     const response = await fetch(url, { cache, signal: stall.signal });
     if (!response.ok || !response.body) {
-      const advice = response.status === 404 ? " (if the course has changed, reload the page)" : "";
-      throw new BadAnswer(url, `the server answered ${response.status}${advice}`);
+      const { status } = response;
+      throw new BadResponse(
+        status === 404
+          ? gettext(
+              "Python could not load {url}: the server answered 404 (if the course has changed, reload the page).",
+              { url },
+            )
+          : gettext("Python could not load {url}: the server answered {status}.", { url, status }),
+      );
     }
     const reader = response.body.getReader();
     for (let next = await reader.read(); !next.done; next = await reader.read()) {
@@ -85,15 +93,22 @@ async function receive(
       if (size - received < OVERLAP) endTurn();
       take(next.value);
     }
-    const type = response.headers.get("Content-Type");
-    const wrongSize = `${received} bytes of ${type} came, where ${size} were expected`;
-    return new BadAnswer(url, received === size ? "the file is damaged" : wrongSize);
+    const type = String(response.headers.get("Content-Type"));
+    return new BadResponse(
+      received === size
+        ? gettext("Python could not load {url}: the file is damaged.", { url })
+        : gettext(
+            "Python could not load {url}: {received} bytes of {type} came, where {size} were expected.",
+            { url, received, type, size },
+          ),
+    );
   } catch (error) {
     if (error instanceof LoadError) throw error;
-    const reason = stall.signal.aborted
-      ? "the download stalled"
-      : "it is blocked, or you are offline";
-    throw new LoadError(url, reason);
+    throw new LoadError(
+      stall.signal.aborted
+        ? gettext("Python could not load {url}: the download stalled.", { url })
+        : gettext("Python could not load {url}: it is blocked, or you are offline.", { url }),
+    );
   } finally {
     clearTimeout(timer);
     endTurn();
@@ -101,18 +116,18 @@ async function receive(
   }
 }
 
-/** After a bad answer, ask once more, past every cache. */
-function withSecondTry(download: (asset: Asset, manner: Manner) => Promise<Bytes>) {
+/** After a bad response, try once more, bypassing every cache. */
+function withSecondTry(download: (asset: Asset, options: Options) => Promise<Bytes>) {
   return (asset: Asset, quietly = false) =>
     download(asset, { cache: "default", quietly }).catch((error) => {
-      if (error instanceof BadAnswer) return download(asset, { cache: "reload", quietly });
+      if (error instanceof BadResponse) return download(asset, { cache: "reload", quietly });
       throw error;
     });
 }
 
-export const downloadPlain = withSecondTry(async (asset, manner) => {
+export const downloadPlain = withSecondTry(async (asset, options) => {
   const chunks: Bytes[] = [];
-  const ifBad = await stream(asset, manner, (chunk) => chunks.push(chunk));
+  const ifBad = await stream(asset, options, (chunk) => chunks.push(chunk));
   const bytes = withOwnLineEnds(new Uint8Array(await new Blob(chunks).arrayBuffer()), asset.size);
   if (bytes.length !== asset.size || !(await isIntact(asset.url, bytes))) throw ifBad;
   return bytes;
@@ -124,16 +139,16 @@ function scriptURL(code: BlobPart): string {
   return URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
 }
 
-export const downloadCompressed = withSecondTry(async (asset, manner) => {
+export const downloadCompressed = withSecondTry(async (asset, options) => {
   unpacker ??= downloadPlain(site.unpacker).then(scriptURL);
   const { port1, port2 } = new MessageChannel(); // It holds the chunks until the worker is up.
   const unpacked = new Promise<ArrayBuffer | null>((resolve) => {
     port1.onmessage = ({ data }) => resolve(data);
   });
-  let ifBad: BadAnswer;
+  let ifBad: BadResponse;
   try {
     [ifBad] = await Promise.all([
-      stream(asset, manner, (chunk) => port1.postMessage(chunk)),
+      stream(asset, options, (chunk) => port1.postMessage(chunk)),
       unpacker.then((url) => new Worker(url).postMessage(port2, [port2])),
     ]);
   } catch (error) {
