@@ -15,7 +15,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.grader import COURSE
-from likelab.course.exercise import load
+from likelab.course.exercises.source import load_exercise
 from pycore.grading import Grader, Program, Rubric, Verdict
 
 HEADER = re.compile(r"^#### (\S+) (right|wrong):? *(.*)\n", re.MULTILINE)
@@ -23,7 +23,7 @@ HEADER = re.compile(r"^#### (\S+) (right|wrong):? *(.*)\n", re.MULTILINE)
 
 @cache
 def grader_of(name: str, seed: int) -> Grader:
-    return Grader(Rubric(load(COURSE / "exercises" / f"{name}.md").rubric()), seed)
+    return Grader(Rubric(load_exercise(COURSE / "exercises" / f"{name}.md").rubric()), seed)
 
 
 def verdict_on(code: str, grader: Grader) -> Verdict:

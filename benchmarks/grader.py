@@ -16,7 +16,9 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from likelab.course.exercise import Exercise, load, trials
+from likelab.course.exercises.source import load_exercise
+from likelab.course.exercises.trials import trials
+from likelab.course.model import Exercise
 from likelab.errors import BuildError, suggest
 from pycore.grading import Grader, Program, Rubric
 from pycore.grading.survivors import survey
@@ -84,7 +86,7 @@ def main() -> int:
     for name in set(options.ids) - paths.keys():
         parser.error(f"no exercise is called {name}. {suggest(name, paths)}")
     try:
-        exercises = [load(paths[name]) for name in options.ids or paths]
+        exercises = [load_exercise(paths[name]) for name in options.ids or paths]
     except BuildError as error:
         sys.exit(str(error))
     os.chdir(options.course)  # Exercises name their tables from there.

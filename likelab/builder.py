@@ -9,11 +9,11 @@ from pathlib import Path
 from likelab.bundle import Bundle, bundle
 from likelab.cache import cache_root, digest, digest_files
 from likelab.check import prove
-from likelab.course.dependencies import declared_in, imports_of
 from likelab.course.fallbacks import unrunnable
+from likelab.course.files.dependencies import declared_in, imports_of
+from likelab.course.files.supply import CourseSource, addresses_in
 from likelab.course.load import load_course
 from likelab.course.model import Course, Example
-from likelab.course.supply import CourseSource, addresses_in
 from likelab.errors import BuildError, listing
 from likelab.memo import Memo
 from likelab.pages.site import Renderer, Site

@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 
-from likelab.course.exercise import Exercise, Trial, trials
-from likelab.course.model import Example, Lesson, Place
+from likelab.course.exercises.trials import Trial, trials
+from likelab.course.model import Example, Exercise, Lesson, Place
 from likelab.course.questions.context import proof_of, questions_in
 from likelab.course.questions.source import Question
 from likelab.memo import Memo
@@ -34,7 +34,7 @@ def prove(
     """
 
     def remembered(exercise: Exercise, number: int, proof: Callable[[], None]) -> None:
-        name, inputs = ["proof", *exercise.path.parts[-3:], number], [setting, repr(exercise)]
+        name, inputs = ["proof", *exercise.path.parts[-3:], number], [setting, exercise.version]
         if not memo.get(name, inputs):
             proof()
             memo.put(name, True, inputs)
@@ -42,10 +42,10 @@ def prove(
     pages = list(pages)
     proofs = [proof for page in pages for proof in _proofs(page, results, python)]
     proofs += [
-        partial(remembered, task.exercise, number, proof)
+        partial(remembered, exercise, number, proof)
         for page in pages
-        for task in page.tasks
-        for number, proof in enumerate(_exercise_proofs(task.exercise, python))
+        for exercise in page.exercises
+        for number, proof in enumerate(_exercise_proofs(exercise, python))
     ]
     in_parallel("Checking controls and exercises", lambda proof: proof(), proofs, python.size)
     return len(proofs)

@@ -104,7 +104,7 @@ def _open_builder(mirror: str | None) -> AbstractContextManager["Builder"]:
 
 
 def _course(options: argparse.Namespace) -> Path:
-    from likelab.course.outline import is_course
+    from likelab.course.projects.outline import is_course
 
     is_likelab = (Path.cwd() / "likelab" / "cli.py").is_file()
     return options.course or (Path() if not is_likelab and is_course(Path()) else SITE / "course")

@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from likelab.course.files import is_vacant
+from likelab.course.files.paths import is_vacant
 from likelab.errors import BuildError
 from likelab.paths import SITE
 

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from likelab.course.files import RECORD, is_vacant
+from likelab.course.files.paths import RECORD, is_vacant
 from likelab.errors import BuildError
 from likelab.pages.site import Site
 

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 from markdown_it.token import Token
 
-from likelab.course.maths import MATHS
 from likelab.course.model import Example, Lesson
+from likelab.course.syntax.maths import MATHS
 
 NUMBER = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d{1,3}(?!\d))?%?")
 MORE = re.compile(r"\.?\d")

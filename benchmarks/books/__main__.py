@@ -27,7 +27,7 @@ from likelab.cache import cache_root, digest
 from likelab.course.config import load_config
 from likelab.course.load import load_course
 from likelab.course.model import Lesson
-from likelab.course.outline import find_book, sources
+from likelab.course.projects.outline import find_book, sources
 from likelab.runtime.distribution import Distribution, official
 
 HAS_CODE = re.compile(r'"cell_type": *"code"|\{code-cell\}|```\{python\}')

@@ -8,14 +8,14 @@ from typing import Any
 from markdown_it import MarkdownIt
 
 from likelab.cache import digest
-from likelab.course.cells import with_examples
-from likelab.course.fences import language
 from likelab.course.headings import titled_lesson
 from likelab.course.markup import Parsed, Passage, read_markup
 from likelab.course.model import Book, Format, Lesson, Place
-from likelab.course.notebook import notebook_parts
+from likelab.course.notebooks.cells import with_examples
+from likelab.course.notebooks.ipynb import notebook_parts
 from likelab.course.projects.execution import cell_defaults
 from likelab.course.settings import merged, words
+from likelab.course.syntax.fences import language
 
 _DIRECTIVE = re.compile(r"(?m)^ *(?:`{3,}|:{3,}) *\{(?!python\b|py\b|r\b)[a-z][\w:-]*\}")
 _ROLE = re.compile(r"(?<![`\w])\{[a-z][\w:-]*\}`[^`\n]+`")

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from markdown_it.token import Token
 
-from likelab.course.cells import listing_of
 from likelab.course.model import Lesson, Text
+from likelab.course.notebooks.cells import listing_of
 
 CANNOT_RUN = "The code on this page cannot run here, so it is shown without its results."
 CANNOT_READ = "This page could not be built, because of a fault in its file."

@@ -11,17 +11,17 @@ from markdown_it.token import Token
 
 from likelab.cache import digest
 from likelab.course.chapter import Source, chapter_from, is_chapter
+from likelab.course.exercises.placement import with_exercises
 from likelab.course.fallbacks import unreadable
-from likelab.course.fences import example_of
-from likelab.course.glossary import take_terms
+from likelab.course.generated.glossary import take_terms
 from likelab.course.headings import titled_lesson
 from likelab.course.markdown import parse
 from likelab.course.model import HIDDEN, Book, Example, Format, Lesson, Outcome, Place, Text
 from likelab.course.projects.execution import inherited_settings, working_folder
 from likelab.course.questions.context import require_sound_questions
 from likelab.course.settings import items
-from likelab.course.slips import refuse_slips
-from likelab.course.tasks import with_tasks
+from likelab.course.syntax.fences import example_of
+from likelab.course.syntax.typos import refuse_typos
 from likelab.course.text import read_text
 from likelab.errors import CourseError, suggest
 from likelab.memo import Memo
@@ -47,7 +47,7 @@ def load_lesson(path: Path, name: str, book: Book, course: Path, memo: Memo) -> 
             memo.put(["lesson", name], (lesson, markup), inputs)
         tokens = lesson.text.tokens
         if book.format is Format.LIKELAB:
-            tokens = list(with_tasks(tokens, path.parent, memo))
+            tokens = list(with_exercises(tokens, path.parent, memo))
         lesson = replace(lesson, text=Text(tokens))
         require_sound_questions(lesson)
         return lesson
@@ -78,7 +78,7 @@ def lesson_from(markdown: str, path: Path, name: str = "", folder: str = "") -> 
         terms=terms,
         split_from=front.get("split_from", ""),
     )
-    refuse_slips(lesson.walk())
+    refuse_typos(lesson.walk())
     anchors = {str(token.attrs["id"]) for token in tokens if "id" in token.attrs}
     for outcome in lesson.outcomes:
         if outcome.section and outcome.section not in anchors:

@@ -6,18 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from likelab.course.config import PATTERNS, Config, fault_in, load_config
-from likelab.course.credits import data_credits
-from likelab.course.destinations import OWN_PAGES
-from likelab.course.files import working_files
-from likelab.course.glossary import GLOSSARY, glossary_of
+from likelab.course.files.credits import data_credits
+from likelab.course.files.remote import Remote
+from likelab.course.files.scan import working_files
+from likelab.course.generated.glossary import GLOSSARY, glossary_of
+from likelab.course.generated.routes import check_prerequisites, with_routes
 from likelab.course.lesson import lesson_from, load_lesson
-from likelab.course.links import Linker
+from likelab.course.links.destinations import OWN_PAGES
+from likelab.course.links.linker import Linker
+from likelab.course.links.splits import with_origins
 from likelab.course.model import Book, Course, Format, Lesson, Visibility
-from likelab.course.outline import find_book, left_out, numbers, page_names, pruned
-from likelab.course.remote import Remote
-from likelab.course.routes import check_prerequisites, with_routes
+from likelab.course.projects.outline import find_book, left_out, numbers, page_names, pruned
 from likelab.course.settings import is_on
-from likelab.course.splits import with_origins
 from likelab.errors import BuildError, CourseError, listing, suggest
 from likelab.memo import UNSAVED, Memo
 from likelab.report import progress
@@ -130,7 +130,7 @@ def _notes(book: Book, pages: list[Lesson]) -> Iterator[str]:
 
 def _reference(folder: Path, memo: Memo) -> list[Lesson]:
     def write() -> list[Lesson]:
-        from likelab.course.reference import reference_pages
+        from likelab.course.generated.reference import reference_pages
 
         return reference_pages(folder)
 
@@ -142,14 +142,14 @@ def _check_names(pages: list[Lesson]) -> None:
     owners = {f"the page {name}.html": "the builder" for name in OWN_PAGES}
     for page in pages:
         claims = [f"the page {page.name.casefold()}.html", f"the id {page.id}"]
-        for claim in claims + [f"the exercise {task.exercise.id}" for task in page.tasks]:
+        for claim in claims + [f"the exercise {exercise.id}" for exercise in page.exercises]:
             if claim in owners:
                 problem = f"{owners[claim]} already has {claim}."
                 raise page.place.fault(problem, "Rename one, or link to it within a sentence.")
             owners[claim] = page.place.path.name
     if any(page.faults for page in pages):
         return  # A page that could not be read may hold the exercise.
-    exercises = [task.exercise.id for page in pages for task in page.tasks]
+    exercises = [exercise.id for page in pages for exercise in page.exercises]
     for page in pages:
         for name in (name for outcome in page.outcomes for name in outcome.exercises):
             if name not in exercises:

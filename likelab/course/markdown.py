@@ -10,14 +10,14 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from likelab.cache import digest
-from likelab.course.footnotes import with_footnotes
-from likelab.course.maths import maths_plugin
 from likelab.course.model import Place
 from likelab.course.questions.form import question_tokens
 from likelab.course.questions.source import is_question
-from likelab.course.slips import slips_plugin
-from likelab.course.terms import terms_plugin
-from likelab.course.tex import as_words
+from likelab.course.syntax.footnotes import with_footnotes
+from likelab.course.syntax.maths import maths_plugin
+from likelab.course.syntax.terms import terms_plugin
+from likelab.course.syntax.tex import as_words
+from likelab.course.syntax.typos import typos_plugin
 
 COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 CALLOUTS = ("note", "tip", "important", "warning", "caution")
@@ -48,7 +48,7 @@ PARSER = (
     .use(front_matter_plugin)
     .use(footnote_plugin, inline=False, move_to_end=False)
     .use(maths_plugin)
-    .use(slips_plugin)
+    .use(typos_plugin)
     .use(terms_plugin)
 )
 PARSER.core.ruler.after("block", "callouts", mark_callouts)
@@ -56,6 +56,11 @@ PARSER.core.ruler.push("comments", _drop_comments)
 
 
 def parse(source: str, place: Place) -> list[Token]:
+    return expanded(tokenize(source, place), place)
+
+
+def tokenize(source: str, place: Place) -> list[Token]:
+    """Return the tokens of some Markdown that starts at *place*."""
     source = re.sub(r"(?m)^(#{1,6})\xa0", r"\1 ", source)  # Option+3, then space, on a Mac.
     tokens, here = PARSER.parse(source), place
     for token in tokens:
@@ -64,6 +69,11 @@ def parse(source: str, place: Place) -> list[Token]:
         if (kind := token.meta.get("callout")) and kind not in CALLOUTS:
             known = ", ".join(f"[!{known.upper()}]" for known in CALLOUTS)
             raise here.fault(f"Unknown call-out [!{kind.upper()}].", f"Choose from: {known}.")
+    return tokens
+
+
+def expanded(tokens: list[Token], place: Place) -> list[Token]:
+    """Return a text's tokens with its questions written out, and its footnotes at the end."""
     tokens = [
         each for t in tokens for each in (question_tokens(t, parse) if is_question(t) else [t])
     ]

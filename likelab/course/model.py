@@ -5,16 +5,13 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from markdown_it.token import Token
 
 from likelab.course.config import Config
+from likelab.course.files.remote import Remote
 from likelab.errors import BuildError, CourseError, suggest
-
-if TYPE_CHECKING:
-    from likelab.course.exercise import Exercise
-    from likelab.course.remote import Remote
 
 
 class Format(StrEnum):
@@ -131,19 +128,69 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Task:
-    """An exercise, with its prose parsed."""
+class Answer:
+    """Code that a reader might write."""
 
-    exercise: "Exercise"
-    statement: Text
-    hints: list[Text]
-    explanation: Text
+    code: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """Wrong code, and what to tell a reader whose code behaves like it."""
+
+    id: str
+    message: str
+    code: str
+    line: int
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    id: str
+    path: Path
     version: str
-    """A name for the text of its file."""
+    """A digest of its file's name and text."""
+    title: str
+    required: bool
+    statement: Text
+    starter: str
+    starter_line: int
+    hints: tuple[Text, ...]
+    explanation: Text
+    solution: str
+    solution_line: int
+    definitions: str
+    """The solution's imports, functions, classes and constants, without the code that uses them."""
+    checks: str
+    checks_line: int
+    alternatives: tuple[Answer, ...]
+    mistakes: tuple[Mistake, ...]
+
+    @property
+    def texts(self) -> list[Text]:
+        return [self.statement, *self.hints, self.explanation]
 
     def walk(self) -> Iterator[Token]:
-        for text in (self.statement, *self.hints, self.explanation):
+        for text in self.texts:
             yield from text.walk()
+
+    def rubric(self) -> dict[str, Any]:
+        """Return what the grader needs, as JSON."""
+        return {
+            "solution": self.definitions,
+            "checks": self.checks,
+            "checks_line": self.checks_line,
+            "mistakes": [{"id": m.id, "message": m.message, "code": m.code} for m in self.mistakes],
+        }
+
+    def line_of(self, number: int) -> int:
+        """Return the line of the file from which a line of the rubric's solution came."""
+        kept, lines = self.definitions.split("\n")[:number], self.solution.split("\n")
+        at = 0
+        for line in filter(None, kept):
+            at = lines.index(line, at)
+        return self.solution_line + at
 
 
 @dataclass(frozen=True)
@@ -219,18 +266,18 @@ class Lesson:
         return {used for example in self.examples for used in example.uses}
 
     @cached_property
-    def tasks(self) -> list[Task]:
-        return [token.meta["task"] for token in self.text.tokens if "task" in token.meta]
+    def exercises(self) -> list[Exercise]:
+        return [token.meta["exercise"] for token in self.text.tokens if "exercise" in token.meta]
 
     @property
     def runs(self) -> bool:
-        return bool(self.examples or self.tasks)
+        return bool(self.examples or self.exercises)
 
     def walk(self) -> Iterator[Token]:
         """Yield every token of the lesson and of its exercises."""
         yield from self.text.walk()
-        for task in self.tasks:
-            yield from task.walk()
+        for exercise in self.exercises:
+            yield from exercise.walk()
 
 
 @dataclass(frozen=True)
@@ -288,7 +335,7 @@ class Course:
     addresses: dict[str, list[str]]
     """For each page's name, where its links and images lead."""
     book: Book
-    remote: "Remote"
+    remote: Remote
     notes: list[str] = field(default_factory=list)
     """What the build says of the course that is no fault."""
 

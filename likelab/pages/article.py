@@ -9,14 +9,14 @@ from typing import Any
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from likelab.course.attachments import attach
+from likelab.course.links.attachments import attach
 from likelab.course.markdown import title_text
 from likelab.course.model import Example, Lesson
 from likelab.errors import CourseError
 from likelab.memo import Memo
 from likelab.pages.formulas import has_maths, typeset
 from likelab.pages.glue import Value, never_glued
-from likelab.pages.notebooks import cell_id, notebook_of, task_id
+from likelab.pages.notebooks import cell_id, exercise_id, notebook_of
 from likelab.pages.prose import Prose, highlight
 from likelab.pages.questions import holding_back
 from likelab.pages.templates import templates
@@ -67,8 +67,8 @@ def render_article(
     cells |= holding_back(lesson, cells)
 
     def cell(token: Token) -> str:
-        if task := token.meta.get("task"):
-            return str(forms.exercise(task, task_id(task), prose))
+        if exercise := token.meta.get("exercise"):
+            return str(forms.exercise(exercise, exercise_id(exercise), prose))
         return cells[token.meta["example"]]
 
     prose = Prose(memo, cell, values)

@@ -6,8 +6,8 @@ from html import escape
 
 from markdown_it.token import Token
 
-from likelab.course.links import ATTRIBUTE, address_in
-from likelab.course.maths import MATHS
+from likelab.course.links.linker import ATTRIBUTE, address_in
+from likelab.course.syntax.maths import MATHS
 
 _MARKS = {"em": "*", "strong": "**", "s": "~~", "cite": "*"}
 _RULES = {"text-align:center": ":-:", "text-align:right": "--:"}

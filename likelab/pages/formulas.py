@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from html import escape
 from typing import Any
 
-from likelab.course.maths import MATHS
 from likelab.course.model import Format, Lesson
-from likelab.course.tex import MACROS, for_katex, macros_in
+from likelab.course.syntax.maths import MATHS
+from likelab.course.syntax.tex import MACROS, for_katex, macros_in
 from likelab.errors import CourseError
 from likelab.memo import Memo
 from likelab.runtime.python import Python

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from markupsafe import Markup
 
-from likelab.course.destinations import url_of
+from likelab.course.links.destinations import url_of
 from likelab.course.model import Course, Entry
 from likelab.course.settings import words
 from likelab.pages.templates import templates

@@ -8,8 +8,8 @@ from typing import Any
 from markdown_it.token import Token
 
 from likelab.cache import digest
-from likelab.course.elements import element, line, text
-from likelab.course.model import Lesson, Task, Text, Visibility
+from likelab.course.model import Exercise, Lesson, Text, Visibility
+from likelab.course.syntax.elements import element, line, text
 from likelab.pages.commonmark import as_markdown
 from likelab.pages.questions import on_paper
 
@@ -22,8 +22,8 @@ def cell_id(lesson: Lesson, example: str) -> str:
     return f"{lesson.saved_as}/{example}"
 
 
-def task_id(task: Task) -> str:
-    return f"exercise:{task.exercise.id}"
+def exercise_id(exercise: Exercise) -> str:
+    return f"exercise:{exercise.id}"
 
 
 def notebook_of(lesson: Lesson) -> bytes:
@@ -48,9 +48,9 @@ def _cells(lesson: Lesson) -> Iterator[dict[str, Any]]:
             cell = _code(example.code, {"likelab": cell_id(lesson, example.id), "tags": tags})
             if example.display.code != Visibility.SHOWN:
                 cell["metadata"]["jupyter"] = {"source_hidden": True}
-        elif task := token.meta.get("task"):
-            prose += [*_heading("h3", task.exercise.title), *on_paper(task.statement.tokens)]
-            cell = _code(task.exercise.starter, {"likelab": task_id(task)})
+        elif exercise := token.meta.get("exercise"):
+            prose += [*_heading("h3", exercise.title), *on_paper(exercise.statement.tokens)]
+            cell = _code(exercise.starter, {"likelab": exercise_id(exercise)})
         else:
             prose.append(token)
             continue

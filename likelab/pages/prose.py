@@ -12,10 +12,10 @@ from pygments.lexers import find_lexer_class_by_name
 from pygments.lexers.python import PythonLexer
 from pygments.util import ClassNotFound
 
-from likelab.course.fences import language
 from likelab.course.markdown import PARSER
-from likelab.course.maths import MATHS
 from likelab.course.model import Text
+from likelab.course.syntax.fences import language
+from likelab.course.syntax.maths import MATHS
 from likelab.memo import Memo
 from likelab.pages.glue import Value, pasted_html
 
@@ -65,7 +65,7 @@ class Prose:
             **dict.fromkeys(MATHS, lambda token: str(token.meta["html"])),
             "fence": self._fence,
             "code_block": self._fence,
-            "task": cell,
+            "exercise": cell,
             "anchor": _anchor,
             "remark": lambda _: "",
             "number": _number,

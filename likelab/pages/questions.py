@@ -7,12 +7,12 @@ from typing import Any
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from likelab.course.destinations import url_of
-from likelab.course.elements import Tokens, element, line, paragraph, text
+from likelab.course.links.destinations import url_of
 from likelab.course.model import Example, Lesson
 from likelab.course.questions.context import predictions_in, questions_in
 from likelab.course.questions.form import key_of
 from likelab.course.questions.source import Question
+from likelab.course.syntax.elements import Tokens, element, line, paragraph, text
 
 HELD = Markup('<div data-held="{}">{}</div>\n')
 

@@ -10,14 +10,14 @@ from typing import Any
 from markupsafe import Markup
 
 from likelab.bundle import Bundle
-from likelab.course.attachments import attach
-from likelab.course.destinations import OWN_PAGES
 from likelab.course.fallbacks import unreadable
-from likelab.course.glossary import GLOSSARY
+from likelab.course.generated.glossary import GLOSSARY
+from likelab.course.links.attachments import attach
+from likelab.course.links.destinations import OWN_PAGES
+from likelab.course.links.splits import continuations
 from likelab.course.model import Course, Example, Format, Lesson
-from likelab.course.notebook import without_removed
-from likelab.course.outline import page_name
-from likelab.course.splits import continuations
+from likelab.course.notebooks.ipynb import without_removed
+from likelab.course.projects.outline import page_name
 from likelab.errors import BuildError, CourseError
 from likelab.memo import Memo
 from likelab.pages import offline
@@ -26,7 +26,7 @@ from likelab.pages.desktop import pycore_wheel
 from likelab.pages.formulas import has_maths, typeset
 from likelab.pages.glue import Value, pasted_into, values_in
 from likelab.pages.navigation import Navigation
-from likelab.pages.notebooks import cell_id, task_id
+from likelab.pages.notebooks import cell_id, exercise_id
 from likelab.pages.notices import notices
 from likelab.pages.prose import Prose, highlight
 from likelab.pages.questions import catalogue
@@ -213,7 +213,7 @@ class Renderer:
                 lesson.version,
                 lesson.title,
                 lesson.saved_as,
-                *(task.version for task in lesson.tasks),
+                *(exercise.version for exercise in lesson.exercises),
             ],
             self.course.addresses[lesson.name],
             [self.results[example].key for example in lesson.examples],
@@ -239,7 +239,7 @@ class Renderer:
 
     def _own_pages(self, shared: dict[str, Any]) -> dict[str, bytes]:
         pages = self.course.pages
-        tasks = [task for page in pages for task in page.tasks]
+        exercises = [exercise for page in pages for exercise in page.exercises]
         names = self.memo.recall(["names", self.runtime.key], self._names, self.bundle.version)
         credits = self.course.credits
         for credit in credits:
@@ -254,11 +254,11 @@ class Renderer:
                     for example in page.examples
                     if example.published
                 ),
-                *map(task_id, tasks),
+                *map(exercise_id, exercises),
             ],
             "exercises": [
                 {"id": e.id, "title": e.title, "mistakes": {m.id: m.message for m in e.mistakes}}
-                for e in (task.exercise for task in tasks)
+                for e in exercises
             ],
             "questions": catalogue(pages),
             "data_credits": texts,

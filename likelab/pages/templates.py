@@ -5,7 +5,7 @@ from functools import cache
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 
 from likelab.cache import cached_folder
-from likelab.course.destinations import url_of
+from likelab.course.links.destinations import url_of
 from likelab.memo import builder_version
 from likelab.paths import SITE
 

@@ -32,7 +32,7 @@ def test_every_example_runs_and_gives_what_the_page_showed(visitor, course_site,
 
 @pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.name)
 def test_an_exercise_is_solved_by_way_of_a_mistake_and_a_hint(visitor, course_site, lesson):
-    exercise = lesson.tasks[0].exercise
+    exercise = lesson.exercises[0]
     page = visitor.visit(course_site, f"{lesson.name}.html")
     cell = Cell(page, f"exercise:{exercise.id}")
     verdict = cell.root.locator("[data-verdict]")
@@ -64,7 +64,7 @@ def test_the_path_is_picked_once(visitor, course_site):
 
 
 def test_the_course_passes_its_own_check(builder):
-    exercises = [task for lesson in COURSE.lessons for task in lesson.tasks]
+    exercises = [exercise for lesson in COURSE.lessons for exercise in lesson.exercises]
     assert len(exercises) >= 60
     assert builder.check(SITE / "course") > 4 * len(exercises)
 

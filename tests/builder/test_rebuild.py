@@ -8,7 +8,8 @@ from support.courses import SAMPLE, notebook, write_course
 
 from likelab.builder import open_builder
 from likelab.cache import cache_root
-from likelab.course import lesson, tasks
+from likelab.course import lesson
+from likelab.course.exercises import placement
 from likelab.course.load import load_course
 from likelab.memo import Memo
 from likelab.pages import site
@@ -90,7 +91,7 @@ def test_an_edit_to_an_example_costs_only_its_own_lesson(build, tmp_path, monkey
         monkeypatch.setattr(module, name, lambda *a, **k: steps.append(name) or real(*a, **k))
 
     watch(lesson, "lesson_from")
-    watch(tasks, "exercise_from")
+    watch(placement, "exercise_from")
     watch(site, "render_article")
     watch(site, "search_index")
     edit(tmp_path / "a.md", "print(n)", "print(n + 1000)")

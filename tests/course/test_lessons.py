@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from likelab.course.destinations import anchors_in
+from likelab.course.links.destinations import anchors_in
+from likelab.course.links.splits import continuations
 from likelab.course.load import load_course
 from likelab.course.questions.context import questions_in
-from likelab.course.splits import continuations
 from likelab.paths import SITE
 
 PUBLISHED = tomllib.loads((Path(__file__).parent / "published.toml").read_text("utf-8"))
@@ -43,7 +43,7 @@ def test_every_lesson_has_all_its_parts(course):
             "outcomes": lesson.outcomes,
             "terms": lesson.terms,
             "three questions": len(questions_in(lesson)) >= 3,
-            "three exercises": len(lesson.tasks) >= 3 or number == 0,
+            "three exercises": len(lesson.exercises) >= 3 or number == 0,
             "closing sections": sections(lesson)[-4:] == ENDING,
         }.items()
         if not is_there
@@ -84,12 +84,12 @@ def test_each_route_is_complete_and_each_lesson_is_on_one(course):
 
 
 def test_the_last_route_holds_the_required_exercises(course):
-    holders = {x.name for x in course.lessons for task in x.tasks if task.exercise.required}
+    holders = {x.name for x in course.lessons for exercise in x.exercises if exercise.required}
     assert holders <= routes()[-1]
 
 
 def test_the_course_has_the_size_that_it_claims(course):
     assert (len(course.lessons), course.home.summary.split()[0]) == (18, "Eighteen")
-    exercises = [task.exercise for lesson in course.lessons for task in lesson.tasks]
+    exercises = [exercise for lesson in course.lessons for exercise in lesson.exercises]
     assert len(exercises) >= 60
     assert sum("read_table(" in exercise.starter for exercise in exercises) >= len(exercises) / 4

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from likelab.course.exercise import load
+from likelab.course.exercises.source import load_exercise
 from pycore.grading import Grader, Program, Rubric
 from pycore.plotting import recording
 
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 
 def verdict_on(name, *changes, seed=0):
     """Grade an exercise's solution after replacing some of its text, given as old, new, ..."""
-    exercise = load(EXERCISES / f"{name}.md")
+    exercise = load_exercise(EXERCISES / f"{name}.md")
     code = exercise.rubric()["solution"]
     for old, new in zip(changes[::2], changes[1::2], strict=True):
         assert old in code

@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from likelab.course.exercise import load, trials
+from likelab.course.exercises.source import load_exercise
+from likelab.course.exercises.trials import trials
+from likelab.course.markdown import PARSER
 from likelab.errors import CourseError
 from pycore.grading import grade
 from pycore.plotting import recording
@@ -18,9 +20,13 @@ def read(tmp_path):
     def read(text):
         path = tmp_path / "loaves.md"
         path.write_bytes(text.encode())
-        return load(path)
+        return load_exercise(path)
 
     return read
+
+
+def html(text):
+    return PARSER.renderer.render(text.tokens, PARSER.options, {})
 
 
 def line_of(text, words):
@@ -44,7 +50,7 @@ def faults(exercise, seed):
 )
 def test_every_exercise_of_the_course_grades_its_own_answers(path, monkeypatch):
     monkeypatch.chdir(path.parents[1])
-    exercise = load(path)
+    exercise = load_exercise(path)
     assert [fault for seed in (1, 2) for fault in faults(exercise, seed)] == []
 
 
@@ -52,10 +58,10 @@ def test_the_manuals_example_is_read_and_proved(read):
     exercise = read(EXAMPLE)
     assert (exercise.id, exercise.required) == ("loaves", True)
     assert exercise.title == "How much do the loaves vary?"
-    assert exercise.statement.line == line_of(EXAMPLE, "Write `spread")
+    assert exercise.statement.tokens[0].meta["place"].line == line_of(EXAMPLE, "Write `spread")
     assert exercise.checks_line == line_of(EXAMPLE, "def loaves")
-    assert exercise.hints[0].text == "Find the mean first.\n"
-    assert exercise.solution in exercise.explanation.text
+    assert html(exercise.hints[0]) == "<p>Find the mean first.</p>\n"
+    assert exercise.solution in [token.content for token in exercise.explanation.tokens]
     assert [mistake.id for mistake in exercise.mistakes] == ["divided-by-n"]
     assert list(faults(exercise, 0)) == []
 
@@ -68,7 +74,9 @@ def test_windows_files_and_other_spellings_read_the_same(read):
 
 def test_a_hint_keeps_its_code_and_paragraphs(read):
     exercise = read(EXAMPLE.replace("first.\n", "first.\n\n   ```py\n   if x:\n       y\n   ```\n"))
-    assert exercise.hints[0].text == "Find the mean first.\n\n```py\nif x:\n    y\n```\n"
+    assert html(exercise.hints[0]) == (
+        '<p>Find the mean first.</p>\n<pre><code class="language-py">if x:\n    y\n</code></pre>\n'
+    )
 
 
 def test_a_mistake_borrows_definitions_but_not_the_demonstration(read):

@@ -4,7 +4,7 @@ import pytest
 from support.courses import write_course
 
 from likelab.course.load import load_course
-from likelab.course.maths import MATHS
+from likelab.course.syntax.maths import MATHS
 from likelab.memo import UNSAVED
 from likelab.pages.prose import Prose
 

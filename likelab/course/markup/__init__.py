@@ -9,7 +9,7 @@ from likelab.course.markup.myst import MystReader
 from likelab.course.markup.quarto import QuartoReader
 from likelab.course.markup.reader import Parsed, Reader
 from likelab.course.model import Book, Format
-from likelab.course.notebook import Passage
+from likelab.course.notebooks.ipynb import Passage
 
 __all__ = ["Parsed", "Passage", "read_markup"]
 

@@ -8,10 +8,10 @@ import yaml
 from markdown_it.token import Token
 
 from likelab.cache import digest
-from likelab.course.cells import tags_of
-from likelab.course.elements import Tokens, anchor, captioned, listing, markdown, pasted
 from likelab.course.markup.hiding import is_hidden, removed
+from likelab.course.notebooks.cells import tags_of
 from likelab.course.settings import table
+from likelab.course.syntax.elements import Tokens, anchor, captioned, listing, markdown, pasted
 
 _OPTION_LINES = re.compile(r"\A\s*(?:(?:#|//|%%|--) ?\|.*\n?)+")
 _NBDEV = {"hide": "include: false", "hide_input": "echo: false", "hide_output": "output: false"}

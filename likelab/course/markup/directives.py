@@ -8,10 +8,10 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from likelab.course.elements import Tokens, markdown
 from likelab.course.markup.cells import mapping
 from likelab.course.markup.syntax import attributes, classes
 from likelab.course.model import Place
+from likelab.course.syntax.elements import Tokens, markdown
 
 _OPENING = re.compile(r"\{\s*\.?([\w:-]+)([^{}]*)\}(.*)")
 _YAML = re.compile(r"(?ms)\A---+ *\n(.*?)^---+ *$\n?")

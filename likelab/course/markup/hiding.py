@@ -6,10 +6,10 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from likelab.course.elements import Tokens
-from likelab.course.maths import MATHS
 from likelab.course.settings import items
-from likelab.course.tex import definitions_in
+from likelab.course.syntax.elements import Tokens
+from likelab.course.syntax.maths import MATHS
+from likelab.course.syntax.tex import definitions_in
 
 _NAMES = re.compile(r"hidden|(sd-)?d-none|remove[-_]?cell|dark-content|only-dark")
 _ON_WIDE_SCREENS = re.compile(r"(sd-)?d-(sm|md|lg|xl)-(?!none).*|(sm|md|lg|xl):(block|flex|inline)")

@@ -12,10 +12,10 @@ from html.parser import HTMLParser
 
 from markdown_it.token import Token
 
-from likelab.course.elements import TONES, Tokens, anchor, line, text
 from likelab.course.markup.hiding import hidden, is_hidden
 from likelab.course.markup.pictures import embed, picture
-from likelab.course.maths import MATHS
+from likelab.course.syntax.elements import TONES, Tokens, anchor, line, text
+from likelab.course.syntax.maths import MATHS
 
 
 def _names(words: str) -> frozenset[str]:

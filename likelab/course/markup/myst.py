@@ -13,8 +13,6 @@ from urllib.parse import quote
 
 from markdown_it.token import Token
 
-from likelab.course import elements as make
-from likelab.course.elements import TONES, Target, Tokens, element, line, markdown, text
 from likelab.course.markdown import plain_text
 from likelab.course.markup.cells import evaluated, mapping, with_options
 from likelab.course.markup.directives import Directive, directive_in
@@ -26,7 +24,9 @@ from likelab.course.markup.roles import role
 from likelab.course.markup.syntax import classes
 from likelab.course.model import Format, Place
 from likelab.course.settings import is_on, setting, table
-from likelab.course.terms import entries_in, term_label
+from likelab.course.syntax import elements as make
+from likelab.course.syntax.elements import TONES, Target, Tokens, element, line, markdown, text
+from likelab.course.syntax.terms import entries_in, term_label
 
 DIAGRAMS = ("mermaid", "graphviz", "digraph", "tikz", "plantuml", "uml")
 """Unknown directives whose content is not Markdown."""

@@ -7,7 +7,7 @@ from textwrap import dedent
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, list_block
 
-from likelab.course.maths import ENVIRONMENTS, line_at
+from likelab.course.syntax.maths import ENVIRONMENTS, line_at
 
 _DIV = re.compile(r":{3,}\s*(\{.*\}|[^\s:]+)?[\s:]*")
 _GRID_RULE = re.compile(r"\+([-=:]+\+)+\s*")

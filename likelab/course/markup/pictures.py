@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from markdown_it.token import Token
 
-from likelab.course.elements import Tokens, element, link, pasted, text
+from likelab.course.syntax.elements import Tokens, element, link, pasted, text
 
 _PLAYERS = {
     r"(?:https?:)?//(?:www\.)?youtube(?:-nocookie)?\.com/embed/([\w-]{11})\b\??(.*)": (

@@ -10,16 +10,16 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from likelab.course import elements as make
-from likelab.course.cells import tags_of
-from likelab.course.elements import TONES, Target, Tokens, element, line, markdown, text
 from likelab.course.markup.cells import evaluated, mapping, with_options
 from likelab.course.markup.hiding import hidden, without_marked
 from likelab.course.markup.pictures import embed
 from likelab.course.markup.reader import Reader, start
 from likelab.course.markup.syntax import ATTRIBUTES, attributes, classes
 from likelab.course.model import Format, Place
+from likelab.course.notebooks.cells import tags_of
 from likelab.course.settings import items, merged, setting
+from likelab.course.syntax import elements as make
+from likelab.course.syntax.elements import TONES, Target, Tokens, element, line, markdown, text
 
 FLOATS = {"fig": "Figure", "tbl": "Table", "lst": "Listing"}
 STATEMENTS = {

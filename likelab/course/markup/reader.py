@@ -14,9 +14,7 @@ from markdown_it.rules_core import StateCore, text_join
 from markdown_it.token import Token
 
 from likelab.cache import digest
-from likelab.course.elements import TONES, Target, Tokens, box, fault, line, markdown, paragraph
-from likelab.course.files import is_publishable, spelt
-from likelab.course.footnotes import with_footnotes
+from likelab.course.files.paths import is_publishable, spelt
 from likelab.course.markdown import place_children, title_text
 from likelab.course.markup.cells import evaluating, with_options
 from likelab.course.markup.hiding import hidden, is_hidden, shown_parts, without_marked
@@ -24,9 +22,20 @@ from likelab.course.markup.html import split_html, tidied
 from likelab.course.markup.pictures import picture
 from likelab.course.markup.syntax import maths_parser, parser_for
 from likelab.course.model import Book, Format, Place
-from likelab.course.notebook import Passage, notebook_parts
+from likelab.course.notebooks.ipynb import Passage, notebook_parts
 from likelab.course.questions.form import question_tokens
 from likelab.course.questions.source import is_question
+from likelab.course.syntax.elements import (
+    TONES,
+    Target,
+    Tokens,
+    box,
+    fault,
+    line,
+    markdown,
+    paragraph,
+)
+from likelab.course.syntax.footnotes import with_footnotes
 from likelab.course.text import read_text
 
 FRONT_MATTER = re.compile(r"(?ms)\A\s*^---[ \t]*\n(?!\s*\n)(.*?)^(?:---|\.\.\.)[ \t]*$")

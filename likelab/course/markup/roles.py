@@ -5,9 +5,9 @@ from urllib.parse import quote
 
 from markdown_it.token import Token
 
-from likelab.course.elements import Tokens, element, link, pasted, text, unknown
 from likelab.course.markup.cells import evaluated
-from likelab.course.terms import term_link
+from likelab.course.syntax.elements import Tokens, element, link, pasted, text, unknown
+from likelab.course.syntax.terms import term_link
 
 TAGS = {
     **dict.fromkeys(("sub", "subscript"), "sub"),

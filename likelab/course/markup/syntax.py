@@ -21,8 +21,8 @@ from mdit_py_plugins.superscript import superscript_plugin
 
 from likelab.course.markdown import mark_callouts
 from likelab.course.markup.pandoc import end_of_comments, pandoc_plugin
-from likelab.course.maths import line_at, maths_plugin
 from likelab.course.model import Format
+from likelab.course.syntax.maths import line_at, maths_plugin
 
 # The attrs plugin reads Djot's attributes, which cannot be width=50%, fig-alt='…' or {-}.
 _ATTRIBUTE = r"""([#.])([^\s{}]+)|([\w:-]+) ?= ?("(?:\\.|[^"\\])*"|'[^']*'|[^\s{},]*)|(-)"""

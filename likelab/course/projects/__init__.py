@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from likelab.course.contents import subfolders
 from likelab.course.model import Book
+from likelab.course.projects.contents import subfolders
 from likelab.course.projects.jupyter_book import read_jupyter_book
 from likelab.course.projects.myst import read_myst
 from likelab.course.projects.quarto import read_quarto

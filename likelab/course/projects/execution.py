@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from likelab.course.contents import is_matched
 from likelab.course.model import Book, Format
+from likelab.course.projects.contents import is_matched
 from likelab.course.projects.quarto import for_html
 from likelab.course.settings import is_on, items, merged, read_yaml, setting, table
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from likelab.course.contents import Finder
 from likelab.course.model import Book, Entry, Format
+from likelab.course.projects.contents import Finder
 from likelab.course.settings import is_on, items, read_yaml, table, words
 
 SUBTREES = ("subtrees", "parts")

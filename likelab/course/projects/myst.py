@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from likelab.course.contents import SUFFIXES, Finder, by_folder, without_lone_part
 from likelab.course.model import Book, Entry, Format
+from likelab.course.projects.contents import SUFFIXES, Finder, by_folder, without_lone_part
 from likelab.course.projects.jupyter_book import toc_entries
 from likelab.course.settings import is_on, items, merged, read_yaml, setting, table, words
-from likelab.course.tex import macros_in
+from likelab.course.syntax.tex import macros_in
 
 ROOTS = [f"{stem}{suffix}" for suffix in (".md", ".ipynb") for stem in ("index", "README", "main")]
 

@@ -7,11 +7,11 @@ from os.path import isfile
 from pathlib import Path
 from typing import Any
 
-from likelab.course.contents import SUFFIXES, Finder, by_folder, without_lone_part
-from likelab.course.files import is_publishable
+from likelab.course.files.paths import is_publishable
 from likelab.course.model import Book, Entry, Format
+from likelab.course.projects.contents import SUFFIXES, Finder, by_folder, without_lone_part
 from likelab.course.settings import items, merged, read_yaml, setting, table, words
-from likelab.course.tex import definitions_in
+from likelab.course.syntax.tex import definitions_in
 from likelab.course.text import read_text
 
 LABELS = ("part", "section", "text", "title")

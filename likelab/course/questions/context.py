@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from likelab.course.fences import normalised
 from likelab.course.model import HIDDEN, Example, Lesson, Visibility
 from likelab.course.questions.source import Passage, Question
+from likelab.course.syntax.fences import normalised
 from likelab.errors import suggest
 
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from likelab.course.elements import Tokens, element, line, placed, text, unwrapped
-from likelab.course.fences import language
 from likelab.course.model import Place
 from likelab.course.questions.source import Option, Passage, Question, question_in
+from likelab.course.syntax.elements import Tokens, element, line, placed, text, unwrapped
+from likelab.course.syntax.fences import language
 
 Parse = Callable[[str, Place], Tokens]
 

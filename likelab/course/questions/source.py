@@ -7,9 +7,9 @@ from textwrap import dedent
 from markdown_it.token import Token
 
 from likelab.cache import digest
-from likelab.course.fences import options_in
 from likelab.course.model import Place
 from likelab.course.questions.numbers import Range, range_in
+from likelab.course.syntax.fences import options_in
 
 FLAGS = ("predict", "several")
 SETTINGS = ("id", "uses")

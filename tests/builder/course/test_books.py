@@ -4,7 +4,7 @@ import pytest
 from support.courses import notebook, write_course
 
 from likelab.course.load import load_course
-from likelab.course.outline import is_course
+from likelab.course.projects.outline import is_course
 from likelab.errors import BuildError
 from likelab.pages.navigation import Navigation
 

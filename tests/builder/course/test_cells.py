@@ -9,7 +9,7 @@ from support.courses import notebook, write_course
 
 from likelab.course.load import load_course
 from likelab.course.model import HIDDEN, Display, Visibility
-from likelab.course.needs import needed_code
+from likelab.course.notebooks.needs import needed_code
 
 SHOWN, FOLDED, REMOVED = Visibility
 

@@ -3,7 +3,7 @@
 import pytest
 from support.courses import notebook, write_course
 
-from likelab.course.dependencies import declared_in, imports_of
+from likelab.course.files.dependencies import declared_in, imports_of
 from likelab.course.load import load_course
 from likelab.runtime.packages import providers
 

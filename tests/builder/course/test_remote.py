@@ -11,8 +11,8 @@ from PIL import Image
 from support.courses import write_course
 
 from likelab import download
-from likelab.course import network, remote
-from likelab.course.remote import Remote
+from likelab.course.files import network, remote
+from likelab.course.files.remote import Remote
 from likelab.errors import CourseError
 
 OUTSIDE, INSIDE = "127.0.0.2", "127.0.0.1"

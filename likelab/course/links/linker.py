@@ -8,15 +8,15 @@ from urllib.parse import quote, unquote
 
 from markdown_it.token import Token
 
-from likelab.course.attachments import Attachments, in_full
-from likelab.course.citations import Citations
-from likelab.course.destinations import Destination, Destinations, url_from
-from likelab.course.elements import Tokens, element, line, link, text
-from likelab.course.labels import Labels
-from likelab.course.maths import MATHS
+from likelab.course.files.remote import Remote
+from likelab.course.links.attachments import Attachments, in_full
+from likelab.course.links.citations import Citations
+from likelab.course.links.destinations import Destination, Destinations, url_from
+from likelab.course.links.labels import Labels
 from likelab.course.model import Book, Lesson, Place
-from likelab.course.remote import Remote
-from likelab.course.tex import REFERENCE
+from likelab.course.syntax.elements import Tokens, element, line, link, text
+from likelab.course.syntax.maths import MATHS
+from likelab.course.syntax.tex import REFERENCE
 from likelab.errors import CourseError
 from likelab.memo import Memo
 
@@ -57,7 +57,7 @@ class Linker:
         """Rewrite a page's addresses and references, and return all that was rewritten."""
         rewritten = self.citations.write(page)
         attached: Mapping[str, bytes] = {}
-        passages = [p for t in page.tasks for p in (t.statement, *t.hints, t.explanation)]
+        passages = [text for exercise in page.exercises for text in exercise.texts]
         for tokens in (passage.tokens for passage in (page.text, *passages)):
             for at, block in enumerate(tokens):
                 attached = block.meta.get("attachments", attached)

@@ -12,8 +12,8 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from likelab.cache import cached_file, cached_folder, digest
 from likelab.course.config import fault_in
-from likelab.course.files import LARGEST_FILE, is_publishable, spelt
-from likelab.course.pictures import as_picture
+from likelab.course.files.paths import LARGEST_FILE, is_publishable, spelt
+from likelab.course.files.pictures import as_picture
 from likelab.report import megabytes
 from pycore.running.remote import normalised
 
@@ -143,7 +143,7 @@ def _download(url: str, *, is_listed: bool) -> bytes:
     """Follow redirects. Only the server that course.toml lists may be on the builder's network."""
     from urllib.error import HTTPError
 
-    from likelab.course.network import request
+    from likelab.course.files.network import request
     from likelab.download import Refused, read_body
 
     listed = urlsplit(url)[:2] if is_listed else None

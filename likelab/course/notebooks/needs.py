@@ -8,7 +8,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from posixpath import basename
 
-from likelab.course.effects import Effects, Program, called, root
+from likelab.course.notebooks.effects import Effects, Program, called, root
 from pycore.running.magics import for_scanning
 
 SETS_UP = re.compile(

@@ -9,7 +9,7 @@ from functools import cached_property
 from glob import glob
 from pathlib import Path
 
-from likelab.course.files import RECORD, is_publishable, spelt
+from likelab.course.files.paths import RECORD, is_publishable, spelt
 from likelab.course.model import Entry, Place
 from likelab.course.text import read_text
 from likelab.errors import CourseError, suggest

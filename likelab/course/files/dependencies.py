@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from likelab.course.files import Scan
+from likelab.course.files.scan import Scan
 from likelab.course.model import Course
 
 LAZY_IMPORTS = {

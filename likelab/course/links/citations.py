@@ -8,11 +8,11 @@ from urllib.parse import quote
 
 from markdown_it.token import Token
 
-from likelab.course.bibliography import Work, works_in
-from likelab.course.elements import Tokens, anchor, element, line, link, text
-from likelab.course.files import is_publishable, spelt
-from likelab.course.labels import Labels
+from likelab.course.files.paths import is_publishable, spelt
+from likelab.course.links.bibliography import Work, works_in
+from likelab.course.links.labels import Labels
 from likelab.course.model import Book, Format, Lesson
+from likelab.course.syntax.elements import Tokens, anchor, element, line, link, text
 from likelab.course.text import read_text
 from likelab.errors import CourseError
 from likelab.memo import Memo

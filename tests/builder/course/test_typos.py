@@ -5,7 +5,7 @@ from support.courses import write_course
 
 from likelab.course.load import load_course
 from likelab.course.markdown import PARSER
-from likelab.course.maths import MATHS
+from likelab.course.syntax.maths import MATHS
 from likelab.errors import BuildError
 from likelab.paths import SITE
 
@@ -45,7 +45,7 @@ def lesson(folder, text, files=None):
         ("[x](exercises/e.md).", "a paragraph with nothing else"),
     ],
 )
-def test_a_slip_in_markdown_is_told(tmp_path, text, told):
+def test_a_typo_in_markdown_is_told(tmp_path, text, told):
     with pytest.raises(BuildError, match=r"a\.md:3: ") as raised:
         lesson(tmp_path, f"# A\n\n{text}\n", {"p#1.png": "", "exercises/e.md": EXERCISE})
     assert told in str(raised.value)
@@ -63,7 +63,7 @@ def test_a_slip_in_markdown_is_told(tmp_path, text, told):
         "<!-- $x$ and <details> -->",
     ],
 )
-def test_what_only_looks_like_a_slip_is_left_alone(tmp_path, text):
+def test_what_only_looks_like_a_typo_is_left_alone(tmp_path, text):
     assert lesson(tmp_path, f"# A\n\n{text}").title == "A"
 
 
@@ -102,7 +102,7 @@ def test_maths_is_found_and_prices_are_not(tmp_path, text, formulas):
         ("summary: x", "a.md:1: The front matter is not closed"),
     ],
 )
-def test_a_slip_in_front_matter_is_told(tmp_path, front, told):
+def test_a_typo_in_front_matter_is_told(tmp_path, front, told):
     with pytest.raises(BuildError) as raised:
         lesson(tmp_path, f"---\n{front}\n\n# A\n")
     assert told in str(raised.value)
@@ -120,7 +120,7 @@ def test_a_no_break_space_still_makes_a_heading(tmp_path):
 def test_an_exercise_is_found_and_read_however_it_was_saved(tmp_path):
     saved = EXERCISE.replace("```python", "```py").replace("```py", "```{python}")
     read = lesson(tmp_path, "[x](exercises/é.md)", {"exercises/e\u0301.md": saved})
-    assert read.tasks[0].exercise.id == "é"
+    assert read.exercises[0].id == "é"
 
 
 def test_odd_names_are_linked_and_a_nested_notebook_is_a_download(tmp_path):
@@ -141,7 +141,7 @@ def test_odd_names_are_linked_and_a_nested_notebook_is_a_download(tmp_path):
         ({"course.toml": 'modules = ["m.py"]', "m.py": b"# \xe9"}, "m.py:1: This is not UTF-8"),
     ],
 )
-def test_a_slip_in_the_settings_is_told(tmp_path, files, told):
+def test_a_typo_in_the_settings_is_told(tmp_path, files, told):
     with pytest.raises(BuildError, match=told):
         lesson(tmp_path, "# A", files)
 

@@ -7,18 +7,15 @@ from urllib.parse import unquote
 
 from markdown_it.token import Token
 
-from likelab.cache import digest
-from likelab.course.exercise import Passage, exercise_from
-from likelab.course.files import spelt
-from likelab.course.markdown import parse
-from likelab.course.model import Place, Task, Text
-from likelab.course.slips import refuse_slips
+from likelab.course.exercises.source import exercise_from
+from likelab.course.files.paths import spelt
+from likelab.course.model import Exercise
 from likelab.course.text import read_text
 from likelab.errors import suggest
 from likelab.memo import Memo
 
 
-def with_tasks(tokens: list[Token], folder: Path, memo: Memo) -> Iterator[Token]:
+def with_exercises(tokens: list[Token], folder: Path, memo: Memo) -> Iterator[Token]:
     """Replace each paragraph that holds only a link into exercises/ by that exercise."""
     at = 0
     while at < len(tokens):
@@ -30,27 +27,17 @@ def with_tasks(tokens: list[Token], folder: Path, memo: Memo) -> Iterator[Token]
             if not (path := spelt(folder, href)).is_file():
                 known = [f"exercises/{path.name}" for path in folder.glob("exercises/*.md")]
                 raise token.meta["place"].fault(f"There is no {href}.", suggest(href, known))
-            yield Token("task", "", 0, meta=token.meta | {"task": _load_task(path, memo)})
+            yield Token(
+                "exercise", "", 0, meta=token.meta | {"exercise": _load_exercise(path, memo)}
+            )
             at += 3
         else:
             yield token
             at += 1
 
 
-def _load_task(path: Path, memo: Memo) -> Task:
+def _load_exercise(path: Path, memo: Memo) -> Exercise:
     text = read_text(path)
     return memo.recall(
-        ["task", *path.parts[-3:]], lambda: _task_from(text, path), [str(path), text]
+        ["exercise", *path.parts[-3:]], lambda: exercise_from(text, path), [str(path), text]
     )
-
-
-def _task_from(markdown: str, path: Path) -> Task:
-    def parsed(passage: Passage) -> Text:
-        return Text(parse(passage.text, Place(path, passage.line)))
-
-    exercise = exercise_from(markdown, path)
-    statement, explanation = parsed(exercise.statement), parsed(exercise.explanation)
-    hints = [parsed(hint) for hint in exercise.hints]
-    task = Task(exercise, statement, hints, explanation, digest(path.name, markdown))
-    refuse_slips(task.walk())
-    return task

@@ -6,9 +6,9 @@ from dataclasses import replace
 from markdown_it.token import Token
 
 from likelab.cache import digest
-from likelab.course.elements import Tokens, line, page_link, paragraph, placed, table, text
-from likelab.course.fences import language
 from likelab.course.model import Format, Lesson, Place, Text
+from likelab.course.syntax.elements import Tokens, line, page_link, paragraph, placed, table, text
+from likelab.course.syntax.fences import language
 from likelab.errors import CourseError, suggest
 
 
@@ -78,8 +78,8 @@ def _table(route: Sequence[Lesson], lessons: Mapping[str, Lesson]) -> Tokens:
     for lesson in route:
         title = line(text(f"{lesson.number}.\xa0"), *page_link(lesson))
         needs = ", ".join(x.number for x in lessons.values() if x.name in lesson.requires)
-        rows.append([[title], *cells(needs, lesson.minutes or "", len(lesson.tasks))])
+        rows.append([[title], *cells(needs, lesson.minutes or "", len(lesson.exercises))])
     minutes = [lesson.minutes for lesson in route]
-    exercises = sum(len(lesson.tasks) for lesson in route)
+    exercises = sum(len(lesson.exercises) for lesson in route)
     rows.append(cells("Total", "", sum(minutes) if all(minutes) else "", exercises))
     return table(rows, 1)

@@ -1,133 +1,36 @@
-"""Read an exercise from its Markdown file, and list what must be proved of it."""
+"""Read an exercise from its Markdown file."""
 
 import ast
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import yaml
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-from mdit_py_plugins.front_matter import front_matter_plugin
 
-from likelab.course.fences import language
+from likelab.cache import digest
+from likelab.course.markdown import expanded, tokenize
+from likelab.course.model import Answer, Exercise, Mistake, Place, Text
+from likelab.course.syntax.fences import language
+from likelab.course.syntax.typos import refuse_typos
 from likelab.course.text import read_text
 from likelab.errors import CourseError, suggest
 
 SECTIONS = ("Starter", "Hints", "Solution", "Checks", "Other right answers", "Known mistakes")
 NEEDED = ("Starter", "Solution", "Checks")
-_PARSER = MarkdownIt("commonmark").use(front_matter_plugin).use(dollarmath_plugin)
 
 
-@dataclass(frozen=True)
-class Passage:
-    """Some Markdown, and the line of the file on which it begins."""
-
-    text: str
-    line: int
-
-
-@dataclass(frozen=True)
-class Answer:
-    """Code that a reader might write."""
-
-    code: str
-    line: int
-
-
-@dataclass(frozen=True)
-class Mistake:
-    """Wrong code, and what to tell a reader whose code behaves like it."""
-
-    id: str
-    message: str
-    code: str
-    line: int
-
-
-@dataclass(frozen=True)
-class Exercise:
-    id: str
-    path: Path
-    title: str
-    required: bool
-    statement: Passage
-    starter: str
-    starter_line: int
-    hints: tuple[Passage, ...]
-    explanation: Passage
-    solution: str
-    solution_line: int
-    checks: str
-    checks_line: int
-    alternatives: tuple[Answer, ...]
-    mistakes: tuple[Mistake, ...]
-
-    def rubric(self) -> dict[str, Any]:
-        """Return what the grader needs, as JSON."""
-        return {
-            "solution": "\n\n".join(source for _, source in _definitions(self.solution)) + "\n",
-            "checks": self.checks,
-            "checks_line": self.checks_line,
-            "mistakes": [{"id": m.id, "message": m.message, "code": m.code} for m in self.mistakes],
-        }
-
-    def line_of(self, number: int) -> int:
-        """Return the line of the file from which a line of the rubric's solution came."""
-        kept, lines = self.rubric()["solution"].split("\n")[:number], self.solution.split("\n")
-        at = 0
-        for line in filter(None, kept):
-            at = lines.index(line, at)
-        return self.solution_line + at
-
-
-@dataclass(frozen=True)
-class Trial:
-    """Code whose verdict is known in advance."""
-
-    name: str
-    code: str
-    line: int
-    right: bool
-    mistake: str | None = None
-
-    def fault(self, verdict: Mapping[str, Any] | None) -> str | None:
-        """Say what is wrong with a verdict on this code. None stands for an exception."""
-        if verdict is None:
-            return f"{self.name} raises an exception" if self.right or self.mistake else None
-        if verdict["passed"]:
-            return None if self.right else f"{self.name} passes the checks"
-        told = " ".join([verdict["message"], *(f"[{k}: {text}]" for k, text in verdict["rows"])])
-        if self.right:
-            return f"{self.name} fails the checks: {told}"
-        if verdict["mistake"] == self.mistake:
-            return None
-        if verdict["mistake"]:
-            return f"{self.name} is taken for the known mistake {verdict['mistake']}"
-        return f"{self.name} does not get its own message, but this: {told}"
-
-
-def trials(exercise: Exercise) -> Iterator[Trial]:
-    """Yield the solution and its alternatives, the starter, and the known mistakes."""
-    yield Trial("the solution", exercise.solution, exercise.solution_line, right=True)
-    for number, answer in enumerate(exercise.alternatives, 1):
-        yield Trial(f"other right answer {number}", answer.code, answer.line, right=True)
-    yield Trial("the starter", exercise.starter, exercise.starter_line, right=False)
-    for m in exercise.mistakes:
-        yield Trial(f"the known mistake {m.id}", m.code, m.line, right=False, mistake=m.id)
-
-
-def load(path: Path) -> Exercise:
+def load_exercise(path: Path) -> Exercise:
     return exercise_from(read_text(path), path)
 
 
 def exercise_from(markdown: str, path: Path) -> Exercise:
     """Read an exercise, or raise CourseError at its first fault."""
-    return _File(path, markdown).exercise()
+    exercise = _File(path, markdown).exercise()
+    refuse_typos(exercise.walk())
+    return exercise
 
 
 def _definitions(code: str) -> list[tuple[str | None, str]]:
@@ -192,7 +95,8 @@ class _File:
 
     def __init__(self, path: Path, text: str) -> None:
         self.path, self.lines = path, text.split("\n")
-        self.nodes = Node(_PARSER.parse(text)).children
+        self.version = digest(path.name, text)
+        self.nodes = Node(tokenize(text, Place(path))).children
 
     def fault(self, line: int, problem: str, remedy: str) -> CourseError:
         return CourseError(self.path, line, problem, remedy)
@@ -217,15 +121,17 @@ class _File:
         return Exercise(
             id=unicodedata.normalize("NFC", self.path.stem),
             path=self.path,
+            version=self.version,
             title=titles[0].title,
             required=required,
-            statement=self.passage(titles[0].nodes),
+            statement=self.text(titles[0].nodes),
             starter=starter.code,
             starter_line=starter.line,
             hints=tuple(self.hints(sections["Hints"])),
-            explanation=self.passage(sections["Solution"].nodes),
+            explanation=self.text(sections["Solution"].nodes),
             solution=solution.code,
             solution_line=solution.line,
+            definitions="\n\n".join(source for _, source in _definitions(solution.code)) + "\n",
             checks=checks.code,
             checks_line=checks.line,
             alternatives=tuple(Answer(_completed(a.code, solution.code), a.line) for a in others),
@@ -266,8 +172,10 @@ class _File:
         assert nodes[-1].map
         return self.lines[_start(nodes[0]) - 1 : nodes[-1].map[1]]
 
-    def passage(self, nodes: list[Node]) -> Passage:
-        return Passage("\n".join(self.source(nodes)).rstrip() + "\n", _start(nodes[0]))
+    def text(self, nodes: list[Node]) -> Text:
+        """Return some blocks as a text that has footnotes of its own."""
+        tokens = [token for node in nodes for token in node.to_tokens()]
+        return Text(expanded(tokens, Place(self.path, _start(nodes[0]))))
 
     def code(self, section: _Section) -> list[Answer]:
         return [Answer(node.content, _start(node) + 1) for node in section.nodes if _is_code(node)]
@@ -291,20 +199,18 @@ class _File:
             raise self.fault(line, f"This is not valid Python: {error.msg}.", remedy) from None
         return block
 
-    def hints(self, section: _Section) -> Iterator[Passage]:
+    def hints(self, section: _Section) -> Iterator[Text]:
         for node in section.nodes:
             if node.type not in ("ordered_list", "bullet_list"):
                 remedy = "Number each hint, and indent its later lines to match its first."
                 raise self.fault(_start(node), "This is outside the list of hints.", remedy)
             for item in node.children:
-                first, *rest = self.source([item])
-                marker = re.match(r"\s*\S+[ \t]*", first)
-                assert marker
-                rest = [re.sub(rf"^(\t| {{1,{marker.end()}}})", "", line) for line in rest]
-                text = "\n".join([first[marker.end() :], *rest]).rstrip()
-                if not text:
+                if not item.children:
                     raise self.fault(_start(item), "This hint is empty.", "Write it or remove it.")
-                yield Passage(text + "\n", _start(item))
+                for tags in (child.nester_tokens for child in item.children):
+                    for tag in tags or ():
+                        tag.hidden = False  # A tight list hides the tags of its paragraphs.
+                yield self.text(item.children)
 
     def mistakes(self, section: _Section, solution: str) -> Iterator[Mistake]:
         before, named = _split(section.nodes, "###")

@@ -10,10 +10,10 @@ from typing import Any
 from markdown_it.token import Token
 
 from likelab.cache import digest
-from likelab.course.fences import normalised, unused_id
 from likelab.course.model import HIDDEN, Display, Example, Place, Visibility
-from likelab.course.needs import needed_code
+from likelab.course.notebooks.needs import needed_code
 from likelab.course.settings import items, setting, words
+from likelab.course.syntax.fences import normalised, unused_id
 
 SHOWN, FOLDED, REMOVED = Visibility.SHOWN, Visibility.FOLDED, Visibility.REMOVED
 

@@ -10,14 +10,10 @@ from os.path import isdir, isfile, join, normpath
 from pathlib import Path
 
 from likelab.course.config import Config, fault_in
+from likelab.course.files.paths import RECORD, check_size, is_publishable, spelt
 from likelab.course.model import Lesson
 from likelab.course.text import read_text
-from likelab.errors import CourseError
 from pycore.running.magics import for_scanning
-
-LARGEST_FILE = 100e6
-RECORD = "likelab-files.json"
-"""Marks a built site. It lists what the build wrote, which is all that the next may replace."""
 
 _STRING_OR_COMMENT = re.compile(r"""(("{3}|'{3})(?s:.*?)\2|(["'])(?:\\.|[^\\\n])*?\3)|#.*""")
 _FILE_NAME = re.compile(r"""(?=(["'])((?:(?!\1)[^\n\0]){1,200}\.\w{1,8})\1)""")
@@ -28,26 +24,6 @@ _IMPORT = re.compile(
 )
 
 
-def spelt(folder: Path, name: str) -> Path:
-    """Return the path of a file as the disk spells it. macOS and Linux spell accents apart."""
-    paths = [folder / normpath(unicodedata.normalize(form, name)) for form in ("NFC", "NFD")]
-    return next(filter(isfile, paths), paths[0])
-
-
-def is_vacant(folder: Path) -> bool:
-    """Return whether *folder* is missing, or holds only what git and file managers leave."""
-    litter = {".git", ".DS_Store", "Thumbs.db", "desktop.ini"}
-    return not folder.exists() or (folder.is_dir() and {p.name for p in folder.iterdir()} <= litter)
-
-
-def is_publishable(path: Path, folder: Path) -> bool:
-    """Return whether a file lies inside *folder*, links followed, and is not hidden."""
-    path, folder = path.resolve(), folder.resolve()
-    return path.is_relative_to(folder) and not any(
-        part.startswith(".") or part == "__pycache__" for part in path.relative_to(folder).parts
-    )
-
-
 def working_files(folder: Path, config: Config, pages: Iterable[Lesson]) -> dict[str, Path]:
     """Return the files that course.toml lists, and those that published code names or imports."""
     found = Scan(folder, config, pages, published_only=True).files
@@ -55,12 +31,6 @@ def working_files(folder: Path, config: Config, pages: Iterable[Lesson]) -> dict
         check_size(path)
     names = {unicodedata.normalize("NFC", p.relative_to(folder).as_posix()): p for p in found}
     return dict(sorted(names.items()))
-
-
-def check_size(path: Path) -> None:
-    if (size := path.stat().st_size) > LARGEST_FILE:
-        problem = f"This file has {size / 1e6:.0f} MB, and every reader would download it."
-        raise CourseError(path, 1, problem, f"Cut it to {LARGEST_FILE / 1e6:.0f} MB or less.")
 
 
 class Scan:
@@ -81,7 +51,7 @@ class Scan:
             examples = [e for e in page.examples if e.published or not published_only]
             for working in {example.folder for example in examples}:
                 self._follow(working, [e.code for e in examples if e.folder == working])
-            for exercise in (task.exercise for task in page.tasks):
+            for exercise in page.exercises:
                 self._follow("", [exercise.starter, exercise.solution, exercise.checks])
 
     def _follow(self, working: str, sources: list[str]) -> None:

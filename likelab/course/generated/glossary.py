@@ -10,12 +10,21 @@ from urllib.parse import quote
 from markdown_it.token import Token
 
 from likelab.cache import digest
-from likelab.course.elements import Target, Tokens, anchor, element, line, page_link, placed, text
-from likelab.course.fences import language
 from likelab.course.markdown import parse, plain_text, slug
 from likelab.course.model import Lesson, Place, Term, Text
-from likelab.course.slips import refuse_slips
-from likelab.course.terms import entries_in, singulars, term_label, term_link
+from likelab.course.syntax.elements import (
+    Target,
+    Tokens,
+    anchor,
+    element,
+    line,
+    page_link,
+    placed,
+    text,
+)
+from likelab.course.syntax.fences import language
+from likelab.course.syntax.terms import entries_in, singulars, term_label, term_link
+from likelab.course.syntax.typos import refuse_typos
 
 GLOSSARY = "glossary"
 """The name of the page, and the language of the fence."""
@@ -43,7 +52,7 @@ def _terms_in(fence: Token) -> Iterator[Term]:
         if not names or not meaning.strip():
             raise place.fault(f"The term {heading.strip()} has no definition.", remedy)
         definition = Text(parse(meaning, place))
-        refuse_slips(definition.walk())
+        refuse_typos(definition.walk())
         yield Term(names, definition, place)
 
 

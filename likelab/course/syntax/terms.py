@@ -8,7 +8,7 @@ from urllib.parse import quote
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
-from likelab.course.elements import Tokens, link
+from likelab.course.syntax.elements import Tokens, link
 
 _ROLE = re.compile(r"\{term\}`([^`]+)`")
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 from likelab.cache import digest
-from likelab.course.files import is_publishable, spelt
+from likelab.course.files.paths import is_publishable, spelt
+from likelab.course.files.remote import Remote
 from likelab.course.model import Place
-from likelab.course.notebook import without_removed
-from likelab.course.remote import Remote
+from likelab.course.notebooks.ipynb import without_removed
 from likelab.errors import suggest
 from likelab.memo import Memo
 

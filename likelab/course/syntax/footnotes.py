@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from markdown_it.token import Token
 
-from likelab.course.elements import Tokens, element, line, text
+from likelab.course.syntax.elements import Tokens, element, line, text
 
 
 def with_footnotes(tokens: Tokens, prefix: str = "") -> Tokens:

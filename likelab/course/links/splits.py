@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from likelab.course.destinations import anchors_in
+from likelab.course.links.destinations import anchors_in
 from likelab.course.model import Lesson, Place
 from likelab.course.questions.context import questions_in
 from likelab.errors import suggest

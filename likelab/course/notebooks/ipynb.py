@@ -11,8 +11,8 @@ from urllib.parse import quote
 
 from markdown_it.token import Token
 
-from likelab.course.cells import tags_of
 from likelab.course.model import Place
+from likelab.course.notebooks.cells import tags_of
 
 FOLDED = "<details><summary>Show more</summary>\n\n{}\n\n</details>"
 

@@ -1,4 +1,4 @@
-"""Notice slips in Markdown. It has no syntax errors, so each would go out as a garbled page."""
+"""Notice typos in Markdown. It has no syntax errors, so each would go out as a garbled page."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -8,12 +8,12 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 # Each is a pattern, what is wrong with the text that it matches, and the remedy.
-Slip = tuple[str, str, str]
+Typo = tuple[str, str, str]
 
-BEFORE_ESCAPES: list[Slip] = [
+BEFORE_ESCAPES: list[Typo] = [
     (r"\\begin\{\w+\*?\}", "is not closed.", r"Add its \end, with no blank line in between."),
 ]
-LEFT_OVER: list[Slip] = [
+LEFT_OVER: list[Typo] = [
     (r"\[\^\w+\]", "is a footnote with no text.", "Give it one, as in [^1]: The text."),
     (r"\$\$", "is not closed.", r"Close it. A plain dollar sign is \$."),
     (r"<!--", "is not closed in its paragraph.", "Start a long comment on a line of its own."),
@@ -27,30 +27,30 @@ LEFT_OVER: list[Slip] = [
 ]
 
 
-def slips_plugin(parser: MarkdownIt) -> None:
-    parser.inline.ruler.before("escape", "slips", _noticing(BEFORE_ESCAPES))
+def typos_plugin(parser: MarkdownIt) -> None:
+    parser.inline.ruler.before("escape", "typos", _noticing(BEFORE_ESCAPES))
     parser.inline.ruler.push("left_over", _noticing(LEFT_OVER))
 
 
-def _noticing(slips: list[Slip]) -> Callable[[StateInline, bool], bool]:
-    """Return a rule that reads nothing, but leaves an empty token where it meets a slip."""
-    patterns = [(re.compile(pattern), problem, remedy) for pattern, problem, remedy in slips]
+def _noticing(typos: list[Typo]) -> Callable[[StateInline, bool], bool]:
+    """Return a rule that reads nothing, but leaves an empty token where it meets a typo."""
+    patterns = [(re.compile(pattern), problem, remedy) for pattern, problem, remedy in typos]
 
     def rule(state: StateInline, silent: bool) -> bool:
         for pattern, problem, remedy in () if silent else patterns:
             if found := pattern.match(state.src, state.pos):
-                state.push("html_inline", "", 0).meta["slip"] = f"{found[0]} {problem}", remedy
+                state.push("html_inline", "", 0).meta["typo"] = f"{found[0]} {problem}", remedy
         return False
 
     return rule
 
 
-def refuse_slips(tokens: Iterable[Token]) -> None:
-    """Raise an error at the first slip in a page's tokens."""
+def refuse_typos(tokens: Iterable[Token]) -> None:
+    """Raise an error at the first typo in a page's tokens."""
     opened: list[Token] = []
     for token in tokens:
-        if slip := token.meta.get("slip") or _in_block(token):
-            raise token.meta["place"].fault(*slip)
+        if typo := token.meta.get("typo") or _in_block(token):
+            raise token.meta["place"].fault(*typo)
         if token.type in ("html_block", "html_inline"):
             for closes in re.findall(r"(?i)<(/?)details\b", token.content):
                 opened = opened[:-1] if closes else [*opened, token]

@@ -8,10 +8,10 @@ from urllib.parse import unquote
 
 from markdown_it.token import Token
 
-from likelab.course.elements import Target, Tokens, text
-from likelab.course.maths import MATHS
 from likelab.course.model import Format, Lesson
-from likelab.course.tex import with_numbers
+from likelab.course.syntax.elements import Target, Tokens, text
+from likelab.course.syntax.maths import MATHS
+from likelab.course.syntax.tex import with_numbers
 
 _BOOKS = (Format.MYST, Format.QUARTO)
 _NOT_QUOTED = ("link_open", "link_close", "footnote_ref", "anchor", "remark", "image", "pasted")

@@ -9,15 +9,15 @@ from os.path import relpath
 from pathlib import Path
 
 from likelab.course.config import Config, fault_in
-from likelab.course.contents import (
+from likelab.course.files.paths import is_publishable, spelt
+from likelab.course.model import Book, Entry, Format, Lesson
+from likelab.course.projects import project_file, project_files_below, read_project
+from likelab.course.projects.contents import (
     by_folder,
     lessons_in,
     lessons_under,
     without_lone_part,
 )
-from likelab.course.files import is_publishable, spelt
-from likelab.course.model import Book, Entry, Format, Lesson
-from likelab.course.projects import project_file, project_files_below, read_project
 from likelab.course.projects.myst import numbers_titles
 from likelab.course.settings import merged
 from likelab.errors import BuildError, suggest

@@ -9,9 +9,9 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
+from likelab.course.generated.reference_prelude import prelude_reference
 from likelab.course.lesson import lesson_from
 from likelab.course.model import Lesson
-from likelab.course.reference_prelude import prelude_reference
 from likelab.paths import PYCORE
 from pycore import stats
 

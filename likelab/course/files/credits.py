@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from likelab.course.files import is_publishable
+from likelab.course.files.paths import is_publishable
 from likelab.course.markdown import parse
 from likelab.course.model import Lesson, Place, Text
 from likelab.course.text import read_text

@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 from likelab.cache import cached_file, digest
-from likelab.course.files import RECORD, check_size, is_publishable
+from likelab.course.files.paths import RECORD, check_size, is_publishable
 from likelab.course.model import Course
 from pycore.running.remote import FAILURE, RESPONSES, name_for, url_of
 from pycore.running.survey import INDEX, LISTED
@@ -61,7 +61,7 @@ class CourseSource:
     def _in_exercises(self) -> Iterator[str]:
         """The build does not run exercises, so it fetches each address that they spell out."""
         for page in self.course.pages:
-            for exercise in (task.exercise for task in page.tasks):
+            for exercise in page.exercises:
                 for code in (exercise.starter, exercise.solution, exercise.checks):
                     yield from (name_for(url) for _, url in _ADDRESS.findall(code))
 

@@ -10,13 +10,13 @@ from os.path import isfile
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from likelab.course.attachments import Attachments, located, split
-from likelab.course.elements import Target, line, text
-from likelab.course.labels import Labelled, Labels
+from likelab.course.links.attachments import Attachments, located, split
+from likelab.course.links.labels import Labelled, Labels
 from likelab.course.markdown import slug
 from likelab.course.model import Book, Format, Lesson, Place
 from likelab.course.settings import setting
-from likelab.course.terms import singulars
+from likelab.course.syntax.elements import Target, line, text
+from likelab.course.syntax.terms import singulars
 from likelab.errors import CourseError, suggest
 
 OWN_PAGES = ("playground", "progress", "search", "class-view", "credits")
@@ -54,9 +54,9 @@ class Destinations:
         self.anchors: dict[str, dict[str, Target]] = {name: {} for name in OWN_PAGES}
         self.anchors |= {page.name: dict(anchors_in(page)) for page in pages}
         self.exercises = {
-            task.exercise.path.resolve(): url_of(page.name, f"exercise-{task.exercise.id}")
+            exercise.path.resolve(): url_of(page.name, f"exercise-{exercise.id}")
             for page in pages
-            for task in page.tasks
+            for exercise in page.exercises
         }
 
     def starts(self, address: str, place: Place, page: Lesson) -> list[Path]:
@@ -205,8 +205,8 @@ def anchors_in(page: Lesson) -> Iterable[tuple[str, Target]]:
     for token in page.walk():
         if "id" in token.attrs:
             yield str(token.attrs["id"]), token.meta.get("target", unnamed)
-        if "task" in token.meta:
-            yield f"exercise-{token.meta['task'].exercise.id}", unnamed
+        if "exercise" in token.meta:
+            yield f"exercise-{token.meta['exercise'].id}", unnamed
         if "example" in token.meta:
             yield f"example-{token.meta['example'].id}", unnamed
         if token.type in ("html_block", "html_inline"):

@@ -1,0 +1,1 @@
+"""Read exercises, and put them in their lessons."""

@@ -1,0 +1,1 @@
+"""Text that the builder writes: the glossary, routes and the library's reference."""

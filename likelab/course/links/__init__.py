@@ -1,0 +1,1 @@
+"""Resolve what pages refer to: links, pictures, labels and citations."""

@@ -1,0 +1,1 @@
+"""Read notebooks, and turn the code cells of any format into examples."""

@@ -1,0 +1,1 @@
+"""What Likelab adds to CommonMark, and the tokens that every format is read into."""
