@@ -6,22 +6,80 @@ A message is written in English, as one literal with `{name}` fields, so that Ba
 '2 rows of cars are empty.'
 """
 
+import io
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gettext import GNUTranslations
+
+_catalogue: "GNUTranslations | None" = None
+
 
 def gettext(message: str, /, **values: object) -> str:
     """Return *message*, translated, with *values* in its fields."""
-    return message.format(**values)
+    return translate(message).format(**values)
 
 
 def ngettext(singular: str, plural: str, n: int, /, **values: object) -> str:
     """Return the form of a message that suits the count *n*, which is also its field `{n}`."""
-    return (singular if n == 1 else plural).format(n=n, **values)
+    return translate_plural(singular, plural, n).format(**{"n": n} | values)
 
 
 def pgettext(context: str, message: str, /, **values: object) -> str:
     """Like `gettext`, for a word whose translation depends on its *context*."""
-    return message.format(**values)
+    return translate(message, context).format(**values)
 
 
 def N_(message: str, /) -> str:
     """Mark *message* for extraction. It is translated later, when it is passed to `gettext`."""
     return message
+
+
+def join_and(items: Iterable[str]) -> str:
+    """Return *items* as a list in a sentence.
+
+    >>> join_and("xyz")
+    'x, y and z'
+    """
+    *rest, last = [*items] or [""]
+    return gettext("{others} and {last}", others=_commas(rest), last=last) if rest else last
+
+
+def join_or(items: Iterable[str]) -> str:
+    """Like `join_and`, for alternatives."""
+    *rest, last = [*items] or [""]
+    return gettext("{others} or {last}", others=_commas(rest), last=last) if rest else last
+
+
+def _commas(items: list[str]) -> str:
+    return pgettext("between the items of a list", ", ").join(items)
+
+
+def message_language() -> str:
+    """Return the tag of the language that messages are in, for a `lang` attribute."""
+    return _catalogue.info()["language"] if _catalogue else "en"
+
+
+def translate(message: str, context: str = "") -> str:
+    """Return the translation of *message*, with its fields still to fill."""
+    if not _catalogue or not message:
+        return message
+    return _catalogue.pgettext(context, message) if context else _catalogue.gettext(message)
+
+
+def translate_plural(singular: str, plural: str, n: int) -> str:
+    """Like `translate`, for a message with a count."""
+    if not _catalogue:
+        return singular if n == 1 else plural
+    return _catalogue.ngettext(singular, plural, int(n))
+
+
+def use(catalogue: bytes | None) -> None:
+    """Translate with the contents of a .mo file from now on or, given None, not at all."""
+    global _catalogue
+    _catalogue = None
+    if catalogue:
+        from gettext import GNUTranslations  # English does without it, and starts sooner.
+
+        _catalogue = GNUTranslations(io.BytesIO(catalogue))

@@ -3,11 +3,13 @@
 from functools import cache
 
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from likelab.cache import cached_folder
 from likelab.course.links.destinations import url_of
 from likelab.memo import builder_version
 from likelab.paths import SITE
+from pycore.language import message_language, translate, translate_plural
 
 
 @cache
@@ -21,5 +23,27 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["url_of"] = url_of
+    environment.globals |= {
+        "url_of": url_of,
+        "gettext": _gettext,
+        "ngettext": _ngettext,
+        "pgettext": _pgettext,
+        "message_language": message_language,
+    }
     return environment
+
+
+# Jinja's own versions of these would take a translation for HTML. Here it is text, and so is each
+# value, unless that is already markup.
+
+
+def _gettext(message: str, /, **values: object) -> Markup:
+    return escape(translate(message)).format(**values)
+
+
+def _ngettext(singular: str, plural: str, n: int, /, **values: object) -> Markup:
+    return escape(translate_plural(singular, plural, n)).format(**{"n": n} | values)
+
+
+def _pgettext(context: str, message: str, /, **values: object) -> Markup:
+    return escape(translate(message, context)).format(**values)

@@ -4,6 +4,7 @@ import { parseHTML } from "linkedom";
 import { controlElement, isPicture, isShown, outputElement, passageIn } from "../cells/elements";
 import { element } from "../dom";
 import { renderStatic } from "../figures/static";
+import { gettext } from "../language";
 import type { Picture, Rich } from "../python/messages";
 import type { RunEvent } from "../python/protocol";
 
@@ -37,8 +38,8 @@ export async function renderStored(events: RunEvent[]): Promise<Stored> {
 }
 
 async function rendered(event: Rich): Promise<string> {
-  const { renderRich } = await import("../rich/render");
-  return renderRich(event).catch(() => '<p class="unshown">This value could not be shown.</p>');
+  const { renderRich, unshown } = await import("../rich/render");
+  return renderRich(event).catch(() => unshown(gettext("This value could not be shown.")));
 }
 
 /** `markup` has the HTML of each rich event. It goes in as it is, and linkedom never parses it. */
@@ -100,6 +101,7 @@ function joined(events: RunEvent[]): RunEvent[] {
     if (last?.type === "text" && last.stream === event.stream) last.text += text;
     else if (text) result.push({ ...event, text });
   }
-  if (length > LONGEST_TEXT) result.push({ type: "note", text: "Run it to see all the output." });
+  if (length > LONGEST_TEXT)
+    result.push({ type: "note", text: gettext("Run it to see all the output.") });
   return result;
 }

@@ -1,5 +1,6 @@
 /** The page's end of one worker. */
 
+import { gettext } from "../language";
 import { needWhole, takeFirstPart, takePart } from "./assets";
 import { Incomplete } from "./machine";
 import type * as protocol from "./protocol";
@@ -24,7 +25,7 @@ export class Client implements Connection {
     worker.onmessage = ({ data }) => this.receive(data);
     worker.onerror = (event) => {
       event.preventDefault();
-      this.close(new Error(event.message ?? "this browser would not start a worker"));
+      this.close(new Error(event.message ?? gettext("this browser would not start a worker")));
     };
     for (const message of unread.splice(0)) this.receive(message);
   }
@@ -38,7 +39,7 @@ export class Client implements Connection {
     return this.reply<Reply<Name>>();
   }
 
-  close(reason: unknown = new Error("it had stopped")): void {
+  close(reason: unknown = new Error(gettext("it had stopped"))): void {
     this.closed = true;
     this.worker.terminate();
     for (const waiter of this.waiters.splice(0)) waiter.reject(reason);

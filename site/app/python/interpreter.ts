@@ -1,5 +1,6 @@
 /** One Python. It remembers one state, runs a cell from it, and then goes back or moves on. */
 
+import { gettext } from "../language";
 import { boot, type Pyodide } from "../pyodide/boot";
 import { install, makeDevices, writeRequest } from "./disk";
 import { Files, WORK } from "./files";
@@ -149,7 +150,7 @@ export class Interpreter implements Commands, protocol.Connection {
     this.setTicker(tickerFor(printer, deadline));
     try {
       if (!this.callKernel("run", request))
-        throw new Halt("The program broke Python's own workings.");
+        throw new Halt(gettext("The program broke Python's own workings."));
     } catch (thrown) {
       const isTrap = this.pyodide.isPartial && thrown instanceof WebAssembly.RuntimeError;
       if (thrown === DAMAGED || isTrap) throw thrown;
@@ -195,7 +196,7 @@ export class Interpreter implements Commands, protocol.Connection {
   }
 
   private startPython(): void {
-    if (this.pyodide.module.callMain()) throw new Error("its interpreter did not start");
+    if (this.pyodide.module.callMain()) throw new Error(gettext("its interpreter did not start"));
     this.restoreFiles();
     this.callQuietly("start");
     this.memory.captureAll();

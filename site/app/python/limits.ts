@@ -1,5 +1,6 @@
 /** How much a run may show, and plain words for a run that ends below the level of Python. */
 
+import { formatNumber, gettext } from "../language";
 import type { Output } from "./messages";
 import type { Bytes, RunEvent } from "./protocol";
 
@@ -24,21 +25,24 @@ export class Limits {
   countText(text: Bytes): void {
     this.bytes += text.length;
     for (let at = text.indexOf(10); at >= 0; at = text.indexOf(10, at + 1)) this.lines++;
-    if (this.lines > MOST_LINES) throw tooMuch(`${MOST_LINES.toLocaleString("en")} lines`);
-    if (this.bytes > MOST_TEXT) throw tooMuch(`${MOST_TEXT / 1e6} MB of text`);
+    if (this.lines > MOST_LINES)
+      throw tooMuch(gettext("{most} lines", { most: formatNumber(MOST_LINES) }));
+    if (this.bytes > MOST_TEXT)
+      throw tooMuch(gettext("{most} MB of text", { most: MOST_TEXT / 1e6 }));
   }
 
   countEvent(event: RunEvent): void {
     if (event.type === "rich") {
       this.markup += event.source.length;
       if (++this.displays > MOST_DISPLAYS)
-        throw tooMuch(`${MOST_DISPLAYS.toLocaleString("en")} values`);
+        throw tooMuch(gettext("{most} values", { most: formatNumber(MOST_DISPLAYS) }));
       if (this.markup > MOST_MARKUP)
-        throw tooMuch(`${MOST_MARKUP / 1e6} MB of tables and pictures`);
+        throw tooMuch(gettext("{most} MB of tables and pictures", { most: MOST_MARKUP / 1e6 }));
     } else if (event.type === "clear") {
       this.figures = 0;
     } else if (event.type === "figure" || event.type === "image" || event.type === "animation") {
-      if (++this.figures > MOST_FIGURES) throw tooMuch(`${MOST_FIGURES} figures`);
+      if (++this.figures > MOST_FIGURES)
+        throw tooMuch(gettext("{most} figures", { most: MOST_FIGURES }));
     }
   }
 
@@ -48,15 +52,17 @@ export class Limits {
     if (files.length <= MOST_FILES && size <= MOST_FILE_BYTES) {
       return files.map(([name, bytes]) => ({ type: "file", name, bytes }));
     }
-    const most = `${MOST_FILES} files and ${MOST_FILE_BYTES / 1e6} MB`;
-    const text = `The program wrote too much to offer for download. The limit is ${most}.`;
+    const text = gettext(
+      "The program wrote too much to offer for download. The limit is {files} files and {size} MB.",
+      { files: MOST_FILES, size: MOST_FILE_BYTES / 1e6 },
+    );
     return [{ type: "note", text }];
   }
 }
 
 function tooMuch(amount: string): Halt {
-  return new Halt(`The program was stopped after it had shown ${amount}.`, {
-    cause: "Look for a loop that never ends, or show less.",
+  return new Halt(gettext("The program was stopped after it had shown {amount}.", { amount }), {
+    cause: gettext("Look for a loop that never ends, or show less."),
   });
 }
 
@@ -65,13 +71,19 @@ export function explainCrash(thrown: unknown): Output {
   if (thrown instanceof Halt) {
     return { type: "error", text: message, hint: thrown.cause as string | undefined };
   }
-  if (status !== undefined) return { type: "error", text: `The program called _exit(${status}).` };
+  if (status !== undefined)
+    return { type: "error", text: gettext("The program called _exit({status}).", { status }) };
   if (/call stack|recursion/i.test(message)) {
     return {
       type: "error",
-      text: "RecursionError: the calls went deeper than the browser allows",
-      hint: "Look for a function that calls itself without end. Calls by way of @cache, partial or __str__ can go only about 300 deep here: use a loop.",
+      text: `RecursionError: ${gettext("the calls went deeper than the browser allows")}`,
+      hint: gettext(
+        "Look for a function that calls itself without end. Calls by way of @cache, partial or __str__ can go only about 300 deep here: use a loop.",
+      ),
     };
   }
-  return { type: "error", text: `The program crashed Python (${name}: ${message}).` };
+  return {
+    type: "error",
+    text: gettext("The program crashed Python ({name}: {message}).", { name, message }),
+  };
 }

@@ -6,6 +6,7 @@
  * as are the largest tables of constants.
  */
 
+import { gettext } from "../language";
 import type { Emscripten } from "../pyodide/emscripten";
 import { gather, PAGE, pageAt } from "./pages";
 import type { Bytes, Manifest, Pages } from "./protocol";
@@ -67,7 +68,7 @@ export class Memory {
   resize(length: number): void {
     this.length = length;
     if (this.surplus < 0 && !this.module.growMemory(length * PAGE)) {
-      throw new RangeError("the device has too little memory");
+      throw new RangeError(gettext("the device has too little memory"));
     }
   }
 

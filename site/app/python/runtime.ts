@@ -1,6 +1,7 @@
 /** The page's Python: a session whose interpreters are workers, with a spare for after a Stop. */
 
 import { pause } from "../dom";
+import { gettext } from "../language";
 import { dismiss, notify } from "../notices";
 import { type Early, site } from "../site";
 import {
@@ -146,7 +147,8 @@ class Runtime extends EventTarget {
   private async connect(): Promise<Client> {
     const isAwaited = this.session.isClosed;
     try {
-      if (typeof WebAssembly === "undefined") throw new Error("this browser has WebAssembly off");
+      if (typeof WebAssembly === "undefined")
+        throw new Error(gettext("this browser has WebAssembly off"));
       if (isAwaited) this.enter("loading");
       dismiss("python");
       const client = await this.start();
@@ -154,7 +156,7 @@ class Runtime extends EventTarget {
       return client;
     } catch (error) {
       this.enter("failed");
-      notify("python", explain(error), { Retry: () => this.warm() });
+      notify("python", explain(error), { [gettext("Retry")]: () => this.warm() });
       throw error;
     }
   }
@@ -200,7 +202,9 @@ function newClient(): Client {
 
 export function explain(error: unknown): string {
   const { message } = error as Error;
-  return error instanceof LoadError ? message : `Python could not run: ${message}.`;
+  return error instanceof LoadError
+    ? message
+    : gettext("Python could not run: {reason}.", { reason: message });
 }
 
 export const runtime = new Runtime();
