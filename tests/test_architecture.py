@@ -32,8 +32,8 @@ OUTSIDE = {
     ),
     "numpy": (
         "pycore/plotting/desktop",
-        "pycore/stats/elementwise",
-        "pycore/stats/like_scipy",
+        "pycore/stats/support/elementwise",
+        "pycore/stats/distributions/like_scipy",
     ),
 }
 

@@ -61,7 +61,7 @@ class StandIns:
         if name == "matplotlib.pyplot":
             members = {member: _strict(getattr(pyplot, member)) for member in pyplot.__all__}
         elif name == "scipy.stats":
-            from pycore.stats import like_scipy
+            from pycore.stats.distributions import like_scipy
 
             members = {member: getattr(like_scipy, member) for member in like_scipy.__all__}
         vars(module).update(members, __all__=list(members), __getattr__=_others(name))

@@ -9,6 +9,10 @@ module:
 >>> regression.fit([1, 2, 3], [3, 5, 7]).coefficients
 (1.0, 2.0)
 
+The files of this folder are the models and their algorithms. `distributions` and `linear` (`ols`
+and `glm`) have a folder each. The other folders serve them: `formulas`, `fitting`, `numerics` and
+`support`.
+
 A module is loaded when it is first used, so a program pays only for what it needs.
 """
 
@@ -31,7 +35,6 @@ if TYPE_CHECKING:
         regression,
         resampling,
     )
-    from .checks import StatsError
     from .distributions import (
         bernoulli,
         beta,
@@ -54,6 +57,7 @@ if TYPE_CHECKING:
     )
     from .models import anova, glm, ols, simulate
     from .resampling import bootstrap, cross_validate, permutation_test, split_table
+    from .support.checks import StatsError
 
 __all__ = [
     "StatsError",
@@ -115,12 +119,12 @@ MODULES = (
 )
 # Where each name that is not a module or a distribution is defined.
 HOMES = {
-    "StatsError": "checks",
-    "anova": "comparison",
+    "StatsError": "support.checks",
+    "anova": "linear.anova",
     "bootstrap": "bootstrapping",
     "cross_validate": "validation",
-    "glm": "generalised",
-    "ols": "linear_model",
+    "glm": "linear.glm",
+    "ols": "linear.ols",
     "permutation_test": "permutation",
     "simulate": "simulation",
     "split_table": "validation",

@@ -8,13 +8,14 @@ from math import exp, fsum, hypot, inf, isclose, sqrt
 from types import MappingProxyType
 from typing import Any
 
-from . import checks, edges
-from .checks import Data, StatsError
 from .distributions import beta, gamma, norm
-from .family import Continuous
-from .linalg import dot
-from .special import normalise
-from .summary import Result, facts
+from .distributions.family import Continuous
+from .fitting import boundaries
+from .numerics.linalg import dot
+from .numerics.special import normalise
+from .support import checks
+from .support.checks import Data, StatsError
+from .support.summary import Result, facts
 
 __all__ = [
     "GridPosterior",
@@ -214,8 +215,8 @@ def grid_posterior(
     probabilities = tuple(shares)
     mean = dot(points, probabilities)
     sd = sqrt(dot([(x - mean) ** 2 for x in points], probabilities))
-    if not (len(points) <= edges.FEW_POINTS if discrete is None else discrete):
-        edges.check_grid(log_posterior, points, logs)
+    if not (len(points) <= boundaries.FEW_POINTS if discrete is None else discrete):
+        boundaries.check_grid(log_posterior, points, logs)
         check_coverage(loglik, log_posterior, points, logs)
         check_spacing(points, probabilities)
     # Two neighbours may tie by straddling one peak. Any other tie is a plateau or a second peak.
@@ -227,17 +228,20 @@ def grid_posterior(
 
 @checks.probing()
 def check_coverage(
-    loglik: edges.Curve, log_posterior: edges.Curve, points: list[float], logs: list[float]
+    loglik: boundaries.Curve,
+    log_posterior: boundaries.Curve,
+    points: list[float],
+    logs: list[float],
 ) -> None:
     """Insist that little of the posterior lies beyond either end of the grid."""
     top, ends = max(logs), [(points[0], points[1]), (points[-1], points[-2])] if points[1:] else []
     inside = fsum(exp(value - top) for value in logs)
-    loglik, log_posterior = edges.off_grid(loglik), edges.off_grid(log_posterior)
+    loglik, log_posterior = boundaries.off_grid(loglik), boundaries.off_grid(log_posterior)
     for end, neighbour in ends:
         step = end - neighbour
         if checks.log_value(log_posterior, end + 1.5 * step) == -inf:
             continue  # The grid reaches to within a step of the edge of what is possible.
-        if edges.is_certain_near(loglik, end, step):
+        if boundaries.is_certain_near(loglik, end, step):
             continue
         # Carry the grid on, in strides that grow so as to take in a long tail.
         x, stride, beyond = end + step / 2, 1.0, 0.0
@@ -247,7 +251,7 @@ def check_coverage(
                 log_ratio,
                 checks.log_value(log_posterior, x + stride * step / 2) - top,
             )
-            if before < min(log_ratio, -edges.NEGLIGIBLE) or log_ratio < -30:
+            if before < min(log_ratio, -boundaries.NEGLIGIBLE) or log_ratio < -30:
                 break  # It has died away. A formula that rises again has left its range.
             beyond += stride * exp(min(log_ratio, 100))
             if beyond > MOST_CUT_OFF * inside:

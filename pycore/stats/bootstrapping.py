@@ -11,12 +11,12 @@ from math import fsum, sqrt
 from random import Random
 from typing import Any
 
-from . import checks
-from .checks import Seed, StatsError, show
-from .frame import as_columns, column_of, count_rows, take, values_of
-from .linalg import Vector, mean_and_sd
-from .links import LINKS
-from .summary import Result, table
+from .linear.links import LINKS
+from .numerics.linalg import Vector, mean_and_sd
+from .support import checks
+from .support.checks import Seed, StatsError, show
+from .support.frame import as_columns, column_of, count_rows, take, values_of
+from .support.summary import Result, table
 
 
 def replicate(

@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 from math import fsum, inf, log1p, sqrt
 from typing import Any
 
-from . import checks, elementwise, fitted, special
-from .checks import Data, Seed, StatsError
-from .design import Design, read
-from .fitted import Fitted
-from .linalg import dot
 from .log_odds import LogOdds, gradient_and_information, newton
 from .naive import NaiveBayes, class_probabilities, naive_bayes, word_logliks, word_probabilities
-from .special import safe_log
+from .numerics import special
+from .numerics.linalg import dot
+from .numerics.special import safe_log
+from .support import checks, elementwise, fitted
+from .support.checks import Data, Seed, StatsError
+from .support.design import Design, read
+from .support.fitted import Fitted
 
 __all__ = ["Logistic", "NaiveBayes", "log_loss", "logistic", "naive_bayes", "sigmoid"]
 PLAIN = (newton, gradient_and_information, word_probabilities, word_logliks, class_probabilities)

@@ -7,10 +7,10 @@ from math import dist, fsum, inf
 from random import Random
 from typing import Any
 
-from . import checks
-from .checks import Data, Seed, StatsError
-from .linalg import dot
-from .summary import Result, facts, table
+from .numerics.linalg import dot
+from .support import checks
+from .support.checks import Data, Seed, StatsError
+from .support.summary import Result, facts, table
 
 Point = tuple[float, ...]
 

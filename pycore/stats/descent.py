@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from math import hypot
 from typing import Any
 
-from . import checks
-from .checks import Data, StatsError
-from .design import read
-from .linalg import Matrix, Vector, along, difference, dot, principal_axes, times
-from .summary import Result, counted, facts, table
+from .numerics.linalg import Matrix, Vector, along, difference, dot, principal_axes, times
+from .support import checks
+from .support.checks import Data, StatsError
+from .support.design import read
+from .support.summary import Result, counted, facts, table
 
 MOST_STEPS = 1_000_000
 

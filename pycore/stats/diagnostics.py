@@ -1,8 +1,8 @@
 """Checks of a fit by eye. Residuals, leverage and Cook's distance are attributes of the fit."""
 
-from . import checks
-from .checks import Data
-from .links import normal_quantile
+from .linear.links import normal_quantile
+from .support import checks
+from .support.checks import Data
 
 __all__ = ["qq"]
 

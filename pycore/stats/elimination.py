@@ -6,9 +6,9 @@ Each row holds the coefficients of one equation, and then its right-hand side.
 from fractions import Fraction
 from typing import Any
 
-from . import checks
-from .checks import Data, StatsError
-from .linalg import dot, square
+from .numerics.linalg import dot, square
+from .support import checks
+from .support.checks import Data, StatsError
 
 Rows = list[list[Any]]
 

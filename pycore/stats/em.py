@@ -1,7 +1,8 @@
 """Expectation-maximisation (EM) for a mixture of normals.
 
-The first three functions are the whole algorithm. `starts` runs it from several starts, and
-`acceleration` speeds it up. The data is a list of columns, with one column for each variable.
+The first three functions are the whole algorithm. `fitting.em_restarts` runs it from several
+starts, and `fitting.em_acceleration` speeds it up. The data is a list of columns, with one column
+for each variable.
 """
 
 from __future__ import annotations
@@ -11,8 +12,8 @@ from functools import cached_property
 from math import exp, fsum, log, sqrt
 from typing import NamedTuple
 
-from .linalg import Matrix, Vector, dot, principal_axes, weighted_products
-from .special import LOG_ROOT_2PI
+from .numerics.linalg import Matrix, Vector, dot, principal_axes, weighted_products
+from .numerics.special import LOG_ROOT_2PI
 
 # No component may be narrower than this, in any direction, as a share of the data's own sd.
 FLOOR = 1e-6

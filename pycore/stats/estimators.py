@@ -8,10 +8,10 @@ from random import Random
 from types import MappingProxyType
 from typing import Any
 
-from . import checks
-from .checks import Seed, StatsError
-from .linalg import mean_and_sd
-from .summary import Result, facts, table
+from .numerics.linalg import mean_and_sd
+from .support import checks
+from .support.checks import Seed, StatsError
+from .support.summary import Result, facts, table
 
 __all__ = ["Assessment", "Comparison", "assess", "compare"]
 

@@ -12,11 +12,12 @@ from itertools import accumulate
 from math import asinh, cosh, erfc, fsum, log, sinh, sqrt
 from typing import Any, NamedTuple
 
-from . import checks, special
-from .checks import Data, Seed, StatsError, show
-from .linalg import Vector, dot
-from .roots import crossing
-from .summary import Result, cell, table
+from .numerics import special
+from .numerics.linalg import Vector, dot
+from .numerics.roots import crossing
+from .support import checks
+from .support.checks import Data, Seed, StatsError, show
+from .support.summary import Result, cell, table
 
 __all__ = ["Hierarchy", "fit"]
 

@@ -9,9 +9,9 @@ from math import fsum, inf, isfinite
 from operator import mul
 from typing import NamedTuple
 
-from .checks import StatsError
-from .linalg import Matrix, Vector, along, dot, invert_positive, times, weighted_products
-from .responses import Family
+from .linear.glm_families import Family
+from .numerics.linalg import Matrix, Vector, along, dot, invert_positive, times, weighted_products
+from .support.checks import StatsError
 
 Function = Callable[[float], float]
 

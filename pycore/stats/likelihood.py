@@ -7,13 +7,14 @@ from functools import partial
 from math import fsum, inf, isnan, log, nan, sqrt
 from typing import Any
 
-from . import checks, edges, exact_intervals, fitted
-from .checks import Data, Seed, StatsError, show
 from .distributions import bernoulli, expon, norm, poisson
-from .fitted import Fitted, aic, bic
-from .linalg import Vector, mean_and_sd
-from .special import LOG_ROOT_2PI
-from .summary import Result, facts
+from .fitting import boundaries, exact_intervals
+from .numerics.linalg import Vector, mean_and_sd
+from .numerics.special import LOG_ROOT_2PI
+from .support import checks, fitted
+from .support.checks import Data, Seed, StatsError, show
+from .support.fitted import Fitted, aic, bic
+from .support.summary import Result, facts
 
 __all__ = [
     "Estimate",
@@ -47,7 +48,7 @@ def gradient_ascent(
     """Move one parameter in proportion to the slope of the log-likelihood, again and again.
 
     It needs a learning rate that suits the problem. `maximise` needs none, because it uses the
-    simplex method and then Newton's, in the module `optimise`.
+    simplex method and then Newton's, in the module `numerics.optimise`.
 
     >>> from math import log
     >>> round(gradient_ascent(lambda p: 7 * log(p) + 3 * log(1 - p), 0.5, 0.01, 50), 6)
@@ -166,7 +167,7 @@ def grid_search(
     best, logliks = best_on_grid(lambda point: checks.log_value(loglik, point), points)
     checks.check_finite(loglik, "loglik", "Use a grid on which the data is possible.", best)
     if are_numbers(points):
-        edges.check_grid(loglik, points, logliks)
+        boundaries.check_grid(loglik, points, logliks)
     if not discrete:
         check_ends(loglik, points, best)
     return GridSearch(best, max(logliks), points, tuple(logliks))
@@ -190,8 +191,8 @@ def maximise(
     p       0.7   0.144914
     log-likelihood -6.10864, AIC 14.2173
     """
-    from . import profile
-    from .optimise import Search
+    from .fitting import profile
+    from .numerics.optimise import Search
 
     named = isinstance(start, Mapping)
     values = list(start.values()) if named else start
@@ -297,12 +298,12 @@ def are_numbers(values: Data) -> bool:
 def check_ends(loglik: Callable[[Any], float], points: Sequence[Any], best: Any) -> None:
     """Insist that a grid of numbers, or of tuples or lists of them, holds the peak."""
     if are_numbers(points):
-        edges.check_ends(loglik, points, best)
+        boundaries.check_ends(loglik, points, best)
     elif all(type(point) in (tuple, list) and len(point) == len(best) for point in points):
         for i, axis in enumerate(zip(*points, strict=True)):
             if are_numbers(axis):
-                curve = edges.along_axis(lambda point: loglik(type(best)(point)), best, i)
-                edges.check_ends(curve, axis, best[i])
+                curve = boundaries.along_axis(lambda point: loglik(type(best)(point)), best, i)
+                boundaries.check_ends(curve, axis, best[i])
 
 
 def names_of(function: Callable[..., float], count: int) -> tuple[str, ...]:

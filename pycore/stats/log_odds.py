@@ -2,11 +2,9 @@
 
 from math import exp, fsum, hypot, log1p, sqrt
 
-from . import least_squares
-from .checks import StatsError
-from .design import Design
 from .elimination import solve
-from .linalg import (
+from .numerics import least_squares
+from .numerics.linalg import (
     Matrix,
     Vector,
     along,
@@ -17,7 +15,9 @@ from .linalg import (
     times,
     weighted_products,
 )
-from .special import logistic
+from .numerics.special import logistic
+from .support.checks import StatsError
+from .support.design import Design
 
 MOST_ROUNDS = 200
 

@@ -9,11 +9,11 @@ from math import fsum, inf
 from random import Random
 from typing import Any
 
-from . import checks
-from .checks import Data, Seed, StatsError, show
-from .special import safe_log
-from .stationary import Table, closed_class, reduce_states
-from .summary import Result, counted, table
+from .numerics.special import safe_log
+from .numerics.stationary import Table, closed_class, reduce_states
+from .support import checks
+from .support.checks import Data, Seed, StatsError, show
+from .support.summary import Result, counted, table
 
 __all__ = ["Chain", "count_transitions", "pagerank"]
 
@@ -26,7 +26,7 @@ def next_distribution(distribution: Mapping[Any, Any], table: Table) -> dict[Any
     """The probability of each state one step later: the product π·P.
 
     Repeating it approaches the stationary distribution, unless the chain is periodic. That can be
-    slow, so `Chain.stationary` solves π·P = π directly, in the module `stationary`.
+    slow, so `Chain.stationary` solves π·P = π directly, in `numerics.stationary`.
 
     >>> table = {"sun": {"sun": 0.75, "rain": 0.25}, "rain": {"sun": 0.5, "rain": 0.5}}
     >>> next_distribution({"sun": 0.5, "rain": 0.5}, table)

@@ -9,18 +9,19 @@ from functools import cached_property
 from math import inf
 from typing import Any
 
-from . import checks, edges
-from .checks import Seed, StatsError
-from .convergence import (
+from .fitting import boundaries
+from .fitting.convergence import (
     autocorrelation,
     effective_sample_size,
     r_hat,
     relative_error_of_sd,
     split_r_hat,
 )
-from .linalg import mean_and_sd
+from .numerics.linalg import mean_and_sd
 from .sampler import Sampler, metropolis_step, random_walk
-from .summary import Result, table
+from .support import checks
+from .support.checks import Seed, StatsError
+from .support.summary import Result, table
 
 __all__ = ["Trace", "autocorrelation", "effective_sample_size", "metropolis", "r_hat"]
 PLAIN = (random_walk, metropolis_step)
@@ -256,6 +257,6 @@ def check_edges(sampler: Sampler) -> None:
     """Insist that what a chain found impossible was not an underflow."""
     log_p, point, proposal = sampler.near_edge
     for i in range(len(point)):
-        curve = edges.along_axis(lambda x: sampler.log_density(*x), point, i)
+        curve = boundaries.along_axis(lambda x: sampler.log_density(*x), point, i)
         if checks.log_value(curve, proposal[i]) == -inf:
-            edges.check_edge(curve, point[i], proposal[i], log_p, f"parameter {i}")
+            boundaries.check_edge(curve, point[i], proposal[i], log_p, f"parameter {i}")

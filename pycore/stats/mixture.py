@@ -11,15 +11,17 @@ from math import exp, log, sqrt
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from . import checks, linalg, starts
-from .checks import Data, Seed, StatsError
 from .clusters import Clusters, check_groups, kmeans, kmeans_step, nearest
-from .design import Design, by_name, default_names, read_named
-from .elementwise import like
 from .em import Component, Sample, State, e_step, em_step, m_step
-from .fitted import Fitted
-from .linalg import Matrix
-from .summary import Result, counted, table
+from .fitting import em_restarts
+from .numerics import linalg
+from .numerics.linalg import Matrix
+from .support import checks
+from .support.checks import Data, Seed, StatsError
+from .support.design import Design, by_name, default_names, read_named
+from .support.elementwise import like
+from .support.fitted import Fitted
+from .support.summary import Result, counted, table
 
 __all__ = ["Choice", "Clusters", "Mixture", "Round", "choose_k", "em", "fit", "kmeans"]
 PLAIN = (em_step, e_step, m_step, kmeans_step, nearest)
@@ -165,7 +167,7 @@ def fit(
     k = check_groups(sample.points, k)
     restarts = checks.whole(restarts, "restarts", 1)
     max_rounds = checks.whole(max_rounds, "max_rounds", 1, MOST_ROUNDS)
-    states = starts.best_run(sample, k, checks.generator(seed), restarts, max_rounds)
+    states = em_restarts.best_run(sample, k, checks.generator(seed), restarts, max_rounds)
     order = sorted(range(k), key=lambda j: list(states[-1].components[j].mean))
     return finish(units, sample, states, order, converged=True)
 

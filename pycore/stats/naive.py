@@ -9,12 +9,12 @@ from numbers import Number
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from . import checks
-from .checks import Data, StatsError, show
-from .design import by_name, default_names
-from .linalg import mean_and_sd
-from .special import LOG_ROOT_2PI, normalise, safe_log
-from .summary import Result, counted, table
+from .numerics.linalg import mean_and_sd
+from .numerics.special import LOG_ROOT_2PI, normalise, safe_log
+from .support import checks
+from .support.checks import Data, StatsError, show
+from .support.design import by_name, default_names
+from .support.summary import Result, counted, table
 
 Shares = Mapping[Any, Mapping[Any, float]]  # {class: {word or category: probability}}
 DECIMAL = re.compile(r"\s*-?\d+(\.\d*)?\s*")

@@ -11,10 +11,10 @@ from math import fsum, inf, lgamma, log, sqrt
 from random import Random
 from typing import Any
 
-from . import checks
-from .checks import Data, Seed, StatsError, show
-from .linalg import Vector, dot, mean_and_sd
-from .summary import Result, cell
+from .numerics.linalg import Vector, dot, mean_and_sd
+from .support import checks
+from .support.checks import Data, Seed, StatsError, show
+from .support.summary import Result, cell
 
 Samples = tuple[list[Any], list[Any]]
 

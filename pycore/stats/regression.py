@@ -10,16 +10,17 @@ from functools import cached_property
 from math import inf, nan
 from typing import Any
 
-from . import checks, fitted, least_squares, linalg
-from .checks import Data, Seed, StatsError
 from .descent import Descent, descend, gradient_descent, squared_error
-from .design import Design, default_names, read
 from .elimination import back_substitute, eliminate, solve
-from .fitted import Fitted
-from .least_squares import Column, Solution, exact
-from .linalg import Matrix, Vector, dot
-from .special import LOG_ROOT_2PI
-from .summary import Result, facts, table
+from .numerics import least_squares, linalg
+from .numerics.least_squares import Column, Solution, exact
+from .numerics.linalg import Matrix, Vector, dot
+from .numerics.special import LOG_ROOT_2PI
+from .support import checks, fitted
+from .support.checks import Data, Seed, StatsError
+from .support.design import Design, default_names, read
+from .support.fitted import Fitted
+from .support.summary import Result, facts, table
 
 __all__ = [
     "Descent",
@@ -52,7 +53,7 @@ def normal_equations(columns: Matrix, y: Vector, penalties: Vector) -> list[floa
     """The b that solves (XᵀX + diag(penalties))·b = Xᵀy, given the columns of X.
 
     In floating point, these equations lose digits when columns are nearly collinear. So `fit`
-    solves the same ones in the module `least_squares`, with exact sums and extra digits.
+    solves the same ones in `numerics.least_squares`, with exact sums and extra digits.
 
     >>> b = normal_equations([[1, 1, 1], [1, 2, 3]], [3, 5, 7], penalties=[0, 0])
     >>> [round(coefficient, 9) for coefficient in b]

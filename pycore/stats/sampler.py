@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from math import exp, fsum, inf, isfinite, log, sqrt
 from random import Random
 
-from . import checks
-from .checks import StatsError, show
-from .linalg import Matrix, Vector, along, cholesky, identity, times, weighted_products
+from .numerics.linalg import Matrix, Vector, along, cholesky, identity, times, weighted_products
+from .support import checks
+from .support.checks import StatsError, show
 
 LogDensity = Callable[..., float]
 State = tuple[Vector, float]  # A point, and the log of the density there.

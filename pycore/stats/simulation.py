@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .checks import Seed, StatsError
+from .support.checks import Seed, StatsError
 
 
 def simulate(fit: Any, *, seed: Seed = None) -> list[Any]:

@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from math import fsum, inf, sqrt
 from typing import Any
 
-from . import checks
-from .checks import Seed, StatsError, show
-from .frame import Frame, column_of, columns_of, count_rows, take
-from .generalised import FAMILIES, glm
-from .linalg import Vector, mean_and_sd
-from .linear_model import LinearModel, ols
-from .model import Model
-from .summary import Result, counted, facts
-from .variables import LEARNING
+from .formulas.variables import LEARNING
+from .linear.glm import FAMILIES, glm
+from .linear.model import Model
+from .linear.ols import LinearModel, ols
+from .numerics.linalg import Vector, mean_and_sd
+from .support import checks
+from .support.checks import Seed, StatsError, show
+from .support.frame import Frame, column_of, columns_of, count_rows, take
+from .support.summary import Result, counted, facts
 
 Predictor = Callable[[list[int]], Sequence[Any]]  # From some rows' positions to their predictions
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from support.samples import X
 
-from pycore.stats import acceleration
 from pycore.stats.em import Component, Sample
+from pycore.stats.fitting import em_acceleration
 
 
 @pytest.mark.parametrize("d", [1, 3])
@@ -13,11 +13,11 @@ def test_the_gradient_agrees_with_finite_differences(d):
         Component(0.3, [-1.0] * d, (np.eye(d) + 0.4).tolist()),
         Component(0.7, [0.5] * d, (2 * np.eye(d) - 0.3).tolist()),
     ]
-    here = acceleration.iterate_of(sample.evaluate(start))
+    here = em_acceleration.iterate_of(sample.evaluate(start))
 
     def height(length):
-        moved = acceleration.along(here.parameters, here.step, length)
-        return sample.evaluate(acceleration.unflatten(moved, start)).loglik / sample.n
+        moved = em_acceleration.along(here.parameters, here.step, length)
+        return sample.evaluate(em_acceleration.unflatten(moved, start)).loglik / sample.n
 
     slope = (height(1e-5) - height(-1e-5)) / 2e-5
     assert np.dot(here.gradient, here.step) == pytest.approx(slope, rel=1e-7)

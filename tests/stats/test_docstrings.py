@@ -62,3 +62,30 @@ def test_a_program_loads_only_what_it_uses():
     loaded = set(run.stdout.split())
     assert "pycore.stats.markov" in loaded
     assert not loaded & {"numpy", "pycore.stats.regression", "pycore.stats.mixture"}
+
+
+# A reader may have copied these from the reference, whose examples import from them.
+@pytest.mark.parametrize(
+    "module",
+    [
+        "bootstrapping",
+        "clusters",
+        "descent",
+        "elimination",
+        "em",
+        "irls",
+        "log_odds",
+        "naive",
+        "permutation",
+        "sampler",
+        "validation",
+    ],
+)
+def test_the_plain_algorithms_stay_at_the_top_of_the_package(module):
+    plain = [f for name in stats.MODULES for f in getattr(getattr(stats, name), "PLAIN", ())]
+    assert f"pycore.stats.{module}" in {function.__module__ for function in plain}
+
+
+def test_no_two_modules_share_a_name_and_so_a_page_of_the_reference():
+    names = [path.stem for path in Path(stats.__file__).parent.rglob("[!_]*.py")]
+    assert len(names) == len(set(names))

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 import scipy.stats
 
-from pycore.stats import like_scipy
+from pycore.stats.distributions import like_scipy
 
 POSITIVE = [0.5, 1, 2, 7, 300, 0, -1, nan, [1, 2.5, -3], [[2], [3]], [4]]
 SHAPES = {

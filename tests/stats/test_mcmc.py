@@ -7,7 +7,7 @@ import scipy.stats
 from pytest import approx
 
 from pycore.stats import StatsError, mcmc, norm
-from pycore.stats.convergence import split_r_hat
+from pycore.stats.fitting.convergence import split_r_hat
 
 
 @pytest.mark.parametrize("memory", [0.5, 0.99])

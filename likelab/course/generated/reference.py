@@ -20,13 +20,31 @@ Definition = ast.FunctionDef | ast.ClassDef
 
 def reference_pages(folder: Path) -> list[Lesson]:
     """Return the reference, and a page for the source of each module."""
-    files = {path.stem: path for path in sorted((PYCORE / "stats").glob("[!_]*.py"))}
-    sources = {name: path.read_text(encoding="utf-8") for name, path in files.items()}
+    sources = {
+        _module_name(path): path.read_text(encoding="utf-8")
+        for path in sorted((PYCORE / "stats").rglob("*.py"))
+        if path.stem != "__init__" or path.parent.name in stats.MODULES
+    }
     pages = [lesson_from("\n\n".join(_reference(sources)), folder / "library.md")]
     for name, source in sources.items():
-        page = lesson_from("\n\n".join(_source_page(name, source)), folder / f"library-{name}.md")
+        page = lesson_from("\n\n".join(_source_page(name, source)), folder / _page_name(name))
         pages.append(replace(page, is_source=True))
     return pages
+
+
+def _module_name(path: Path) -> str:
+    """Return a file's dotted name within pycore.stats, such as `numerics.linalg`."""
+    parts = path.relative_to(PYCORE / "stats").with_suffix("").parts
+    return ".".join(parts).removesuffix(".__init__")
+
+
+def _home(value: object) -> str:
+    """Return the dotted name of the module that defines a function or a class."""
+    return value.__module__.removeprefix("pycore.stats.")
+
+
+def _page_name(module: str) -> str:
+    return f"library-{module.rpartition('.')[2]}.md"
 
 
 def _reference(sources: dict[str, str]) -> Iterator[str]:
@@ -48,10 +66,10 @@ def _reference(sources: dict[str, str]) -> Iterator[str]:
             yield from _plain_versions(plain, sources, definitions)
         for name in sorted(module.__all__, key=lambda name: name[0].isupper()):
             value = getattr(module, name)
-            home = value.__module__.rpartition(".")[2]
+            home = _home(value)
             node = definitions[home, name]
             title = name if name in stats.__all__ else f"{module_name}.{name}"
-            link = f"[Source](library-{home}.md#source-{name})"
+            link = f"[Source]({_page_name(home)}#source-{name})"
             yield f"### `{title}`"
             yield f"`{title}{_signature(node)}` · {link}" if _signature(node) else link
             yield from _docstring(ast.get_docstring(node) or "", module_name, module.__all__, title)
@@ -62,7 +80,9 @@ def _reference(sources: dict[str, str]) -> Iterator[str]:
                 yield from _docstring(text, module_name, module.__all__, f"{title}.{method.name}")
     yield from prelude_reference()
     yield "## All the source"
-    yield ", ".join(f"[{name}](library-{name}.md)" for name in sources)
+    in_folders = sorted(sources, key=lambda name: name.rpartition(".")[0])
+    for _, names in groupby(in_folders, key=lambda name: name.rpartition(".")[0]):
+        yield ", ".join(f"[{name}]({_page_name(name)})" for name in names)
 
 
 def _plain_versions(
@@ -71,9 +91,9 @@ def _plain_versions(
     definitions: dict[tuple[str, str], Definition],
 ) -> Iterator[str]:
     """Yield the source of each function, and after those of one file their examples as cells."""
-    for home, group in groupby(functions, key=lambda f: f.__module__.rpartition(".")[2]):
+    for home, group in groupby(functions, key=_home):
         nodes = [definitions[home, function.__name__] for function in group]
-        yield f"The module [`{home}`](library-{home}.md) opens with this code."
+        yield f"The module [`{home}`]({_page_name(home)}) opens with this code."
         codes = (ast.get_source_segment(sources[home], node) or "" for node in nodes)
         code = "\n\n\n".join(_without_examples(code) for code in codes)
         yield f"````python static\n{code}\n````"

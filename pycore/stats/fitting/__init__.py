@@ -1,0 +1,1 @@
+"""What makes a fit reliable: restarts, acceleration, checks of convergence, and intervals."""

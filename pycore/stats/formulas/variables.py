@@ -1,0 +1,265 @@
+"""The values of a formula's variables: columns, functions of columns, and categories."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from ..numerics.least_squares import Column, exact
+from ..numerics.linalg import dot, mean_and_sd
+from ..support import checks
+from ..support.checks import StatsError, show
+from ..support.frame import Frame
+from .expression import Node
+
+CONSTANTS = {"pi": math.pi, "True": True, "False": False, "TRUE": True, "FALSE": False}
+FUNCTIONS: dict[str, Callable[[float], float]] = {
+    **{name: getattr(math, name) for name in ("log", "log2", "log10", "log1p", "exp", "sqrt")},
+    "sin": math.sin,
+    "cos": math.cos,
+    "abs": abs,
+    "I": float,
+    "offset": float,
+}
+OPERATORS: dict[str, Callable[..., Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "^": math.pow,
+    "negative": operator.neg,
+}
+LEARNING = "center", "scale", "poly"  # These depend on the whole column, not only on one row.
+HIGHEST_POWER = 50
+
+
+class Variables:
+    """Works out variables on the rows of a frame.
+
+    What is learnt from the table of the fit (levels, means and polynomials) is kept in `learnt`,
+    so that a new table is treated in the same way.
+    """
+
+    def __init__(self, frame: Frame, learnt: dict[Node, Any]) -> None:
+        self.frame, self.learnt = frame, learnt
+
+    def values(self, node: Node) -> list[Any]:
+        """A variable's value in each row: numbers, or text, or True and False."""
+        if node.kind == "name" and node.value in self.frame.columns:
+            return self.frame.columns[node.value]
+        if node.kind in ("name", "number", "text"):
+            return [constant(node)] * len(self.frame.rows)
+        if node.kind in ("==", "!="):
+            return self.equality(node)
+        if node.kind in OPERATORS:
+            return self.apply(node, OPERATORS[node.kind], *map(self.numbers, node.parts))
+        if node.calls("I"):
+            return self.values(arguments(node, "x")["x"])
+        if node.calls(*FUNCTIONS):
+            return self.apply(node, FUNCTIONS[node.value], self.numbers(arguments(node, "x")["x"]))
+        if node.calls("center", "scale"):
+            return self.centred(node)
+        raise StatsError(
+            f"A formula cannot work out {node.text} here. Its functions are "
+            f"{', '.join(FUNCTIONS)}, center, scale, and as terms of their own C and poly. "
+            "For anything else, add a column to the table."
+        )
+
+    def numbers(self, node: Node) -> list[float]:
+        """The values of a variable that has to be numerical."""
+        values = self.values(node)
+        try:
+            return checks.numbers(values, node.text, 0)
+        except StatsError:
+            for i, value in enumerate(values):
+                self.check_number(node, i, value)
+            raise
+
+    def check_number(self, node: Node, position: int, value: Any) -> None:
+        """Insist that one value is a number that can be used."""
+        where = f"{node.text} is {show(value)} in {self.frame.place(position)}"
+        if not hasattr(value, "__float__"):
+            advice = "Correct it, or replace it with None if it is missing."
+            if not isinstance(value, str):
+                advice = "Convert the column to numbers, such as days, or use C() for a category."
+            raise StatsError(f"{where}, but must be a number. {advice}") from None
+        if not abs(value) <= checks.LARGEST:
+            raise StatsError(
+                f"{where}, but the limit is {checks.LARGEST:g}. "
+                "Use larger units, or replace it with None if it is missing."
+            ) from None
+
+    def apply(self, node: Node, function: Callable[..., Any], *columns: list[float]) -> list[Any]:
+        """A function at each row. It is an error if it is undefined at any."""
+        results: list[Any] = []
+        try:
+            for result in map(function, *columns):
+                results.append(result)
+        except (ValueError, ArithmeticError):
+            row = len(results)
+            given = [
+                f"{part.text} is {column[row]:g}"
+                for part, column in zip(node.parts, columns, strict=True)
+                if part.kind != "number"
+            ]
+            raise StatsError(
+                f"{node.text} has no finite value in {self.frame.place(row)}, where "
+                f"{' and '.join(given)}. Change the formula, or leave out such rows."
+            ) from None
+        return results
+
+    def equality(self, node: Node) -> list[bool]:
+        """The values of a == b or a != b, which may compare text with text."""
+        sides = list(map(self.values, node.parts))
+        if not all(isinstance(value, str) for side in sides for value in side):
+            sides = list(map(self.numbers, node.parts))
+        return list(map(OPERATORS[node.kind], *sides))
+
+    def centred(self, node: Node) -> list[float]:
+        """The values less their mean, and for scale(), over their sd (which divides by n - 1)."""
+        values = self.numbers(arguments(node, "x")["x"])
+        if node not in self.learnt:
+            (mean, sd), n = mean_and_sd(values), len(values)
+            if not sd:
+                raise StatsError(f"In {node.text}, every value is {mean:g}. Leave it out.")
+            self.learnt[node] = mean, sd * math.sqrt(n / (n - 1)) if node.calls("scale") else 1
+        mean, unit = self.learnt[node]
+        return [(x - mean) / unit for x in values]
+
+    def column(self, node: Node) -> Column:
+        """A numerical variable. Whole powers are exact: rounding them would spoil a polynomial."""
+        values = self.numbers(node)
+        if node.calls("I"):
+            return self.column(arguments(node, "x")["x"])
+        if node.kind == "*":
+            return product(*map(self.column, node.parts))
+        if node.kind == "^" and node.parts[1].kind == "number":
+            base, exponent = node.parts
+            if exponent.value in range(HIGHEST_POWER + 1) and base.kind != "^":
+                return power(self.column(base), int(exponent.value))
+        return exact(values)
+
+    def columns(self, node: Node) -> dict[str, Column]:
+        """The columns of a numerical variable, by name. Only poly() has more than one."""
+        if not node.calls("poly"):
+            return {node.text: self.column(node)}
+        given = arguments(node, "x", "degree", optional="raw")
+        name = f"The degree in {node.text}"
+        degree = checks.whole(constant(given["degree"]), name, 1, HIGHEST_POWER)
+        if "raw" in given and constant(given["raw"]):
+            columns = [power(self.column(given["x"]), k + 1) for k in range(degree)]
+        else:
+            columns = list(map(exact, self.polynomials(node, self.numbers(given["x"]), degree)))
+        return {f"{node.text}[{k}]": column for k, column in enumerate(columns, 1)}
+
+    def polynomials(self, node: Node, xs: list[float], degree: int) -> list[list[float]]:
+        """Polynomials of degree 1 and up that are orthonormal on the table of the fit.
+
+        Each is x times the one before, less its overlap with all the earlier ones (Arnoldi).
+        """
+        if learning := node not in self.learnt:
+            if (distinct := len(set(xs))) <= degree:
+                raise StatsError(
+                    f"{node.text} needs more than {degree} different values, but there are "
+                    f"{distinct}. Use a lower degree."
+                )
+            self.learnt[node] = mean_and_sd(xs)[0], 1 / math.sqrt(len(xs)), []
+        mean, level, steps = self.learnt[node]
+        columns = [[level] * len(xs)]
+        for k in range(degree):
+            column = [(x - mean) * p for x, p in zip(xs, columns[-1], strict=True)]
+            overlaps = [dot(column, earlier) for earlier in columns] if learning else steps[k][0]
+            rows = zip(*columns, strict=True)
+            column = [value - dot(overlaps, row) for value, row in zip(column, rows, strict=True)]
+            if learning:
+                steps.append((overlaps, math.hypot(*column)))
+            columns.append(checks.numbers([value / steps[k][1] for value in column], node.text))
+        return columns[1:]
+
+    def levels(self, node: Node) -> list[Any] | None:
+        """A category's levels, with the baseline first, or None if the variable is numerical."""
+        if node.calls("poly"):
+            return None
+        source = category_source(node)
+        values = self.values(source)
+        present, order = set(values), self.frame.levels.get(source.text)
+        if order is not None:
+            levels = [level for level in order if level in present]
+        elif set(map(type, values)) == {bool} or all(isinstance(x, str) for x in present):
+            levels = sorted(present)
+        elif source is not node:
+            levels = sorted(present, key=lambda level: (isinstance(level, str), level))
+        else:
+            return None
+        if source is not node and (
+            given := arguments(node, "x", optional="baseline").get("baseline")
+        ):
+            if (baseline := constant(given)) not in levels:
+                raise StatsError(f"The baseline in {node.text} must be one of {show(levels)}.")
+            levels.insert(0, levels.pop(levels.index(baseline)))
+        return levels
+
+    def indicators(self, node: Node, levels: list[Any]) -> dict[str, Column]:
+        """For each level of a category, a column that is 1 at that level and otherwise 0."""
+        values = self.values(category_source(node))
+        columns = {level: [0] * len(values) for level in levels}
+        for i, value in enumerate(values):
+            if value not in columns:
+                raise StatsError(
+                    f"{node.text} is {show(value)} in {self.frame.place(i)}, a level that the fit "
+                    f"has not seen. Use one of {show(levels)}, or fit to rows that include it."
+                )
+            columns[value][i] = 1
+        return {f"{node.text}[{label(level)}]": (columns[level], 1) for level in levels}
+
+
+def arguments(call: Node, *required: str, optional: str = "") -> dict[str, Node]:
+    """A call's arguments by name."""
+    names = [*required, optional] if optional else required
+    given = {
+        part.value if part.kind == "option" else name: (
+            part.parts[0] if part.kind == "option" else part
+        )
+        for name, part in zip(names, call.parts, strict=False)
+    }
+    if len(given) < len(call.parts) or not set(required) <= set(given) <= set(names):
+        usage = ", ".join(required) + (f", {optional}=..." if optional else "")
+        raise StatsError(f"{call.text} has the wrong arguments. Write {call.value}({usage}).")
+    return given
+
+
+def constant(node: Node) -> Any:
+    """The value of a number, a text or a named constant."""
+    if node.kind in ("number", "text"):
+        return node.value
+    if node.kind == "negative" and node.parts[0].kind == "number":
+        return -node.parts[0].value
+    if node.kind == "name" and node.value in CONSTANTS:
+        return CONSTANTS[node.value]
+    raise StatsError(f"{node.text} must be a number, or text in quotes.")
+
+
+def category_source(node: Node) -> Node:
+    """The x of C(x), and any other variable as it is."""
+    return arguments(node, "x", optional="baseline")["x"] if node.calls("C", "factor") else node
+
+
+def label(level: Any) -> str:
+    """A level as a coefficient's name shows it. A gap makes pandas store 3 as 3.0."""
+    return str(int(level) if isinstance(level, float) and level.is_integer() else level)
+
+
+def product(first: Column, second: Column) -> Column:
+    """Two columns multiplied together, exactly."""
+    return list(map(operator.mul, first[0], second[0])), first[1] * second[1]
+
+
+def power(column: Column, exponent: int) -> Column:
+    """A column raised to a whole power, exactly."""
+    return [value**exponent for value in column[0]], column[1] ** exponent

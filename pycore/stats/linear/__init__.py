@@ -1,0 +1,1 @@
+"""The fits that `ols` and `glm` give, and tests between them."""

@@ -1,0 +1,200 @@
+"""The families of a generalised linear model: how a response varies about its mean."""
+
+from collections.abc import Callable
+from math import fsum, inf, lgamma, log, log1p, pi, sqrt
+from random import Random
+from typing import Any
+
+from ..numerics import special
+from ..numerics.linalg import Vector
+from ..support.checks import StatsError
+from .links import LINKS
+
+
+class Family:
+    """A distribution for the response, and a link. The first of `links` is the default."""
+
+    links: tuple[str, ...]
+    low, high = -inf, inf  # The limits of a mean.
+    has_dispersion = False  # Whether the variance has a factor that must be estimated.
+
+    def __init__(self, link: str) -> None:
+        self.link = LINKS[link]
+
+    def start(self, y: float, weight: float, average: float) -> float:
+        """A first guess at a row's mean, inside the limits."""
+        return (y + average) / 2
+
+    def errors(self, y: Vector, means: Vector, linear: Vector) -> tuple[Vector, Vector]:
+        """Each y less its mean, and its variance if its weight and the dispersion were 1."""
+        return [a - m for a, m in zip(y, means, strict=True)], list(map(self.variance, means))
+
+    def deviances(self, y: Vector, means: Vector, linear: Vector) -> list[float]:
+        """Twice the log-likelihood that each row loses because its mean is not its y."""
+        return list(map(self.deviance, y, means))
+
+    def variance(self, mean: float) -> float:
+        """The variance function."""
+        raise NotImplementedError
+
+    def deviance(self, y: float, mean: float) -> float:
+        """One row's deviance."""
+        raise NotImplementedError
+
+    def loglik(self, y: Vector, weights: Vector, deviance: float) -> float:
+        """The log-likelihood of a fit that has this deviance."""
+        raise NotImplementedError
+
+    def draw(self, rng: Random, mean: float, weight: float, dispersion: float) -> Any:
+        """One random response."""
+        raise NotImplementedError
+
+
+class Gaussian(Family):
+    """Measurements with a constant variance."""
+
+    links, has_dispersion = ("identity", "log", "inverse", "sqrt"), True
+
+    def start(self, y: float, weight: float, average: float) -> float:
+        return y if self.link is LINKS["identity"] else (max(y, 0) + abs(average)) / 2 or 1.0
+
+    def variance(self, mean: float) -> float:
+        return 1.0
+
+    def deviance(self, y: float, mean: float) -> float:
+        return (y - mean) * (y - mean)
+
+    def loglik(self, y: Vector, weights: Vector, deviance: float) -> float:
+        log_variance = special.safe_log(2 * pi * deviance / len(y))
+        return (fsum(map(log, weights)) - len(y) * (log_variance + 1)) / 2
+
+    def draw(self, rng: Random, mean: float, weight: float, dispersion: float) -> float:
+        return rng.gauss(mean, sqrt(dispersion / weight))
+
+
+class Gamma(Family):
+    """Positive measurements whose standard deviation is in proportion to their mean."""
+
+    links, low, has_dispersion = ("inverse", "log", "identity", "sqrt"), 0, True
+
+    def variance(self, mean: float) -> float:
+        return mean * mean
+
+    def deviance(self, y: float, mean: float) -> float:
+        return 2 * divergence(mean, y) / mean if mean else inf
+
+    def loglik(self, y: Vector, weights: Vector, deviance: float) -> float:
+        if not deviance:
+            return inf
+        dispersion = deviance / len(y)  # As in R.
+        peaks = fsum(special.gamma_peak(w / dispersion) for w in weights)
+        return peaks - fsum(map(log, y)) - len(y) / 2
+
+    def draw(self, rng: Random, mean: float, weight: float, dispersion: float) -> float:
+        if not dispersion:
+            return mean
+        return rng.gammavariate(weight / dispersion, mean * dispersion / weight)
+
+
+class Poisson(Family):
+    """Counts whose variance equals their mean."""
+
+    links, low = ("log", "identity", "sqrt"), 0
+
+    def variance(self, mean: float) -> float:
+        return mean
+
+    def deviance(self, y: float, mean: float) -> float:
+        return 2 * divergence(y, mean)
+
+    def loglik(self, y: Vector, weights: Vector, deviance: float) -> float:
+        return saturated(y, weights, self.peak) - deviance / 2
+
+    def peak(self, y: float) -> float:
+        """The log-probability of a count above 0, if its mean were that count."""
+        return special.gamma_peak(y) - log(y)
+
+    def draw(self, rng: Random, mean: float, weight: float, dispersion: float) -> int:
+        from ..distributions import poisson
+
+        if weight != 1:
+            raise StatsError(
+                "Counts with weights have no distribution to simulate. For an exposure, use "
+                "offset(log(exposure)); for repeated rows, repeat them in the table."
+            )
+        return int(poisson(mean)._draw(rng))
+
+
+class NegativeBinomial(Poisson):
+    """Counts with variance μ + μ²/θ: Poisson counts whose rates vary as a gamma with shape θ."""
+
+    def __init__(self, link: str, theta: float) -> None:
+        super().__init__(link)
+        self.theta = theta
+
+    def variance(self, mean: float) -> float:
+        return mean + mean * mean / self.theta
+
+    def deviance(self, y: float, mean: float) -> float:
+        share = (y + self.theta) / (mean + self.theta)
+        return 2 * (divergence(y, mean * share) + divergence(self.theta, self.theta * share))
+
+    def peak(self, y: float) -> float:
+        theta = self.theta
+        choices = special.log_rising(theta, y) - lgamma(y + 1)
+        return choices - theta * log1p(y / theta) - y * log1p(theta / y)
+
+    def draw(self, rng: Random, mean: float, weight: float, dispersion: float) -> int:
+        return super().draw(rng, mean * rng.gammavariate(self.theta, 1 / self.theta), weight, 1)
+
+
+class Binomial(Family):
+    """Shares of successes. A row's weight is its number of trials."""
+
+    links, low, high = ("logit", "probit", "cloglog", "log", "identity"), 0, 1
+
+    def start(self, y: float, weight: float, average: float) -> float:
+        return (min(weight, 1e6) * y + 0.5) / (min(weight, 1e6) + 1)
+
+    def errors(self, y: Vector, means: Vector, linear: Vector) -> tuple[Vector, Vector]:
+        misses = list(map(self.link.complement, linear))
+        errors = [a * q - (1 - a) * p for a, p, q in zip(y, means, misses, strict=True)]
+        return errors, [p * q for p, q in zip(means, misses, strict=True)]
+
+    def deviances(self, y: Vector, means: Vector, linear: Vector) -> list[float]:
+        misses, safe_log = map(self.link.complement, linear), special.safe_log
+        return [
+            2 * (divergence(a, p) + divergence(1 - a, q))
+            if 0 < a < 1
+            else -2 * safe_log(p if a else q)
+            for a, p, q in zip(y, means, misses, strict=True)
+        ]
+
+    def loglik(self, y: Vector, weights: Vector, deviance: float) -> float:
+        peak = special.gamma_peak
+        mixed = [(a * n, (1 - a) * n, n) for a, n in zip(y, weights, strict=True) if 0 < a < 1]
+        return (
+            fsum(peak(k) + peak(m) - peak(n) + log(n / (k * m)) for k, m, n in mixed) - deviance / 2
+        )
+
+    def draw(self, rng: Random, mean: float, weight: float, dispersion: float) -> float:
+        from ..distributions import binom
+
+        if weight == 1:
+            return int(rng.random() < mean)
+        if not weight.is_integer():
+            raise StatsError(f"A weight is {weight:g}, but to simulate it must count trials.")
+        return binom(weight, mean)._draw(rng) / weight
+
+
+def divergence(count: float, expected: float) -> float:
+    """count·log(count / expected) - (count - expected), which is 0 only if the two are equal."""
+    if count == 0:
+        return expected
+    return special.deviance(count, 1, expected, count - expected) if expected else inf
+
+
+def saturated(y: Vector, weights: Vector, peak: Callable[[float], float]) -> float:
+    """The log-likelihood of counts if each had itself as its mean."""
+    peaks = {count: peak(count) if count else 0.0 for count in set(y)}
+    return fsum(w * peaks[count] for count, w in zip(y, weights, strict=True))

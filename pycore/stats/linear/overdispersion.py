@@ -1,0 +1,41 @@
+"""The negative binomial's theta, which says how much more than Poisson counts the counts vary."""
+
+from collections import defaultdict
+from math import exp, expm1, fsum, inf, log, log1p
+
+from ..numerics.linalg import Vector, dot
+from ..numerics.roots import crossing
+from ..numerics.special import STIRLING
+
+# Where theta is this many times the largest mean, the variance is Poisson's to six digits.
+POISSON_BEYOND = 1e6
+
+
+def likeliest_theta(y: Vector, means: Vector, weights: Vector, guess: float) -> float:
+    """The theta at which the score is 0, given the means. It is infinite for Poisson counts."""
+    frequencies: dict[float, float] = defaultdict(float)
+    for count, weight in zip(y, weights, strict=True):
+        frequencies[count] += weight
+    limit = log(POISSON_BEYOND * max(means))
+
+    def score(log_theta: float) -> float:
+        theta = exp(min(log_theta, limit))
+        rises = fsum(w * digamma_rise(theta, count) for count, w in frequencies.items())
+        rest = [(m - a) / (theta + m) - log1p(m / theta) for a, m in zip(y, means, strict=True)]
+        return float(theta * (rises + dot(weights, rest)))
+
+    start = log(guess) if guess < inf else 0.0
+    return exp(crossing(score, start, 0.25 if score(start) > 0 else -0.25, 9))
+
+
+def digamma_rise(x: float, a: float) -> float:
+    """ψ(x + a) - ψ(x), which is the derivative of log_rising(x, a) by x."""
+    total = 0.0
+    while x < 15:
+        total += a / (x * (x + a))
+        x += 1
+    growth = log1p(a / x)
+    total += sum(
+        c * power * x ** (power - 1) * expm1((power - 1) * growth) for c, power in STIRLING
+    )
+    return total + growth + a / (2 * x * (x + a))

@@ -1,0 +1,1 @@
+"""Numerical methods: linear algebra, special functions, roots and maxima."""

@@ -1,0 +1,1 @@
+"""Reading and checking a caller's data, and printing results."""
