@@ -85,7 +85,7 @@ def version_one(**changes):
     [
         (version_one()[:-30], "damaged"),
         (version_one(attempts={"mean": {"passed": "yes"}}), "damaged at attempts, mean"),
-        (version_one(version=3), "newer edition"),
+        (version_one(version=4), "newer edition"),
         (version_one(course="other"), "another course"),
     ],
     ids=["cut short", "bad record", "newer", "other course"],

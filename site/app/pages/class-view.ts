@@ -3,6 +3,7 @@
 import { download, element, find, onFiles, withCode } from "../dom";
 import { type Progress, readProgress } from "../saved/progress-file";
 import type { Attempts } from "../saved/records";
+import { site } from "../site";
 import { textCell } from "../spreadsheet";
 import { questionColumns, showQuestions } from "./class-questions";
 
@@ -25,7 +26,7 @@ export function setUpClassView(): void {
     const faults: string[] = [];
     for (const file of files) {
       try {
-        add(await readProgress(file), file.name);
+        add(await readProgress(file, site.id), file.name);
       } catch (error) {
         faults.push((error as Error).message);
       }

@@ -5,8 +5,9 @@ import { catalogue } from "../questions/catalogue";
 import { isSettled, outcome } from "../questions/judge";
 import { notebooks } from "../saved/notebooks";
 import { pickFor } from "../saved/path";
-import { exportProgress, importProgress, readProgress } from "../saved/progress-file";
+import { readProgress } from "../saved/progress-file";
 import * as store from "../saved/store";
+import { exportProgress, importProgress, loadWork, saveStudent } from "../saved/work";
 import { site } from "../site";
 
 export function setUpProgress(): void {
@@ -15,11 +16,13 @@ export function setUpProgress(): void {
   find("#export").onclick = () => {
     const name = find<HTMLInputElement>("#name").value.trim();
     const stem = [site.id, name, "progress"].join(" ").match(/[\p{L}\p{N}]+/gu) ?? [];
-    download(`${stem.join("-")}.json`, JSON.stringify(exportProgress(name), null, 1));
+    saveStudent({ name });
+    download(`${stem.join("-")}.json`, JSON.stringify(exportProgress(), null, 1));
   };
   onFiles(find("#import"), async (files) => {
     try {
-      for (const progress of await Promise.all(files.map(readProgress))) importProgress(progress);
+      for (const progress of await Promise.all(files.map((file) => readProgress(file, site.id))))
+        importProgress(progress);
       find("#imported").textContent = "Imported, and merged with the work on this device.";
       show();
     } catch (error) {
@@ -67,9 +70,12 @@ function showQuestions(): string {
 function showStrays(): void {
   const cells = new Set<string>(JSON.parse(find("#cells").textContent ?? "[]"));
   for (const { id } of notebooks()[0].cells) cells.add(id);
-  const strays = store
-    .all("edits")
-    .filter(([id, { code, base }]) => !cells.has(id) && code !== base);
+  const { edits, versions } = loadWork();
+  const strays = Object.entries(edits).filter(
+    ([id, { code, base }]) => !cells.has(id) && code !== base,
+  );
+  for (const [id, codes] of Object.entries(versions))
+    strays.push(...codes.map((code): (typeof strays)[0] => [id, { code, base: "", at: 0 }]));
   find("#strays").hidden = !strays.length;
   find("#strays div").replaceChildren(
     ...strays.map(([id, { code }]) =>

@@ -1,7 +1,7 @@
 /** A question in a lesson. It needs no Python. */
 
 import { button, element, find, findAll } from "../dom";
-import { withTry } from "../saved/answers";
+import { lastTry, withTry } from "../saved/answers";
 import * as store from "../saved/store";
 import { hasChoices, isSettled, type Judgement, judge, type Key, outcome } from "./judge";
 
@@ -74,7 +74,7 @@ class Question {
 
   /** Replies wait for a press, so that nothing on the page moves as it loads. */
   private restore(): void {
-    const last = this.saved?.tries.at(-1);
+    const last = lastTry(this.saved);
     if (last && !this.given) this.given = last.given;
     this.showRecord();
   }
@@ -86,7 +86,11 @@ class Question {
       this.say("", NO_ANSWER[key.kind]);
       return;
     }
-    store.set("answers", this.id, withTry(this.saved, { given, right: judgement.right }));
+    store.set(
+      "answers",
+      this.id,
+      withTry(this.saved, { given, right: judgement.right, at: Date.now() }),
+    );
     if (key.predicts) this.replyToPrediction(judgement);
     else this.reply(judgement);
     this.showRecord();

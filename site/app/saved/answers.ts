@@ -1,22 +1,24 @@
 /** Add to the record of a question. */
 
 import type { Answer, Try } from "./records";
+import { greater } from "./sorting";
 
 const MOST_TRIES = 20;
 
 /** An answer that is given twice running counts once. */
-export function withTry(answer: Answer | undefined, latest: Try): Answer {
+export function withTry(answer: Answer | undefined, tried: Required<Try>): Answer {
   const { tries = [], sawAnswer = false } = answer ?? {};
-  const isRepeat = tries.at(-1)?.given === latest.given;
-  return { tries: isRepeat ? tries : shortened([...tries, latest]), sawAnswer, at: Date.now() };
+  const last = lastTry(answer);
+  // The tries stay in order even if another device's clock was ahead of this one's.
+  const at = Math.max(tried.at, (last?.at ?? 0) + 1);
+  const isRepeat = last?.given === tried.given;
+  return { tries: isRepeat ? tries : shortened([...tries, { ...tried, at }]), sawAnswer, at };
 }
 
-/** Join two records of one question. The one that was last used earlier is taken to come first. */
-export function mergedAnswers(ours: Answer, theirs: Answer): Answer {
-  const [earlier, later] = ours.at <= theirs.at ? [ours, theirs] : [theirs, ours];
-  const parting = later.tries.findIndex(({ given }, at) => given !== earlier.tries[at]?.given);
-  const tries = [...earlier.tries, ...(parting < 0 ? [] : later.tries.slice(parting))];
-  return { tries: shortened(tries), sawAnswer: ours.sawAnswer || theirs.sawAnswer, at: later.at };
+/** After a merge, the try that counts as the first may also be the most recent. */
+export function lastTry(answer: Answer | undefined): Try | undefined {
+  const [first, last] = [answer?.tries[0], answer?.tries.at(-1)];
+  return first && last && greater(last, first, ({ at }) => [at ?? 0]);
 }
 
 /** Keep the first try, the first that was right, and the latest few. */

@@ -1,21 +1,16 @@
 /** Replace a cell's saved code without losing any version of it. */
 
 import type { Edit } from "./records";
-import { all, get, set } from "./store";
+import { get, set } from "./store";
+import { writtenIn } from "./versions";
 
-/**
- * Save `edit`. A cell holds two versions, its code and one to undo to. Any other that it held, or
- * that comes in `others`, is shelved where the progress page lists it.
- */
-export function replaceEdit(id: string, edit: Edit, ...others: Edit[]): void {
-  const old = [get("edits", id), ...others].flatMap((other) =>
-    other ? [other.code, other.undo ?? other.base].filter((code) => code !== other.base) : [],
-  );
-  const shelf = all("edits").filter(([name]) => name.startsWith(`${id}, earlier `));
-  const held = new Set([edit.code, edit.undo, edit.base, ...shelf.map(([, { code }]) => code)]);
-  let count = shelf.length;
-  for (const code of new Set(old)) {
-    if (!held.has(code)) set("edits", `${id}, earlier ${++count}`, { code, base: "", at: edit.at });
+/** Save `edit`. It holds the code and one undo, so anything else joins the cell's `versions`. */
+export function replaceEdit(id: string, edit: Edit): void {
+  const old = get("edits", id);
+  const held = [edit.code, edit.undo, edit.base];
+  const displaced = old ? writtenIn(old).filter((code) => !held.includes(code)) : [];
+  if (displaced.length) {
+    set("versions", id, [...new Set([...(get("versions", id) ?? []), ...displaced])]);
   }
   set("edits", id, edit);
 }

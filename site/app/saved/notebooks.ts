@@ -6,7 +6,7 @@
  * two tabs can change one notebook. The first cell has the notebook's own id.
  */
 
-import type { Contents, Place, Source, StoredNotebook } from "./records";
+import { type Contents, type Place, randomId, type Source, type StoredNotebook } from "./records";
 import * as store from "./store";
 
 /** The notebook that every reader has. Its first cell is the one cell of format 1. */
@@ -47,12 +47,12 @@ export class SavedNotebook {
 
   /** Add a cell before another, or else at the end, and return its id. */
   add(kind: Source["kind"], before?: string): string {
-    const id = `${this.id}:${newKey()}`;
+    const id = `${this.id}:${randomId()}`;
     place({ id, kind, order: this.orderBefore(before), isDeleted: false });
     return id;
   }
 
-  /** Have a cell change places with the one above (-1) or below (1). Say whether there was one. */
+  /** Swap a cell with the one above (-1) or below (1), and return whether there was one. */
   move(id: string, step: -1 | 1): boolean {
     const { cells } = this;
     const at = cells.findIndex((cell) => cell.id === id);
@@ -69,12 +69,13 @@ export class SavedNotebook {
   /** Make it the one that the playground shows. */
   open(name = this.contents.name): void {
     const at = Math.max(Date.now(), ...store.all("notebooks").map(([, { at }]) => at + 1));
-    store.set("notebooks", this.id, { ...this.contents, name, at });
+    const renamedAt = name === this.contents.name ? store.get("notebooks", this.id)?.renamedAt : at;
+    store.set("notebooks", this.id, { ...this.contents, name, at, renamedAt });
   }
 
   /** Remove it from the device, and return a function that puts it back. */
   erase(): () => void {
-    const undoings = (["notebooks", "places", "edits"] as const).flatMap((kind) =>
+    const undoings = (["notebooks", "places", "edits", "versions"] as const).flatMap((kind) =>
       store.all(kind).flatMap(([id, record]) => {
         if (!this.holds(id)) return [];
         store.remove(kind, id);
@@ -111,7 +112,7 @@ export function notebooks(): [SavedNotebook, ...SavedNotebook[]] {
   ]);
   const [latest, ...others] = [...stored]
     .sort(([, a], [, b]) => b.at - a.at)
-    .map(([id, { at, ...contents }]) => new SavedNotebook(id, contents));
+    .map(([id, { at, renamedAt, ...contents }]) => new SavedNotebook(id, contents));
   return [
     latest as SavedNotebook,
     ...others.filter(({ id, isChanged }) => id !== FIRST || isChanged),
@@ -123,7 +124,7 @@ export function addNotebook(contents: Contents): void {
   const text = JSON.stringify(contents);
   const isCopy = (other: SavedNotebook) =>
     other.id !== FIRST && JSON.stringify(other.contents) === text && !other.isChanged;
-  (notebooks().find(isCopy) ?? new SavedNotebook(`notebook:${newKey()}`, contents)).open();
+  (notebooks().find(isCopy) ?? new SavedNotebook(`notebook:${randomId()}`, contents)).open();
 }
 
 /** Return a cell's text as the reader has it. */
@@ -134,8 +135,4 @@ export function textOf({ id, text }: Entry): string {
 
 function place({ id, kind, order, isDeleted }: Omit<Entry, "text">): void {
   store.set("places", id, { kind, order, isDeleted, at: Date.now() });
-}
-
-function newKey(): string {
-  return [...crypto.getRandomValues(new Uint32Array(2))].map((n) => n.toString(36)).join("");
 }

@@ -9,13 +9,37 @@ export interface Edit {
   at: number;
 }
 
+export const RESULTS = ["passed", "failed", "error", "stopped"] as const;
+
+/** One press of Check. None of its keys depends on the reader's language. */
+export interface Check {
+  at: number;
+  result: (typeof RESULTS)[number];
+  /** The id of the known mistake that the grader recognised. */
+  mistake?: string;
+  /** The grader's key for why it failed, such as wrong-sign. */
+  reason?: string;
+  /** The function that was at fault. */
+  function?: string;
+  /** The class of the exception that ended it, such as TypeError. */
+  error?: string;
+}
+
 export interface Attempts {
   passed: boolean;
   /** The code that last passed. Format 1 does not have it. */
   passedWith?: string;
+  /** When that code passed. Formats 1 and 2 have no dates. */
+  passedAt?: number;
+  /** How many there have been, counting those made before the log was kept. */
   checks: number;
+  /** Oldest first. */
+  log?: Check[];
   hints: number;
+  /** The worked solution was opened, and there is no pass that was earned without it. */
   sawSolution: boolean;
+  /** When it was first opened before a pass, on any device. */
+  solutionAt?: number;
   /** How often each known mistake was made. */
   mistakes: Record<string, number>;
 }
@@ -25,6 +49,8 @@ export interface Try {
   given: string;
   /** How it was judged at the time. Null for a prediction that has no right answer. */
   right: boolean | null;
+  /** When it was given. Format 2 has no date, so a merge puts the try's position here. */
+  at?: number;
 }
 
 export interface Answer {
@@ -54,6 +80,7 @@ export interface Contents {
 export interface StoredNotebook extends Contents {
   /** When it was last opened. */
   at: number;
+  renamedAt?: number;
 }
 
 /** Where a cell stands in its notebook. */
@@ -64,7 +91,15 @@ export interface Place {
   at: number;
 }
 
-/** In a notebook that a file or a link brings. */
+export interface Student {
+  name: string;
+  /** The student number, as it was typed. */
+  number: string;
+  /** A random id from each browser that has exported this student's work. */
+  ids: string[];
+}
+
+/** The most cells that a notebook from a file or a link may have. */
 export const MOST_CELLS = 1000;
 
 export interface Records {
@@ -74,15 +109,48 @@ export interface Records {
   places: Place;
   /** By cell. */
   edits: Edit;
+  /** By cell: code of the reader's that Resets and imports have displaced from its edit. */
+  versions: string[];
   /** By exercise. */
   attempts: Attempts;
   /** By lesson: the exercise that was picked for the practice path. */
   picks: string;
+  /** By lesson: when each exercise was picked, on any of the reader's devices. */
+  pickDates: Record<string, number>;
   /** By lesson and question. */
   answers: Answer;
+  /** There is only one, and it is not a part of the work. */
+  student: Student;
 }
 
 export type Kind = keyof Records;
+
+export const WORK_KINDS = [
+  "edits",
+  "versions",
+  "attempts",
+  "picks",
+  "pickDates",
+  "answers",
+  "notebooks",
+  "places",
+] as const;
+
+/** All of a reader's work: the records of each kind, by id. */
+export type Work = { [K in (typeof WORK_KINDS)[number]]: Record<string, Records[K]> };
+
+export function emptyWork(): Work {
+  return Object.fromEntries(WORK_KINDS.map((kind) => [kind, {}])) as Work;
+}
+
+/** Return the id of an exercise's cell, which its edit is saved under. */
+export function cellOf(exercise: string): string {
+  return `exercise:${exercise}`;
+}
+
+export function randomId(): string {
+  return [...crypto.getRandomValues(new Uint32Array(2))].map((n) => n.toString(36)).join("");
+}
 
 export const NO_ATTEMPTS: Attempts = {
   passed: false,
@@ -95,6 +163,13 @@ export const NO_ATTEMPTS: Attempts = {
 const isText = (value: unknown) => typeof value === "string";
 const isFlag = (value: unknown) => typeof value === "boolean";
 const isCount = (value: unknown) => Number.isSafeInteger(value) && (value as number) >= 0;
+const isListOf = (value: unknown, isItem: (item: unknown) => boolean) =>
+  Array.isArray(value) && value.every(isItem);
+
+/** Whether this is a count of milliseconds that a Date can hold. */
+export function isDate(value: unknown): value is number {
+  return isCount(value) && !Number.isNaN(new Date(value as number).getTime());
+}
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -127,26 +202,34 @@ export function isContents(r: unknown): r is Contents {
   );
 }
 
+const isCheck = (r: unknown) =>
+  isObject(r) &&
+  isDate(r.at) &&
+  RESULTS.includes(r.result as Check["result"]) &&
+  [r.mistake ?? "", r.reason ?? "", r.function ?? "", r.error ?? ""].every(isText);
+const isTry = (r: unknown) =>
+  isObject(r) && isText(r.given) && (r.right === null || isFlag(r.right)) && isDate(r.at ?? 0);
+
 export const isValid: Record<Kind, (record: unknown) => boolean> = {
-  notebooks: (r) => isObject(r) && isCount(r.at) && isContents(r),
+  notebooks: (r) => isObject(r) && [r.at, r.renamedAt ?? 0].every(isDate) && isContents(r),
   places: (r) =>
     isObject(r) &&
     isKind(r.kind) &&
     Number.isFinite(r.order) &&
     isFlag(r.isDeleted) &&
-    isCount(r.at),
-  edits: (r) => isObject(r) && [r.code, r.base, r.undo ?? ""].every(isText) && isCount(r.at),
+    isDate(r.at),
+  edits: (r) => isObject(r) && [r.code, r.base, r.undo ?? ""].every(isText) && isDate(r.at),
   attempts: (r) =>
     isObject(r) &&
     [r.passed, r.sawSolution].every(isFlag) &&
     isText(r.passedWith ?? "") &&
+    [r.passedAt ?? 0, r.solutionAt ?? 0].every(isDate) &&
+    isListOf(r.log ?? [], isCheck) &&
     isObject(r.mistakes) &&
     [r.checks, r.hints, ...Object.values(r.mistakes)].every(isCount),
+  versions: (r) => isListOf(r, isText),
   picks: isText,
-  answers: (r) =>
-    isObject(r) &&
-    isFlag(r.sawAnswer) &&
-    isCount(r.at) &&
-    Array.isArray(r.tries) &&
-    r.tries.every((t) => isObject(t) && isText(t.given) && (t.right === null || isFlag(t.right))),
+  pickDates: (r) => isMapOf(r, isDate),
+  answers: (r) => isObject(r) && isFlag(r.sawAnswer) && isDate(r.at) && isListOf(r.tries, isTry),
+  student: (r) => isObject(r) && [r.name, r.number].every(isText) && isListOf(r.ids, isText),
 };

@@ -1,0 +1,53 @@
+/** Tell whether two progress files are one student's. */
+
+import type { Student } from "./records";
+
+export const NO_STUDENT: Student = { name: "", number: "", ids: [] };
+
+/**
+ * Two files are one student's if two of these agree: the number, the browser and the name.
+ * A name that is left out does not disagree, unless the numbers differ too.
+ */
+export function isSameStudent(a: Student, b: Student): boolean {
+  const sharesBrowser = a.ids.some((id) => b.ids.includes(id));
+  const [first, second] = [plainNumber(a), plainNumber(b)];
+  if (first && first === second) return sharesBrowser || namesAgree(a, b);
+  const isNamed = Boolean(a.name && b.name);
+  return sharesBrowser && namesAgree(a, b) && (isNamed || !first || !second);
+}
+
+/** Whether the names or the numbers say that these are two people. */
+export function isSomeoneElse(a: Student, b: Student): boolean {
+  const [first, second] = [plainNumber(a), plainNumber(b)];
+  const differs = !namesAgree(a, b) || Boolean(first && second && first !== second);
+  return differs && !isSameStudent(a, b);
+}
+
+/** Return who the reader is after an import. What they have typed on this device stays. */
+export function mergeStudents(ours: Student, theirs: Student): Student {
+  if (isSomeoneElse(ours, theirs)) return ours;
+  return {
+    name: ours.name || theirs.name,
+    number: ours.number || theirs.number,
+    ids: [...new Set([...ours.ids, ...theirs.ids])].sort(),
+  };
+}
+
+/** One name has all the words of the other, in any order and case, with or without accents. */
+function namesAgree(a: Student, b: Student): boolean {
+  const [first, second] = [words(a.name), words(b.name)];
+  const isWithin = (some: string[], all: string[]) => some.every((word) => all.includes(word));
+  return isWithin(first, second) || isWithin(second, first);
+}
+
+function plainNumber({ number }: Student): string {
+  return words(number).join("");
+}
+
+function words(text: string): string[] {
+  const plain = text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
+  return plain.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+}

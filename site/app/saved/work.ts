@@ -1,0 +1,54 @@
+/** This device's work as a whole: exporting it, and merging a file into it. */
+
+import { site } from "../site";
+import { type Assignment, workFor } from "./assignments";
+import { mergeWork } from "./merge";
+import { BLANK, FIRST, SavedNotebook } from "./notebooks";
+import { FORMAT, type Progress, VERSION } from "./progress-file";
+import { randomId, type Student, WORK_KINDS, type Work } from "./records";
+import * as store from "./store";
+import { mergeStudents, NO_STUDENT } from "./student";
+import { withVersionsMoved } from "./versions";
+
+const READER = "reader";
+
+export function loadWork(): Work {
+  const kinds = WORK_KINDS.map((kind) => [kind, Object.fromEntries(store.all(kind))]);
+  return withVersionsMoved(Object.fromEntries(kinds));
+}
+
+export function loadStudent(): Student {
+  return store.get("student", READER) ?? NO_STUDENT;
+}
+
+export function saveStudent(change: Partial<Student>): void {
+  store.set("student", READER, { ...loadStudent(), ...change });
+}
+
+export function exportProgress(assignment?: Assignment): Progress {
+  if (!loadStudent().ids.length) saveStudent({ ids: [randomId()] });
+  return {
+    format: FORMAT,
+    version: VERSION,
+    course: site.id,
+    title: site.title,
+    assignment: assignment?.id,
+    ...loadStudent(),
+    at: Date.now(),
+    ...(assignment ? workFor(assignment, loadWork()) : loadWork()),
+  };
+}
+
+export function importProgress(progress: Progress): void {
+  const merged = mergeWork(loadWork(), progress);
+  // Displaced code is stored first, so that it is safe if the storage fills up part of the way.
+  for (const kind of new Set(["versions", ...WORK_KINDS] as const)) {
+    for (const [id, record] of Object.entries(merged[kind])) store.set(kind, id, record);
+  }
+  saveStudent(mergeStudents(loadStudent(), progress));
+  // A file without notebook records comes from a playground that showed its first notebook.
+  const showedFirst = progress.edits[FIRST] && !Object.keys(progress.notebooks).length;
+  if (showedFirst && store.all("notebooks").length) {
+    new SavedNotebook(FIRST, store.get("notebooks", FIRST) ?? BLANK).open();
+  }
+}
