@@ -10,7 +10,7 @@ from pycore.controls import place
 from pycore.plotting import pyplot
 from pycore.plotting.artists import Mark, unwrapped
 from pycore.plotting.columns import Column, all_finite, column, same_length
-from pycore.plotting.current import desk
+from pycore.plotting.current import recorder
 
 __all__ = ["drag_points", "draw_guess"]
 
@@ -83,7 +83,7 @@ def draw_guess(
     sketch = place({"kind": "guess", "label": str(label), "knots": knots, "y": y, "value": []})
 
     drawn = [x for x, _ in sketch], [y for _, y in sketch]
-    has_page = desk().emit is not None
+    has_page = recorder().emit is not None
     curve = (xs, ys) if sketch or not has_page else ([], [])
     pyplot.plot(*curve, **{"label": label, "color": "C0", "zorder": 3} | style)
     if sketch or has_page:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
+from pycore.language import N_, gettext
 from pycore.plotting.columns import Column, pack, to_ndarray
 from pycore.plotting.labels import to_label
 from pycore.plotting.styles import to_color
@@ -18,11 +19,16 @@ Spec = dict[str, Any]
 
 def missing(owner: str, name: str) -> AttributeError:
     """The error for a part of matplotlib that has no counterpart here."""
-    absent = "" if has_matplotlib() else ", which is not in this site"
-    return AttributeError(
-        f"{owner}.{name} is not one of the built-in plotting calls: "
-        f"it needs the matplotlib package{absent}"
-    )
+    if has_matplotlib():
+        message = N_(
+            "{name} is not one of the built-in plotting calls: it needs the matplotlib package"
+        )
+    else:
+        message = N_(
+            "{name} is not one of the built-in plotting calls: "
+            "it needs the matplotlib package, which is not in this site"
+        )
+    return AttributeError(gettext(message, name=f"{owner}.{name}"))
 
 
 def has_matplotlib() -> bool:

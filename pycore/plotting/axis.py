@@ -8,8 +8,9 @@ from itertools import compress
 from math import ceil, floor, inf, isfinite, log10, nan
 from typing import Any
 
+from pycore.language import gettext
 from pycore.plotting import dates
-from pycore.plotting.artists import Artist, Mark, Spec, Text, missing
+from pycore.plotting.artists import Artist, Mark, Spec, Text
 from pycore.plotting.columns import (
     Column,
     all_finite,
@@ -154,8 +155,11 @@ class Axis(Artist):
         if dates.are_dates(values) or (are_strings and self.scale.dated):
             if self.scale.categories:
                 raise TypeError(
-                    f"{name} holds dates, but this axis already shows strings as categories: "
-                    "convert those with datetime.date.fromisoformat()"
+                    gettext(
+                        "{name} holds dates, but this axis already shows strings as categories: "
+                        "convert those with datetime.date.fromisoformat()",
+                        name=name,
+                    )
                 )
             self.scale.dated = True
             return dates.to_days(values, name)
@@ -164,7 +168,14 @@ class Axis(Artist):
         known = self.scale.categories
         for i, value in enumerate(values):
             if not isinstance(value, str) and value is not None:
-                raise TypeError(f"{name} mixes strings with other values: {name}[{i}] is {value!r}")
+                raise TypeError(
+                    gettext(
+                        "{name} mixes strings with other values: {name}[{i}] is {value!r}",
+                        name=name,
+                        i=i,
+                        value=value,
+                    )
+                )
         places = (nan if v is None else known.setdefault(to_label(v), len(known)) for v in values)
         return array("d", places)
 
@@ -189,13 +200,17 @@ class Axis(Artist):
         """Fix the ends that are given, and with fix_both the other too, where it now is."""
         if last is None and hasattr(first, "__len__") and not isinstance(first, str):
             if len(first) != 2:
-                raise ValueError(f"{self.name}lim takes two limits, not {len(first)}")
+                raise ValueError(
+                    gettext(
+                        "{axis}lim takes two limits, not {count}", axis=self.name, count=len(first)
+                    )
+                )
             first, last = first
         if fix_both and (first is None) != (last is None):
             self.scale.fixed = list(self.scale.limits())
         for end, value in enumerate((first, last)):
             if value is not None:
-                self.scale.fixed[end] = self.place_one(value, f"a limit of {self.name}")
+                self.scale.fixed[end] = self.place_one(value, f"{self.name}lim")
 
     def invert(self) -> None:
         self.scale.inverted = not self.scale.inverted
@@ -210,15 +225,25 @@ class Axis(Artist):
         if ticks is not None:
             places = self.place(ticks, "ticks")
             if len(places) > MAX_TICKS:
-                raise ValueError(f"an axis may have {MAX_TICKS:,} ticks, not {len(places):,}")
-            self.scale.ticks, self.scale.names = [number(v, "a tick") for v in places], None
+                raise ValueError(
+                    gettext(
+                        "an axis may have {limit:,} ticks, not {count:,}",
+                        limit=MAX_TICKS,
+                        count=len(places),
+                    )
+                )
+            self.scale.ticks, self.scale.names = [number(v, "ticks") for v in places], None
             if ends := extent(places, above=0 if self.scale.log else -inf):
                 self.scale.widen(*ends)
         if labels is not None:
             names = [to_label(label) for label in labels]
             places_now = self._ticks()[0]
             if places_now is None and names:
-                raise ValueError(f"say where the labels go, as in {self.name}ticks(places, labels)")
+                raise ValueError(
+                    gettext(
+                        "say where the labels go, as in {axis}ticks(places, labels)", axis=self.name
+                    )
+                )
             self.scale.ticks = places_now or []
             if names:
                 same_length({"ticks": self.scale.ticks, "labels": names})
@@ -227,7 +252,12 @@ class Axis(Artist):
     def get_ticklocs(self) -> Any:
         """The places of ticks that were set. The page chooses any others, to fit its width."""
         if (ticks := self._ticks()[0]) is None:
-            raise missing("Axes", f"get_{self.name}ticks, for automatic ticks,")
+            raise AttributeError(
+                gettext(
+                    "Axes.get_{axis}ticks needs the matplotlib package to read automatic ticks",
+                    axis=self.name,
+                )
+            )
         return to_ndarray(ticks)
 
     def set_ticklabels(self, labels: Any, **options: Any) -> None:

@@ -6,6 +6,7 @@ from array import array
 from operator import add
 from typing import Any
 
+from pycore.language import gettext
 from pycore.plotting.artists import Artist, Mark
 from pycore.plotting.axis import Axis
 from pycore.plotting.columns import (
@@ -102,7 +103,9 @@ def _chart(
     ax: Panel, where: dict[str, Column], sizes: dict[str, Any], options: Options, horizontal: bool
 ) -> Mark:
     if not is_scalar(options.take("label")):
-        raise TypeError("label= names the whole row of bars: name each bar with tick_label=")
+        raise TypeError(
+            gettext("label= names the whole row of bars: name each bar with tick_label=")
+        )
     if (ax.yaxis if horizontal else ax.xaxis).scale.dated:
         thickness = "height" if horizontal else "width"
         sizes[thickness] = to_lengths(listed(sizes[thickness], thickness))

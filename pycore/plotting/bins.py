@@ -9,6 +9,7 @@ from itertools import pairwise
 from math import ceil, fsum, isfinite, log2, pi, sqrt
 from typing import Any
 
+from pycore.language import gettext
 from pycore.plotting.columns import Column, column, is_scalar, number, ordered
 from pycore.plotting.styles import one_of
 
@@ -24,13 +25,17 @@ def bin_edges(data: Column, bins: Any, limits: Any, integers: bool) -> Column:
         edges = column(bins, "bins")
         increasing = all(a < b for a, b in pairwise(edges))
         if len(edges) < 2 or not increasing or not isfinite(edges[-1] - edges[0]):
-            raise ValueError("bins must hold two or more finite edges, in increasing order")
+            raise ValueError(
+                gettext("bins must hold two or more finite edges, in increasing order")
+            )
         return edges
     if limits is None:
         limits = (data[0], data[-1]) if data else (0, 1)
-    low, high = (number(end, "an end of range") for end in limits)
+    low, high = (number(end, "range") for end in limits)
     if low > high:
-        raise ValueError(f"range must run upwards, not from {low:g} to {high:g}")
+        raise ValueError(
+            gettext("range must run upwards, not from {low:g} to {high:g}", low=low, high=high)
+        )
     if low == high:
         low, high = low - 0.5, high + 0.5
     if isinstance(bins, str):
@@ -39,11 +44,24 @@ def bin_edges(data: Column, bins: Any, limits: Any, integers: bool) -> Column:
         width = rule(within) if within and within[0] < within[-1] else 0
         bins = ceil((high - low) / (max(width, 1) if integers else width)) if width else 1
     if not hasattr(bins, "__index__") or not 1 <= bins <= MAX_BINS:
-        raise ValueError(f"bins must be a whole number from 1 to {MAX_BINS:,}, not {bins!r}")
+        raise ValueError(
+            gettext(
+                "bins must be a whole number from 1 to {limit:,}, not {bins!r}",
+                limit=MAX_BINS,
+                bins=bins,
+            )
+        )
     step = (high - low) / int(bins)
     edges = array("d", [low + i * step for i in range(bins)] + [high])
     if not all(a < b for a, b in pairwise(edges)):
-        raise ValueError(f"the range from {low!r} to {high!r} cannot be cut into {bins} bins")
+        raise ValueError(
+            gettext(
+                "the range from {low!r} to {high!r} cannot be cut into {bins} bins",
+                low=low,
+                high=high,
+                bins=bins,
+            )
+        )
     return edges
 
 

@@ -10,6 +10,7 @@ from array import array
 from collections.abc import Iterable
 from typing import Any
 
+from pycore.language import gettext
 from pycore.plotting.artists import Mark, Parts, Spec
 from pycore.plotting.axis import Axis
 from pycore.plotting.columns import (
@@ -17,8 +18,8 @@ from pycore.plotting.columns import (
     column,
     is_scalar,
     listed,
+    one_for_each,
     ordered,
-    same_length,
     samples_of,
 )
 from pycore.plotting.labels import to_label
@@ -63,22 +64,26 @@ def boxplot(
     samples = samples_of(x, "x")
     if len(samples) > MAX_BOXES:
         raise ValueError(
-            f"x holds {len(samples):,} samples, and a box plot may have {MAX_BOXES:,}: "
-            "give a list for each box, and not for each row"
+            gettext(
+                "x holds {count:,} samples, and a box plot may have {limit:,}: "
+                "give a list for each box, and not for each row",
+                count=len(samples),
+                limit=MAX_BOXES,
+            )
         )
     whis = given.take("whis", 1.5)
     summaries = [summarise(ordered(_values(other, sample)), whis) for sample in samples]
     places = column(given.take("positions", range(1, len(samples) + 1)), "positions")
-    same_length({"the list of samples": samples, "positions": places})
+    one_for_each(samples, places, "positions")
     usual = min(max(0.15 * (max(places) - min(places)), 0.15), 0.5)
     widths = _for_each(places, given.take("widths", usual), "widths")
     caps = _for_each(places, given.take("capwidths", [w / 2 for w in widths]), "capwidths")
     names = given.take("tick_labels", given.take("labels"))
     names = [f"{place:g}" for place in places] if names is None else listed(names, "tick_labels")
-    same_length({"the list of samples": samples, "tick_labels": names})
+    one_for_each(samples, names, "tick_labels")
     labels = given.take("label")
     labels = [labels, *[None] * (len(samples) - 1)] if is_scalar(labels) else list(labels)
-    same_length({"the list of samples": samples, "label": labels})
+    one_for_each(samples, labels, "label")
     has_ticks = given.take("manage_ticks", True)
     texts = {name: given.take(name) for name in ("xlabel", "ylabel", "title")}
     drawing = _Drawing(ax, given, horizontal, bool(notch), sym)
@@ -94,13 +99,18 @@ def boxplot(
 def _values(axis: Axis, sample: Any) -> Column:
     values = listed(sample, "x")
     if len(values) and isinstance(values[0], str):
-        raise TypeError(f"x must hold numbers, not {values[0]!r:.60}: give names as tick_labels=")
+        raise TypeError(
+            gettext(
+                "x must hold numbers, not {value!r:.60}: give names as tick_labels=",
+                value=values[0],
+            )
+        )
     return axis.place(values, "x")
 
 
 def _for_each(places: Column, values: Any, name: str) -> Column:
     sizes = column(values, name) * (len(places) if is_scalar(values) else 1)
-    same_length({"the list of samples": places, name: sizes})
+    one_for_each(places, sizes, name)
     return sizes
 
 
@@ -121,7 +131,9 @@ class _Drawing:
         self.parts = Parts({name: [] for name in _PARTS})
         self.filled, self.mean_line = options.take("patch_artist"), options.take("meanline")
         if notched and self.filled:
-            raise ValueError("a box cannot be both notched and filled here: leave out one of them")
+            raise ValueError(
+                gettext("a box cannot be both notched and filled here: leave out one of them")
+            )
         self.shown = {name: options.take(f"show{name}", True) for name in ("box", "caps", "fliers")}
         self.shown.update(means=options.take("showmeans"))
         self.shown["fliers"] = self.shown["fliers"] and sym != ""
@@ -159,11 +171,11 @@ class _Drawing:
 
     def _numbers(self, s: Summary, at: float) -> Spec:
         statistics = {
-            "upper whisker": s.high,
-            "upper quartile": s.q3,
+            "high": s.high,
+            "q3": s.q3,
             "median": s.median,
-            "lower quartile": s.q1,
-            "lower whisker": s.low,
+            "q1": s.q1,
+            "low": s.low,
             **({"mean": s.mean} if self.shown["means"] else {}),
         }
         outliers = [len(s.outliers), s.outliers[0], s.outliers[-1]] if s.outliers else None

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from pycore.language import gettext
+
 MAX_PANELS = 100
 
 Box = tuple[int, int, int, int]  # The grid lines at the top, left, bottom and right.
@@ -41,9 +43,18 @@ def read_cell(args: tuple[Any, ...]) -> Cell:
         if len(numbers) == 4 and all(hasattr(n, "__index__") for n in numbers):
             rows, columns, first, last = map(int, numbers)
             if (panels := rows * columns) > MAX_PANELS:
-                raise ValueError(f"a figure holds at most {MAX_PANELS} panels, not {panels}")
+                raise ValueError(
+                    gettext(
+                        "a figure holds at most {limit} panels, not {panels}",
+                        limit=MAX_PANELS,
+                        panels=panels,
+                    )
+                )
             if rows > 0 and 1 <= first <= last <= panels:
                 return Cell(rows, columns, first - 1, last - 1)
     raise ValueError(
-        f"a subplot is (rows, columns, index), with index from 1 to rows × columns, not {args}"
+        gettext(
+            "a subplot is (rows, columns, index), with index from 1 to rows × columns, not {args}",
+            args=args,
+        )
     )

@@ -5,11 +5,13 @@ from __future__ import annotations
 import sys
 from array import array
 from binascii import b2a_base64
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from importlib import import_module
 from itertools import islice
 from math import inf, isfinite, nan
 from typing import Any, TypeAlias
+
+from pycore.language import gettext, ngettext
 
 Column: TypeAlias = "array[float]"
 
@@ -32,13 +34,21 @@ def listed(values: Any, name: str) -> Any:
             return values.reshape(1)  # item() would turn some of NumPy's dates into integers.
         return [values.item() if hasattr(values, "item") else values]
     if isinstance(values, Mapping):
-        raise TypeError(f"{name} is a dictionary: plot its .keys() and its .values()")
+        raise TypeError(
+            gettext("{name} is a dictionary: plot its .keys() and its .values()", name=name)
+        )
     if hasattr(values, "to_numpy"):
         values = values.to_numpy()
     if not hasattr(values, "ndim") and not isinstance(values, list | tuple | array):
         values = list(islice(values, MAX_VALUES + 1))
     if getattr(values, "size", len(values)) > MAX_VALUES:
-        raise ValueError(f"{name} has more than {MAX_VALUES:,} values: plot a sample of them")
+        raise ValueError(
+            gettext(
+                "{name} has more than {limit:,} values: plot a sample of them",
+                name=name,
+                limit=MAX_VALUES,
+            )
+        )
     return values
 
 
@@ -62,12 +72,20 @@ def column(values: Any, name: str) -> Column:
         if values.ndim == 2 and values.shape[1] == 1:
             values = values[:, 0]
         if values.ndim != 1:
-            raise ValueError(f"{name} must be one sequence, but has the shape {values.shape}")
+            raise ValueError(
+                gettext(
+                    "{name} must be one sequence, but has the shape {shape}",
+                    name=name,
+                    shape=values.shape,
+                )
+            )
         if values.dtype.kind in "biuf":
             floats = values.astype("d")
             return array("d", (floats.filled(nan) if hasattr(floats, "mask") else floats).tobytes())
         if values.dtype.kind in "Mm":
-            raise TypeError(f"{name} must hold numbers here, not dates or durations")
+            raise TypeError(
+                gettext("{name} must hold numbers here, not dates or durations", name=name)
+            )
         values = values.tolist()
     try:
         return array("d", values)
@@ -84,11 +102,15 @@ def number(value: Any, name: str, *, gap: bool = False) -> float:
     try:
         result: float = array("d", [value])[0]
     except TypeError:
-        raise TypeError(f"{name} must be a real number, not {value!r:.60}") from None
+        raise TypeError(
+            gettext("{name} must be a real number, not {value!r:.60}", name=name, value=value)
+        ) from None
     except OverflowError:
-        raise ValueError(f"{name} is too large for a float: plot its logarithm") from None
+        raise ValueError(
+            gettext("{name} is too large for a float: plot its logarithm", name=name)
+        ) from None
     if not gap and not isfinite(result):
-        raise ValueError(f"{name} must be finite, not {result}")
+        raise ValueError(gettext("{name} must be finite, not {result}", name=name, result=result))
     return result
 
 
@@ -96,11 +118,19 @@ def table(rows: Any, name: str) -> tuple[Column, int, int]:
     """A table's values row by row, with its number of rows and of columns."""
     rows = listed(rows, name)
     if not is_table(rows) or getattr(rows, "ndim", 2) != 2:
-        raise ValueError(f"{name} must be a table of numbers: a list of rows, or a 2-D array")
+        raise ValueError(
+            gettext("{name} must be a table of numbers: a list of rows, or a 2-D array", name=name)
+        )
     values = column(rows[0], f"{name}[0]")
     width = len(values)
     if width * len(rows) > MAX_VALUES:
-        raise ValueError(f"{name} has more than {MAX_VALUES:,} values: use a coarser grid")
+        raise ValueError(
+            gettext(
+                "{name} has more than {limit:,} values: use a coarser grid",
+                name=name,
+                limit=MAX_VALUES,
+            )
+        )
     for i in range(1, len(rows)):
         row = column(rows[i], f"{name}[{i}]")
         same_length({f"{name}[0]": range(width), f"{name}[{i}]": row})
@@ -113,10 +143,30 @@ def same_length(named: Mapping[str, Any]) -> None:
     (first, expected), *others = named.items()
     for name, values in others:
         if len(values) != len(expected):
-            raise ValueError(
-                f"{first} and {name} must have the same length, "
-                f"but {first} has {len(expected)} values and {name} has {len(values)}"
+            message = ngettext(
+                "{first} and {second} must have the same length, "
+                "but {first} has {n} value and {second} has {other}",
+                "{first} and {second} must have the same length, "
+                "but {first} has {n} values and {second} has {other}",
+                len(expected),
+                first=first,
+                second=name,
+                other=len(values),
             )
+            raise ValueError(message)
+
+
+def one_for_each(samples: Sized, values: Sized, name: str) -> None:
+    """Refuse an option that does not have one value for each sample."""
+    if len(values) != len(samples):
+        message = ngettext(
+            "there is {n} sample, but {name} has {count}: give one for each sample",
+            "there are {n} samples, but {name} has {count}: give one for each sample",
+            len(samples),
+            name=name,
+            count=len(values),
+        )
+        raise ValueError(message)
 
 
 def broadcast(**named: Column) -> list[Column]:

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from pycore.language import gettext
 from pycore.plotting.artists import Spec
 from pycore.plotting.figure import Figure
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 MAX_FIGURES = 100
 
 
-class Desk:
+class Recorder:
     """The open figures of one run, in the order that they were opened."""
 
     def __init__(self, emit: Callable[[Spec], object] | None) -> None:
@@ -29,9 +30,10 @@ class Desk:
 
     def share(self, plt: Any, show: Callable[[], object]) -> None:
         """Share figures with the real matplotlib.pyplot. Those that it holds are shown by show."""
-        from pycore.plotting.handover import Handover
+        from pycore.plotting.handover import Handover, watch
 
-        self.handover = Handover(self, plt, show)
+        self.handover = Handover(plt, show, self.close_all)
+        watch(plt, _current_handover)
 
     def open(self, name: Hashable = None, figsize: Any = None) -> Figure:
         """Make current the figure of this name or number, or a new one."""
@@ -40,8 +42,11 @@ class Desk:
         if name not in self.figures:
             if self.emit and self._shown + len(self.figures) >= MAX_FIGURES:
                 raise ValueError(
-                    f"a run shows at most {MAX_FIGURES} figures: "
-                    "move figure() or show() out of the loop"
+                    gettext(
+                        "a run shows at most {limit} figures: "
+                        "move figure() or show() out of the loop",
+                        limit=MAX_FIGURES,
+                    )
                 )
             self.figures[name] = Figure(figsize, strict=self.strict)
         self.current = self.figures[name]
@@ -52,10 +57,13 @@ class Desk:
         if self.current in figures:
             self.current = next(reversed(self.figures.values()), None)
 
+    def close_all(self) -> None:
+        self.figures, self.current = {}, None
+
     def show(self, *, failed: bool = False) -> None:
-        """Hand over the open figures and forget them. A call that failed leaves no bare axes."""
+        """Show the open figures and close them. If the run failed, empty ones are left out."""
         figures = [f for f in self.figures.values() if any(ax.marks or not failed for ax in f.axes)]
-        self.close(*self.figures.values())
+        self.close_all()
         self._shown += len(figures)
         if self.handover:
             self.handover.forget()
@@ -72,16 +80,20 @@ class Desk:
             self.handover.show()
 
 
-_desks = [Desk(None)]
+_recorders = [Recorder(None)]
 
 
-def desk() -> Desk:
-    return _desks[-1]
+def recorder() -> Recorder:
+    return _recorders[-1]
+
+
+def _current_handover() -> Handover | None:
+    return recorder().handover
 
 
 def handover() -> Handover | None:
-    """What a call must go through, if anything. On a desktop, matplotlib can always join in."""
-    current = desk()
+    """The handover that a pyplot call must go through, if any. On a desktop this starts one."""
+    current = recorder()
     if current.emit is None and current.handover is None:
         with suppress(ImportError):
             plt = import_module("matplotlib.pyplot")
@@ -90,15 +102,15 @@ def handover() -> Handover | None:
 
 
 @contextmanager
-def recording(emit: Callable[[Spec], object]) -> Iterator[Desk]:
+def recording(emit: Callable[[Spec], object]) -> Iterator[Recorder]:
     """Start with no figures, and pass each one's spec to emit at show() or on the way out."""
-    _desks.append(Desk(emit))
+    _recorders.append(Recorder(emit))
     failed = True
     try:
-        yield desk()
+        yield recorder()
         failed = False
     finally:
         try:
-            desk().show(failed=failed)
+            recorder().show(failed=failed)
         finally:
-            _desks.pop()
+            _recorders.pop()

@@ -6,6 +6,7 @@ from array import array
 from math import isfinite, nan
 from typing import Any
 
+from pycore.language import gettext
 from pycore.plotting.columns import Column, column
 
 EPOCH = 719_163  # The ordinal of 1 January 1970.
@@ -46,7 +47,7 @@ def to_text(days: float, *, with_time: bool = True) -> str:
     from datetime import datetime, timedelta
 
     if not isfinite(days) or not FIRST <= days < LAST - 1 / SECONDS:
-        return "a date out of range"
+        return gettext("a date out of range")
     moment = datetime(1970, 1, 1) + timedelta(seconds=round(days * SECONDS))
     text = moment.isoformat(" ").removesuffix(":00").removesuffix(" 00:00")
     return text if with_time else text[:10]
@@ -69,10 +70,21 @@ def _place(value: Any, name: str, index: int) -> float:
             value = datetime.fromisoformat(value)
         except ValueError:
             raise ValueError(
-                f"this axis shows dates, but {name} has {value!r:.60}: write it as '2024-01-31'"
+                gettext(
+                    "this axis shows dates, but {name} has {value!r:.60}: write it as '2024-01-31'",
+                    name=name,
+                    value=value,
+                )
             ) from None
     if not is_date(value) and not _is_gap(value):
-        raise TypeError(f"{name} mixes dates with other values: {name}[{index}] is {value!r:.60}")
+        raise TypeError(
+            gettext(
+                "{name} mixes dates with other values: {name}[{index}] is {value!r:.60}",
+                name=name,
+                index=index,
+                value=value,
+            )
+        )
     if value is None or value != value:
         return nan
     if not hasattr(value, "toordinal"):

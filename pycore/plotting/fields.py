@@ -7,6 +7,7 @@ from itertools import pairwise
 from math import ceil, copysign, floor, log10
 from typing import Any
 
+from pycore.language import gettext
 from pycore.plotting.artists import Mark, Spec
 from pycore.plotting.columns import (
     Column,
@@ -36,7 +37,11 @@ def color_scale(values: Column, options: Options) -> Spec:
     if options.take("vmin") is None:
         low = min(low, high)
     if low > high:
-        raise ValueError(f"vmin must not be above vmax, but they are {low:g} and {high:g}")
+        raise ValueError(
+            gettext(
+                "vmin must not be above vmax, but they are {low:g} and {high:g}", low=low, high=high
+            )
+        )
     return {"cmap": to_colormap(options.take("cmap")), "limits": [low, high]}
 
 
@@ -61,17 +66,26 @@ def _levels(z: Column, wanted: Any, filled: bool) -> Column:
     if is_scalar(wanted):
         if not hasattr(wanted, "__index__") or not 1 <= wanted <= MAX_LEVELS:
             raise ValueError(
-                f"levels must be a list of heights or a count up to {MAX_LEVELS}, not {wanted!r}"
+                gettext(
+                    "levels must be a list of heights or a count up to {limit}, not {wanted!r}",
+                    limit=MAX_LEVELS,
+                    wanted=wanted,
+                )
             )
         low, high = extent(z) or (0, 1)
         return array("d", round_levels(low, high, int(wanted)))
     levels = column(wanted, "levels")
     if not 1 + filled <= len(levels) <= MAX_LEVELS:
         raise ValueError(
-            f"levels must hold {1 + filled} to {MAX_LEVELS} heights, not {len(levels)}"
+            gettext(
+                "levels must hold {least} to {limit} heights, not {count}",
+                least=1 + filled,
+                limit=MAX_LEVELS,
+                count=len(levels),
+            )
         )
     if not all_finite(levels) or any(a >= b for a, b in pairwise(levels)):
-        raise ValueError("levels must be finite and increasing: try sorted(levels)")
+        raise ValueError(gettext("levels must be finite and increasing: try sorted(levels)"))
     return levels
 
 
@@ -79,7 +93,13 @@ def _grid(*args: Any) -> tuple[Column, Column, Column]:
     """(xs, ys, z) with a row of z for each y, from z, or from x, y and z."""
     z, rows, width = table(args[-1], "z")
     if rows < 2 or width < 2:
-        raise ValueError(f"z must have at least 2 rows and 2 columns, not {rows} and {width}")
+        raise ValueError(
+            gettext(
+                "z must have at least 2 rows and 2 columns, not {rows} and {width}",
+                rows=rows,
+                width=width,
+            )
+        )
     if len(args) == 1:
         return indices(width), indices(rows), z
     x, y = listed(args[0], "x"), listed(args[1], "y")
@@ -87,12 +107,14 @@ def _grid(*args: Any) -> tuple[Column, Column, Column]:
         xs, ys, z = _from_mesh(x, y, z, [rows, width])
     else:
         xs, ys = column(x, "x"), column(y, "y")
-        same_length({"x": xs, "a row of z": range(width)})
-        same_length({"y": ys, "a column of z": range(rows)})
+        same_length({"x": xs, "z[0]": range(width)})
+        same_length({"y": ys, "z": range(rows)})
     for name, values in (("x", xs), ("y", ys)):
         steps = [b - a for a, b in pairwise(values)]
         if not all_finite(values) or not (min(steps) > 0 or max(steps) < 0):
-            raise ValueError(f"{name} must be finite, and either increasing or decreasing")
+            raise ValueError(
+                gettext("{name} must be finite, and either increasing or decreasing", name=name)
+            )
     return xs, ys, z
 
 
@@ -100,7 +122,14 @@ def _from_mesh(x: Any, y: Any, z: Column, shape: list[int]) -> tuple[Column, Col
     """(xs, ys, z) from tables of x and y, whichever way round they are."""
     (xx, *x_shape), (yy, *y_shape) = table(x, "x"), table(y, "y")
     if not x_shape == y_shape == shape:
-        raise ValueError(f"x, y and z must have one shape, not {x_shape}, {y_shape} and {shape}")
+        raise ValueError(
+            gettext(
+                "x, y and z must have one shape, not {x_shape}, {y_shape} and {shape}",
+                x_shape=x_shape,
+                y_shape=y_shape,
+                shape=shape,
+            )
+        )
     width = shape[1]
     if _rows_alike(xx, width) and _columns_alike(yy, width):
         return xx[:width], yy[::width], z
@@ -109,7 +138,7 @@ def _from_mesh(x: Any, y: Any, z: Column, shape: list[int]) -> tuple[Column, Col
         for j in range(width):
             transposed += z[j::width]
         return xx[::width], yy[:width], transposed
-    raise ValueError("x and y must form a rectangular grid, as meshgrid or mgrid makes")
+    raise ValueError(gettext("x and y must form a rectangular grid, as meshgrid or mgrid makes"))
 
 
 def _rows_alike(cells: Column, width: int) -> bool:
@@ -125,7 +154,9 @@ def _columns_alike(cells: Column, width: int) -> bool:
 
 def _contours(ax: Panel, args: tuple[Any, ...], options: Options, filled: bool) -> Mark:
     if not 1 <= len(args) <= 4:
-        raise TypeError(f"{options.call}() takes z or x, y, z, and then perhaps the levels")
+        raise TypeError(
+            gettext("{call}() takes z or x, y, z, and then perhaps the levels", call=options.call)
+        )
     wanted = options.take("levels", 7)
     if len(args) % 2 == 0:
         args, wanted = args[:-1], args[-1]
@@ -133,7 +164,7 @@ def _contours(ax: Panel, args: tuple[Any, ...], options: Options, filled: bool) 
     levels = _levels(z, wanted, filled)
     colors = options.take("color")
     if colors is not None and options.take("cmap") is not None:
-        raise TypeError(f"{options.call}() takes colors= or cmap=, but not both")
+        raise TypeError(gettext("{call}() takes colors= or cmap=, but not both", call=options.call))
     fields = {
         "kind": "contour",
         "x": xs,
@@ -167,22 +198,26 @@ def clabel(ax: Panel, /, contours: Mark, **options: Any) -> None:
     """Write its height on each line of what contour() returned."""
     Options("clabel", options).finish("inline", "fontsize")
     if contours not in ax.marks or contours.fields["kind"] != "contour":
-        raise TypeError("clabel() takes what contour() returned")
+        raise TypeError(gettext("clabel() takes what contour() returned"))
     contours.fields["numbered"] = True
 
 
 def imshow(ax: Panel, /, z: Any, cmap: str | None = None, **options: Any) -> Mark:
     """Show a table as coloured cells, with its first row at the top unless origin="lower"."""
     given = Options("imshow", {"cmap": cmap, **options})
-    values, rows, width = table(z, "the image")
+    values, rows, width = table(z, "z")
     if not values:
-        raise ValueError("the image has no values")
+        raise ValueError(gettext("the image has no values"))
     given.choice("interpolation", "nearest", "none")
     upper = given.choice("origin", "upper", "lower") == "upper"
     default = (-0.5, width - 0.5, *((rows - 0.5, -0.5) if upper else (-0.5, rows - 0.5)))
-    sides = [number(side, "a side of extent") for side in given.take("extent", default)]
+    sides = [number(side, "extent") for side in given.take("extent", default)]
     if len(sides) != 4 or sides[0] == sides[1] or sides[2] == sides[3]:
-        raise ValueError(f"extent must be (left, right, bottom, top) of some area, not {sides}")
+        raise ValueError(
+            gettext(
+                "extent must be (left, right, bottom, top) of some area, not {sides}", sides=sides
+            )
+        )
     left, right, bottom, top = sides
     # Each runs from the outer edge of the first cell to the outer edge of the last.
     xs, ys = array("d", [left, right]), array("d", [top, bottom] if upper else [bottom, top])

@@ -6,21 +6,24 @@ from collections.abc import Iterator
 from math import lcm
 from typing import Any
 
+from pycore.language import gettext
 from pycore.plotting import bars, boxes, fields, guides, histogram, notes, series
 from pycore.plotting.artists import Artist, Mark, Spec, Text
 from pycore.plotting.cells import Cell, read_cell
 from pycore.plotting.columns import column, number, same_length
 from pycore.plotting.labels import to_label
-from pycore.plotting.panel import Panel
+from pycore.plotting.panel import Panel, Quota
 from pycore.plotting.styles import Options, one_of
 
-MAX_MARKS = 10_000
-MAX_NUMBERS = 12_000_000
 LAYOUT_OPTIONS = ("dpi", "layout", "tight_layout", "constrained_layout")
 
 
 class Axes(Panel):
     """A panel with matplotlib's drawing methods."""
+
+    def __init__(self, figure: Figure, quota: Quota) -> None:
+        super().__init__(quota, figure.strict)
+        self.figure = figure
 
     plot = series.plot
     step = series.step
@@ -98,7 +101,7 @@ class Figure(Artist):
         self._panels: dict[Cell, Axes] = {}
         self._ratios: dict[str, list[float]] = {}
         self._title = ""
-        self._marks = self._numbers = 0
+        self._quota = Quota()
         self.current: Axes | None = None
 
     clf = clear
@@ -110,25 +113,15 @@ class Figure(Artist):
     def set_size_inches(self, width: Any, height: Any = None) -> None:
         size = column(width if height is None else (width, height), "figsize")
         if len(size) != 2 or not all(0.1 <= side <= 1000 for side in size):
-            raise ValueError(f"figsize must be (width, height) in inches, not {tuple(size)}")
+            raise ValueError(
+                gettext("figsize must be (width, height) in inches, not {size}", size=tuple(size))
+            )
         self._size = list(size)
 
     def autofmt_xdate(self, bottom: float = 0.2, rotation: float = 30, ha: str = "right") -> None:
         """Turn the labels of every x axis. The page makes room for them."""
         for ax in self.axes:
             ax.xaxis.set_ticks(rotation=rotation)
-
-    def make_room(self, numbers: int) -> None:
-        """Count one more mark against the limits of a figure."""
-        if self._marks >= MAX_MARKS:
-            raise ValueError(
-                f"a figure holds at most {MAX_MARKS:,} drawing calls: "
-                "collect the values in lists, and draw those with one call"
-            )
-        if self._numbers + numbers > MAX_NUMBERS:
-            raise ValueError(f"a figure holds at most {MAX_NUMBERS:,} numbers: plot a sample")
-        self._marks += 1
-        self._numbers += numbers
 
     def gca(self) -> Axes:
         return self.current or self.add_subplot()
@@ -143,10 +136,13 @@ class Figure(Artist):
             for other in self._panels:
                 if cell.overlaps(other):
                     raise ValueError(
-                        f"subplot{args or (1, 1, 1)} would cover a panel that is already there: "
-                        "call subplot() before drawing, or figure() to start afresh"
+                        gettext(
+                            "subplot{args} would cover a panel that is already there: "
+                            "call subplot() before drawing, or figure() to start afresh",
+                            args=args or (1, 1, 1),
+                        )
                     )
-            self._panels[cell] = Axes(self)
+            self._panels[cell] = Axes(self, self._quota)
         self.current = ax = self._panels[cell]
         for name, partner in (("xaxis", sharex), ("yaxis", sharey)):
             if partner is not None:
@@ -168,9 +164,11 @@ class Figure(Artist):
         given = Options("subplots", {**options.pop("gridspec_kw", {}), **options})
         for name, count in (("height_ratios", nrows), ("width_ratios", ncols)):
             ratios = [number(v, name) for v in given.take(name, [1] * count)]
-            same_length({name: ratios, "the grid": range(count)})
+            same_length({name: ratios, gettext("the grid"): range(count)})
             if min(ratios) <= 0:
-                raise ValueError(f"{name} must be positive, not {ratios}")
+                raise ValueError(
+                    gettext("{name} must be positive, not {ratios}", name=name, ratios=ratios)
+                )
             self._ratios[name] = ratios
         given.finish("hspace", "wspace")
         made: dict[tuple[int, int], Axes] = {}
@@ -180,8 +178,8 @@ class Figure(Artist):
                     nrows,
                     ncols,
                     i * ncols + j + 1,
-                    sharex=made.get(_partner(sharex, i, j)),
-                    sharey=made.get(_partner(sharey, i, j)),
+                    sharex=made.get(_partner(sharex, "sharex", i, j)),
+                    sharey=made.get(_partner(sharey, "sharey", i, j)),
                 )
         grid = AxesArray(AxesArray(made[i, j] for j in range(ncols)) for i in range(nrows))
         if not squeeze or min(nrows, ncols) > 1:
@@ -215,7 +213,9 @@ class Figure(Artist):
                 }
                 (ax or panel).colorbar_spec = spec = {**key, "label": label}
                 return Colorbar(spec)
-        raise ValueError("colorbar() must follow imshow, contour, contourf or scatter(c=numbers)")
+        raise ValueError(
+            gettext("colorbar() must follow imshow, contour, contourf or scatter(c=numbers)")
+        )
 
     def spec(self) -> Spec:
         """The figure as plain data, on the coarsest grid that holds every panel."""
@@ -236,9 +236,9 @@ class Figure(Artist):
         }
 
 
-def _partner(share: bool | str, i: int, j: int) -> tuple[int, int]:
+def _partner(share: bool | str, name: str, i: int, j: int) -> tuple[int, int]:
     """The place of the panel whose axis the panel at (i, j) shares."""
     partners = {"all": (0, 0), "row": (i, 0), "col": (0, j), "none": (i, j)}
     if not isinstance(share, str):
         share = "all" if share else "none"
-    return partners[one_of(share, "sharex or sharey", partners)]
+    return partners[one_of(share, name, partners)]

@@ -23,20 +23,22 @@ def _rules(ax: Panel, ends: list[Column], options: Options, across: str | None =
     return ax.add(mark, options, zorder=2)
 
 
-def _columns(*values: float) -> list[Column]:
-    return [array("d", [number(value, "a fraction of the panel")]) for value in values]
+def _columns(**named: float) -> list[Column]:
+    return [array("d", [number(value, name)]) for name, value in named.items()]
 
 
 def axhline(ax: Panel, /, y: Any = 0, xmin: float = 0, xmax: float = 1, **options: Any) -> Mark:
     """Draw a horizontal line across the panel."""
     y = ax.yaxis.place_one(y, "y")
-    return _rules(ax, _columns(xmin, y, xmax, y), Options("axhline", options), across="x")
+    ends = _columns(xmin=xmin, ymin=y, xmax=xmax, ymax=y)
+    return _rules(ax, ends, Options("axhline", options), across="x")
 
 
 def axvline(ax: Panel, /, x: Any = 0, ymin: float = 0, ymax: float = 1, **options: Any) -> Mark:
     """Draw a vertical line across the panel."""
     x = ax.xaxis.place_one(x, "x")
-    return _rules(ax, _columns(x, ymin, x, ymax), Options("axvline", options), across="y")
+    ends = _columns(xmin=x, ymin=ymin, xmax=x, ymax=ymax)
+    return _rules(ax, ends, Options("axvline", options), across="y")
 
 
 def hlines(ax: Panel, /, y: Any, xmin: Any, xmax: Any, **options: Any) -> Mark:
@@ -63,7 +65,8 @@ def axhspan(
 ) -> Mark:
     """Shade the panel between two ys."""
     low, high = ax.yaxis.place_one(ymin, "ymin"), ax.yaxis.place_one(ymax, "ymax")
-    return _span(ax, _columns(xmin, low, xmax, high), Options("axhspan", options), across="x")
+    corners = _columns(xmin=xmin, ymin=low, xmax=xmax, ymax=high)
+    return _span(ax, corners, Options("axhspan", options), across="x")
 
 
 def axvspan(
@@ -71,4 +74,5 @@ def axvspan(
 ) -> Mark:
     """Shade the panel between two xs."""
     left, right = ax.xaxis.place_one(xmin, "xmin"), ax.xaxis.place_one(xmax, "xmax")
-    return _span(ax, _columns(left, ymin, right, ymax), Options("axvspan", options), across="y")
+    corners = _columns(xmin=left, ymin=ymin, xmax=right, ymax=ymax)
+    return _span(ax, corners, Options("axvspan", options), across="y")

@@ -1,8 +1,8 @@
 """Let a program mix these calls with the real matplotlib's, on one figure.
 
-While matplotlib is loaded, each call is noted in a journal, and what it returns is wrapped in a
+While matplotlib is loaded, each call is recorded in a journal, and what it returns is wrapped in a
 proxy. When matplotlib looks for its open figures, the calls are made again on matplotlib and the
-proxies turn to its objects. Later calls go straight to it, for as long as it has a figure open.
+proxies are pointed at its objects. Later calls go straight to it, while it has a figure open.
 """
 
 from __future__ import annotations
@@ -15,10 +15,9 @@ from numbers import Number
 from types import MethodType
 from typing import Any, NamedTuple
 
-from pycore.plotting import pyplot
+from pycore.language import gettext
 from pycore.plotting.artists import Artist, Parts
 from pycore.plotting.columns import is_scalar, listed, samples_of
-from pycore.plotting.current import Desk, desk
 from pycore.plotting.dates import are_dates
 from pycore.plotting.figure import Axes
 
@@ -27,23 +26,27 @@ _STEM_OPTIONS = {"label", "linefmt", "markerfmt", "basefmt", "bottom", "orientat
 
 
 class Call(NamedTuple):
-    """A use of `owner.name`. The owner None is pyplot, and args None reads an attribute."""
+    """A call of `owner.name`, or a read of that attribute if args is None.
 
-    owner: Proxy | None
+    For a function of pyplot, the owner is pycore's version of that function.
+    """
+
+    owner: Proxy | Callable[..., Any]
     name: str
     args: tuple[Any, ...] | None
     options: dict[str, Any]
 
 
 class Handover:
-    """Sends each call on a desk to pycore or to matplotlib, whichever holds the open figures."""
+    """Sends each call to pycore or to matplotlib, whichever holds the open figures."""
 
-    def __init__(self, desk: Desk, plt: Any, show: Callable[[], object]) -> None:
-        self.desk, self.plt, self.show = desk, plt, show
-        self.busy = False  # While it is set, a call is part of another and is not noted.
+    def __init__(
+        self, plt: Any, show: Callable[[], object], close_ours: Callable[[], None]
+    ) -> None:
+        self.plt, self.show, self._close_ours = plt, show, close_ours
+        self.busy = False  # While it is set, a call is part of another and is not journalled.
         self._labelled: set[Any] = set()  # matplotlib's panels that were given a label=.
         self.forget()
-        _watch(plt)
 
     def forget(self) -> None:
         """Start an empty journal."""
@@ -54,15 +57,21 @@ class Handover:
         """Whether matplotlib has a figure open."""
         return bool(self.plt._pylab_helpers.Gcf.figs)
 
-    def call(self, owner: Proxy | None, name: str, /, *args: Any, **options: Any) -> Any:
+    def call(
+        self, owner: Proxy | Callable[..., Any], name: str, /, *args: Any, **options: Any
+    ) -> Any:
         options = {key: _copied(value) for key, value in options.items()}
         return self._route(Call(owner, name, tuple(map(_copied, args)), options))
 
     def attribute(self, owner: Proxy, name: str) -> Any:
-        if self._is_noted(owner) and not name.startswith("__") and name not in dir(owner._target):
+        if (
+            self._is_journalled(owner)
+            and not name.startswith("__")
+            and name not in dir(owner._target)
+        ):
             self.hand_over()
         member = getattr(owner._target, name)
-        if not self._is_noted(owner) and name not in _DRAWING_CALLS:
+        if not self._is_journalled(owner) and name not in _DRAWING_CALLS:
             return member
         if isinstance(member, MethodType):
             return partial(self.call, owner, name)
@@ -72,9 +81,9 @@ class Handover:
         """Have matplotlib draw the open figures in pycore's place."""
         if journal := self._journal:
             self.forget()
-            self.desk.close(*self.desk.figures.values())
+            self._close_ours()
             for call, result in journal:
-                _turn(result, self._on_matplotlib(call))
+                _retarget(result, self._on_matplotlib(call))
 
     def add_legends(self) -> None:
         """Let labels make a legend on matplotlib's panels, as they do on pycore's."""
@@ -83,19 +92,23 @@ class Handover:
             if ax.get_legend() is None and ax.get_legend_handles_labels()[0]:
                 ax.legend()
 
-    def _is_noted(self, proxy: Proxy) -> bool:
+    def _is_journalled(self, proxy: Proxy) -> bool:
         return id(proxy._target) in self._proxies
 
     def _route(self, call: Call) -> Any:
         owner = call.owner
-        if self.has_figures() if owner is None else not isinstance(owner._target, Artist):
+        if isinstance(owner, Proxy):
+            is_ours, member = isinstance(owner._target, Artist), getattr(owner._target, call.name)
+        else:
+            is_ours, member = not self.has_figures(), owner
+        if not is_ours:
             return self._on_matplotlib(call)
         self.busy = True
         try:
-            result = _make(call, pyplot, _targets)
+            result = _apply(member, call, _targets)
         finally:
             self.busy = False
-        if owner is None or self._is_noted(owner):
+        if not isinstance(owner, Proxy) or self._is_journalled(owner):
             result = self._wrapped(result)
             self._journal.append((call, result))
         return result
@@ -112,8 +125,10 @@ class Handover:
 
     def _on_matplotlib(self, call: Call) -> Any:
         """Make a call on matplotlib, and do by hand what pycore adds to its drawing calls."""
+        owner = call.owner._target if isinstance(call.owner, Proxy) else self.plt
+        member = getattr(owner, call.name)
         if call.name not in _DRAWING_CALLS:
-            return _make(call, self.plt, _targets)
+            return _apply(member, call, _targets)
         options = dict(call.options)
         texts = {key: options.pop(key) for key in ("xlabel", "ylabel", "title") if key in options}
         style = {}
@@ -123,13 +138,13 @@ class Handover:
         if call.name == "boxplot" and call.args:
             call = call._replace(args=(_without_gaps(call.args[0]), *call.args[1:]))
             alpha = options.pop("alpha", None)
-        result = _make(call._replace(options=options), self.plt, _for_matplotlib)
+        result = _apply(member, call._replace(options=options), _for_matplotlib)
         if alpha is not None:
             self.plt.setp(list(result.values()), alpha=alpha)
         if style:
             result.markerline.set(**style)
             result.stemlines.set_color(result.markerline.get_color())
-        ax = self.plt.gca() if call.owner is None else call.owner._target
+        ax = self.plt.gca() if owner is self.plt else owner
         if texts:
             ax.set(**texts)
         if "label" in options:
@@ -177,13 +192,13 @@ class IndexedProxy(Proxy):
 
 
 @cache
-def _watch(plt: Any) -> None:
-    """Hand over whenever matplotlib looks at which figures are open."""
+def watch(plt: Any, current: Callable[[], Handover | None]) -> None:
+    """Patch matplotlib, once, to run the current handover before it looks at its open figures."""
 
     def after_handover(function: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(function)
         def watched(*args: Any) -> Any:
-            if handover := desk().handover:
+            if handover := current():
                 handover.hand_over()
                 if function.__name__ == "get_all_fig_managers":  # As matplotlib's show() does.
                     handover.add_legends()
@@ -197,8 +212,8 @@ def _watch(plt: Any) -> None:
         setattr(figures, name, staticmethod(after_handover(getattr(figures, name))))
 
 
-def _make(call: Call, module: Any, convert: Callable[[Any], Any]) -> Any:
-    member = getattr(module if call.owner is None else call.owner._target, call.name)
+def _apply(member: Any, call: Call, convert: Callable[[Any], Any]) -> Any:
+    """Call a function with the call's converted arguments. An attribute is returned as it is."""
     if call.args is None:
         return member
     return member(*map(convert, call.args), **{k: convert(v) for k, v in call.options.items()})
@@ -212,7 +227,7 @@ def _copied(value: Any) -> Any:
         return copy(value)
     if type(value).__module__.startswith("matplotlib"):
         return value
-    items = list(listed(value, "a sequence"))
+    items = list(listed(value, gettext("an argument")))
     return list(map(_copied, items)) if items and not is_scalar(items[0]) else items
 
 
@@ -245,13 +260,13 @@ def _without_gaps(samples: Any) -> list[list[Any]]:
     ]
 
 
-def _turn(ours: Any, theirs: Any) -> None:
+def _retarget(ours: Any, theirs: Any) -> None:
     """Point the proxies in one of pycore's results at the parts of matplotlib's."""
     if isinstance(ours, Proxy):
         vars(ours)["_target"] = theirs
     elif isinstance(ours, Parts):
         for name, marks in ours.items():
-            _turn(marks, theirs[name])
+            _retarget(marks, theirs[name])
     elif isinstance(ours, list | tuple) and isinstance(theirs, Iterable):
         for pair in zip(ours, theirs, strict=False):
-            _turn(*pair)
+            _retarget(*pair)

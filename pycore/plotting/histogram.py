@@ -8,6 +8,7 @@ from math import nan
 from operator import add
 from typing import Any
 
+from pycore.language import gettext
 from pycore.plotting.artists import Artist, Mark
 from pycore.plotting.bars import add_bars, prepare_axes
 from pycore.plotting.bins import bin_counts, bin_edges
@@ -16,6 +17,7 @@ from pycore.plotting.columns import (
     column,
     is_scalar,
     listed,
+    one_for_each,
     ordered,
     same_length,
     samples_of,
@@ -57,7 +59,9 @@ def hist(
     pooled = ordered(sum(samples, array("d")))
     by_rule = isinstance(bins, str)
     if by_rule and given.take("weights") is not None:
-        raise TypeError(f"bins={bins!r} cannot allow for weights: give the number of bins")
+        raise TypeError(
+            gettext("bins={bins!r} cannot allow for weights: give the number of bins", bins=bins)
+        )
     integers = by_rule and all(map(_are_integers, given_samples))
     if base.scale.dated:
         bins = bins if is_scalar(bins) else base.place(bins, "bins")
@@ -87,7 +91,7 @@ def _draw(
     shift = {"mid": 0, "left": -0.5, "right": 0.5}[given.choice("align", "mid", "left", "right")]
     color = given.take("color")
     colors = [ax.next_color("lines") for _ in heights] if color is None else to_colors(color)
-    same_length({"the list of samples": heights, "color": colors})
+    one_for_each(heights, colors, "color")
     labels = [*listed(given.take("label"), "label"), *[None] * len(heights)]
 
     marks = []
@@ -119,7 +123,7 @@ def _heights(
         weights = [
             column(each, "weights") for each in samples_of(options.take("weights"), "weights")
         ]
-        same_length({"the list of samples": samples, "the list of weights": weights})
+        one_for_each(samples, weights, "weights")
         for sample, each in zip(samples, weights, strict=True):
             same_length({"x": sample, "weights": each})
     counts = [bin_counts(s, edges, w) for s, w in zip(samples, weights, strict=True)]
@@ -127,7 +131,7 @@ def _heights(
         counts = list(accumulate(counts, lambda below, above: list(map(add, below, above))))
     cumulative = options.take("cumulative", 0)
     if not is_scalar(cumulative):
-        raise TypeError("cumulative must be True, False or -1")
+        raise TypeError(gettext("cumulative must be True, False or -1"))
     heights = []
     for row in counts:
         if density:

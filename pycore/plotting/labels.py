@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from pycore.language import gettext
+
 MAX_LENGTH = 1_000
 
 # What stands around a formula's TeX in a spec. No label can hold these characters itself.
@@ -21,7 +23,13 @@ def to_label(label: object) -> str:
     """
     text = "" if label is None else str(label)
     if len(text) > MAX_LENGTH:
-        raise ValueError(f"a label may have {MAX_LENGTH:,} characters, not {len(text):,}")
+        raise ValueError(
+            gettext(
+                "a label may have {limit:,} characters, not {count:,}",
+                limit=MAX_LENGTH,
+                count=len(text),
+            )
+        )
     return "\n".join(map(_line, text.split("\n"))) if "$" in text else _printable(text)
 
 
@@ -40,8 +48,11 @@ def _line(line: str) -> str:
     for formula in parts[1::2]:
         if re.search("[\x00-\x1f]", formula):
             raise ValueError(
-                f"Python has read a backslash in the label {line!r} as an escape: "
-                'put r before the quotes, as in r"$\\theta$"'
+                gettext(
+                    "Python has read a backslash in the label {line!r} as an escape: "
+                    'put r before the quotes, as in r"$\\theta$"',
+                    line=line,
+                )
             )
     parts = list(map(_printable, parts))
     parts[::2] = [words.replace(r"\$", "$") for words in parts[::2]]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from pycore.language import gettext
 from pycore.plotting.artists import Mark, Spec
 from pycore.plotting.axis import to_angle
 from pycore.plotting.columns import number
@@ -16,7 +17,7 @@ _FONT_SIZES = {"x-small": 7, "small": 8.5, "medium": 10, "large": 12, "x-large":
 
 def _place(ax: Panel, xy: Any, in_axes: bool) -> Spec:
     if not hasattr(xy, "__len__") or len(xy) != 2:
-        raise ValueError(f"a place must be a pair (x, y), not {xy!r}")
+        raise ValueError(gettext("a place must be a pair (x, y), not {xy!r}", xy=xy))
     x, y = ax.xaxis.place_one(xy[0], "x"), ax.yaxis.place_one(xy[1], "y")
     return {"x": x, "y": y, "inAxes": in_axes}
 
@@ -46,7 +47,9 @@ def text(ax: Panel, /, x: Any, y: Any, s: object, **options: Any) -> Mark:
     given = Options("text", options)
     transform = given.take("transform", ax.transData)
     if transform not in (ax.transData, ax.transAxes):
-        raise ValueError("transform must be the transAxes or the transData of the same panel")
+        raise ValueError(
+            gettext("transform must be the transAxes or the transData of the same panel")
+        )
     return _write(ax, s, given, at=_place(ax, (x, y), transform is ax.transAxes))
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from array import array
 from math import log10
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from pycore.language import gettext
 from pycore.plotting.artists import Artist, Legend, Mark, Quiet, Spec, Text
 from pycore.plotting.axis import Axis
 from pycore.plotting.columns import number
@@ -13,9 +14,8 @@ from pycore.plotting.labels import to_label
 from pycore.plotting.styles import Options, one_of
 from pycore.plotting.summary import describe
 
-if TYPE_CHECKING:
-    from pycore.plotting.figure import Figure
-
+MAX_MARKS = 10_000
+MAX_NUMBERS = 12_000_000
 _SETTINGS = (
     "title xlabel ylabel xlim ylim xscale yscale xticks yticks xticklabels yticklabels aspect"
 )
@@ -26,13 +26,13 @@ class Spine(Artist):
 
     def set_visible(self, visible: bool) -> None:
         if visible:
-            raise ValueError("panels have no top or right edge here")
+            raise ValueError(gettext("panels have no top or right edge here"))
 
 
 class Spines(Artist):
     def __getitem__(self, sides: str | list[str]) -> Spine:
         for side in [sides] if isinstance(sides, str) else sides:
-            one_of(side, "a spine that can be hidden", ("top", "right"))
+            one_of(side, gettext("a spine that can be hidden"), ("top", "right"))
         return Spine()
 
 
@@ -50,11 +50,37 @@ class Ticks(Artist):
         return Text() if range(2)[index] else self._axis.get_ticklocs()
 
 
+class Quota:
+    """How much the panels of one figure have drawn, between them."""
+
+    def __init__(self) -> None:
+        self._marks = self._numbers = 0
+
+    def count(self, numbers: int) -> None:
+        """Count one more mark, of so many numbers, or refuse it if the figure is full."""
+        if self._marks >= MAX_MARKS:
+            raise ValueError(
+                gettext(
+                    "a figure holds at most {limit:,} drawing calls: "
+                    "collect the values in lists, and draw those with one call",
+                    limit=MAX_MARKS,
+                )
+            )
+        if self._numbers + numbers > MAX_NUMBERS:
+            raise ValueError(
+                gettext(
+                    "a figure holds at most {limit:,} numbers: plot a sample", limit=MAX_NUMBERS
+                )
+            )
+        self._marks += 1
+        self._numbers += numbers
+
+
 class Panel(Artist):
     """Two axes, a title, a legend and the marks drawn so far."""
 
-    def __init__(self, figure: Figure) -> None:
-        self.figure = figure
+    def __init__(self, quota: Quota, strict: bool) -> None:
+        self._quota, self.strict = quota, strict
         self.xaxis, self.yaxis = Axis(0), Axis(1)
         self.transData, self.transAxes, self.spines = Transform(), Transform(), Spines()
         self.marks: list[Mark] = []
@@ -75,12 +101,12 @@ class Panel(Artist):
         """Draw a mark, with the options that every drawing call takes."""
         alpha = options.size("alpha", 1)
         if alpha > 1:
-            raise ValueError(f"alpha must be between 0 and 1, not {alpha:g}")
+            raise ValueError(gettext("alpha must be between 0 and 1, not {alpha:g}", alpha=alpha))
         mark.fields.update(alpha=alpha, zorder=number(options.take("zorder", zorder), "zorder"))
         mark.set_label(options.take("label"))
         texts = {name: options.take(name) for name in ("xlabel", "ylabel", "title")}
         options.finish()
-        self.figure.make_room(sum(len(v) for v in mark.fields.values() if isinstance(v, array)))
+        self._quota.count(sum(len(v) for v in mark.fields.values() if isinstance(v, array)))
         self.set(**{name: text for name, text in texts.items() if text is not None})
         self.marks.append(mark)
         self.xaxis.scale.add(mark)
@@ -90,7 +116,7 @@ class Panel(Artist):
     def set(self, **settings: Any) -> None:
         """Several settings at once, as in ax.set(xlabel="n", ylim=(0, 1))."""
         for name, value in settings.items():
-            getattr(self, "set_" + one_of(name, "a setting", _SETTINGS.split()))(value)
+            getattr(self, "set_" + one_of(name, gettext("a setting"), _SETTINGS.split()))(value)
 
     def set_title(self, /, label: object, **options: Any) -> Text:
         """Put a title above the panel."""
@@ -115,7 +141,7 @@ class Panel(Artist):
         return self._set_limits(self.yaxis, bottom, top)
 
     def _set_limits(self, axis: Axis, first: Any, last: Any) -> tuple[float, float]:
-        axis.set_limits(first, last, fix_both=self.figure.strict)
+        axis.set_limits(first, last, fix_both=self.strict)
         limits = axis.scale.limits()
         return limits if first is None and last is None else Quiet(limits)
 
@@ -183,8 +209,10 @@ class Panel(Artist):
             x, y = both[0], both[-1]
         for axis, margin in ((self.xaxis, x), (self.yaxis, y)):
             if margin is not None:
-                if not 0 <= number(margin, "a margin") <= 0.5:
-                    raise ValueError(f"a margin must be between 0 and 0.5, not {margin}")
+                if not 0 <= number(margin, "margins") <= 0.5:
+                    raise ValueError(
+                        gettext("a margin must be between 0 and 0.5, not {margin}", margin=margin)
+                    )
                 axis.scale.margin, axis.scale.held = float(margin), None
 
     def set_aspect(self, aspect: str | float, adjustable: str = "box") -> None:
@@ -195,7 +223,7 @@ class Panel(Artist):
         elif number(aspect, "aspect") > 0:
             self._aspect = float(aspect)
         else:
-            raise ValueError(f"aspect must be positive, not {aspect}")
+            raise ValueError(gettext("aspect must be positive, not {aspect}", aspect=aspect))
 
     def set_axis_off(self) -> None:
         self._framed = False
@@ -212,7 +240,11 @@ class Panel(Artist):
                 self.set_aspect("auto" if setting == "auto" else "equal")
         elif setting is not None:
             if len(setting) != 4:
-                raise ValueError(f"axis() takes [xmin, xmax, ymin, ymax], not {setting!r}")
+                raise ValueError(
+                    gettext(
+                        "axis() takes [xmin, xmax, ymin, ymax], not {setting!r}", setting=setting
+                    )
+                )
             self.set(xlim=setting[:2], ylim=setting[2:])
         limits = (*self.get_xlim(), *self.get_ylim())
         return limits if setting is None else Quiet(limits)
@@ -227,11 +259,17 @@ class Panel(Artist):
         if args:
             handles, labels = (handles, *args)[-2:]
         if isinstance(labels, str):
-            raise TypeError(f"legend() takes a list of labels, as in legend([{labels!r}])")
+            raise TypeError(
+                gettext(
+                    "legend() takes a list of labels, as in legend([{labels!r}])", labels=labels
+                )
+            )
         if handles is not None:
             handles = list(handles)
             if not all(handle in self.marks for handle in handles):
-                raise TypeError("legend() needs marks as handles, as in: line, = plot(xs, ys)")
+                raise TypeError(
+                    gettext("legend() needs marks as handles, as in: line, = plot(xs, ys)")
+                )
         elif labels is None:
             handles = _in_legend_order(self.marks)
         else:
@@ -246,7 +284,7 @@ class Panel(Artist):
 
     def spec(self) -> Spec:
         x, y = self.xaxis.spec(), self.yaxis.spec()
-        later = [] if self.figure.strict else _in_legend_order(self.marks[self._listed :])
+        later = [] if self.strict else _in_legend_order(self.marks[self._listed :])
         names = dict(self._legend) | {mark: mark.fields["label"] for mark in later}
         for mark, name in names.items():
             mark.fields["label"] = name or mark.fields["label"]

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from pycore.language import gettext
 from pycore.plotting.artists import Mark, Quiet, Text, missing
-from pycore.plotting.current import desk, handover
+from pycore.plotting.current import handover, recorder
 from pycore.plotting.figure import LAYOUT_OPTIONS, Axes, Colorbar, Figure
 from pycore.plotting.styles import Options
 
@@ -76,7 +77,7 @@ def _shared(function: Callable[_P, _R]) -> Callable[_P, _R]:
     @wraps(function)
     def shared(*args: _P.args, **options: _P.kwargs) -> _R:
         if route := handover():
-            return route.call(None, function.__name__, *args, **options)  # type: ignore[no-any-return]
+            return route.call(function, function.__name__, *args, **options)  # type: ignore[no-any-return]
         return function(*args, **options)
 
     return shared
@@ -87,17 +88,19 @@ def figure(num: int | str | Figure | None = None, figsize: Any = None, **options
     """Start a figure of (width, height) inches, or go back to the one numbered num."""
     Options("figure", options).finish(*LAYOUT_OPTIONS)
     if isinstance(num, Figure):
-        if num not in desk().figures.values():
-            raise ValueError("that figure has been shown or closed: start another with figure()")
-        desk().current = num
+        if num not in recorder().figures.values():
+            raise ValueError(
+                gettext("that figure has been shown or closed: start another with figure()")
+            )
+        recorder().current = num
         return num
-    return desk().open(num, figsize)
+    return recorder().open(num, figsize)
 
 
 @_shared
 def gcf() -> Figure:
     """The current figure."""
-    return desk().current or desk().open()
+    return recorder().current or recorder().open()
 
 
 @_shared
@@ -157,18 +160,17 @@ def clf() -> None:
 @_shared
 def close(fig: int | str | Figure | None = None) -> None:
     """Drop the current figure, the one given, or "all", without showing it."""
-    figures = desk().figures
     if fig == "all":
-        desk().close(*figures.values())
+        recorder().close_all()
     elif fig is None:
-        desk().close(desk().current)
+        recorder().close(recorder().current)
     else:
-        desk().close(fig if isinstance(fig, Figure) else figures.get(fig))
+        recorder().close(fig if isinstance(fig, Figure) else recorder().figures.get(fig))
 
 
 def show(block: bool | None = None) -> None:
     """Show the open figures now. The next call starts a new one."""
-    desk().show()
+    recorder().show()
 
 
 def _on_current(method: Callable[Concatenate[Axes, _P], _R]) -> Callable[_P, _R]:

@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from math import fsum, nan, sqrt
 from typing import Any, NamedTuple
 
+from pycore.language import gettext
 from pycore.plotting.columns import Column, column, is_scalar, number
 
 
@@ -42,12 +43,16 @@ def summarise(data: Column, whis: Any) -> Summary:
     if is_scalar(whis):
         reach = number(whis, "whis", gap=True)
         if not reach >= 0:
-            raise ValueError(f"whis must be 0 or more, not {whis!r}")
+            raise ValueError(gettext("whis must be 0 or more, not {whis!r}", whis=whis))
         least, most = q1 - reach * (q3 - q1), q3 + reach * (q3 - q1)
     else:
         ends = column(whis, "whis")
         if len(ends) != 2 or not 0 <= ends[0] <= ends[1] <= 100:
-            raise ValueError(f"whis must be a number or two percentiles, as (5, 95), not {whis!r}")
+            raise ValueError(
+                gettext(
+                    "whis must be a number or two percentiles, as (5, 95), not {whis!r}", whis=whis
+                )
+            )
         least, most = (percentile(data, percent) for percent in ends)
     low = min(data[bisect_left(data, least)], q1)
     high = max(data[bisect_right(data, most) - 1], q3)

@@ -8,6 +8,7 @@ from math import nan
 from operator import add, sub
 from typing import Any
 
+from pycore.language import gettext
 from pycore.plotting.artists import Artist, Mark, Quiet, Spec
 from pycore.plotting.axis import Axis
 from pycore.plotting.columns import (
@@ -38,14 +39,14 @@ _STEPS = ("pre", "post", "mid")
 def plot(ax: Panel, /, *args: Any, **options: Any) -> list[Mark]:
     """Draw a line or points: plot(ys), plot(xs, ys) or plot(xs, ys, "r--o", label="...")."""
     if not args:
-        raise TypeError("plot() needs values, as in plot(ys) or plot(xs, ys)")
+        raise TypeError(gettext("plot() needs values, as in plot(ys) or plot(xs, ys)"))
     lines = []
     for xs, ys, fmt in _groups(args):
         pairs = _pairs(ax, xs, ys)
         labels: Any = options.get("label")
         if len(pairs) == 1 or is_scalar(labels):
             labels = [labels] * len(pairs)
-        same_length({"the columns of y": pairs, "label": labels})
+        same_length({"y[0]": pairs, "label": labels})
         for (x, y), label in zip(pairs, labels, strict=True):
             lines.append(add_line(ax, x, y, fmt, Options("plot", {**options, "label": label})))
     return lines
@@ -59,7 +60,7 @@ def _groups(args: tuple[Any, ...]) -> Iterator[tuple[Any, Any, str]]:
         if rest and not isinstance(rest[0], str):
             xs, ys = ys, rest.pop(0)
         if ys is None:
-            raise TypeError("plot() was given None: does your function return its result?")
+            raise TypeError(gettext("plot() was given None: does your function return its result?"))
         yield xs, ys, rest.pop(0) if rest and isinstance(rest[0], str) else ""
 
 
@@ -74,7 +75,7 @@ def _pairs(ax: Panel, xs: Any, ys: Any) -> list[tuple[Column, Column]]:
         x_columns *= len(y_columns)
     elif len(y_columns) == 1:
         y_columns *= len(x_columns)
-    same_length({"a row of x": x_columns, "a row of y": y_columns})
+    same_length({"x[0]": x_columns, "y[0]": y_columns})
     return list(zip(x_columns, y_columns, strict=True))
 
 
@@ -142,7 +143,7 @@ def scatter(ax: Panel, /, x: Any, y: Any, s: Any = None, c: Any = None, **option
     given = Options("scatter", options)
     areas = column(36 if s is None else s, "s")
     if any(area < 0 for area in areas):
-        raise ValueError("s holds the areas of the points, which cannot be negative")
+        raise ValueError(gettext("s holds the areas of the points, which cannot be negative"))
     fields: Spec = {
         "kind": "points",
         "x": xs,
@@ -166,7 +167,7 @@ def scatter(ax: Panel, /, x: Any, y: Any, s: Any = None, c: Any = None, **option
 def _point_colors(ax: Panel, xs: Column, c: Any, options: Options) -> Spec:
     """The fields for scatter's c= or color=: a colour, a colour each, or a number each."""
     if c is not None and options.take("color") is not None:
-        raise TypeError("scatter() got both c= and color=")
+        raise TypeError(gettext("scatter() got both c= and color="))
     if c is not None and not isinstance(c, str):
         c = listed(c, "c")
         are_numbers = len(c) and not isinstance(c[0], str) and not is_table(c)
@@ -178,7 +179,7 @@ def _point_colors(ax: Panel, xs: Column, c: Any, options: Options) -> Spec:
     color = options.take("color", c)
     fields = paint(ax.next_color("areas") if color is None else color)
     if "colors" in fields:
-        same_length({"x": xs, "the list of colours": fields["colors"]})
+        same_length({"x": xs, "color": fields["colors"]})
     return fields
 
 
@@ -217,16 +218,22 @@ def error_bars(xs: Column, ys: Column, xerr: Any, yerr: Any) -> list[Mark]:
 def _either_side(centres: Column, errors: Any, name: str) -> tuple[Column, Column]:
     errors = listed(errors, name)
     if is_table(errors) and len(errors) != 2:
-        raise ValueError(f"{name} must be one number, one for each point, or [below, above]")
+        raise ValueError(
+            gettext("{name} must be one number, one for each point, or [below, above]", name=name)
+        )
     below, above = errors if is_table(errors) else (errors, errors)
 
     def distances(side: Any) -> Column:
         sizes = column(side, name)
         if any(size < 0 for size in sizes):
-            raise ValueError(f"{name} holds distances from the points, which cannot be negative")
+            raise ValueError(
+                gettext(
+                    "{name} holds distances from the points, which cannot be negative", name=name
+                )
+            )
         if len(sizes) == 1:
             sizes *= len(centres)
-        same_length({"the data": centres, name: sizes})
+        same_length({name.removesuffix("err"): centres, name: sizes})
         return sizes
 
     lows = array("d", map(sub, centres, distances(below)))
@@ -243,7 +250,7 @@ def stem(ax: Panel, /, x: Any, y: Any = None, **options: Any) -> Quiet:
         y = listed(x, "y")
         x = range(len(y))
     xs, ys = _points(ax, x, y)
-    heads = add_line(ax, xs, ys, "C0o" if ax.figure.strict else "o", Options("stem", options))
+    heads = add_line(ax, xs, ys, "C0o" if ax.strict else "o", Options("stem", options))
     stalks = segments(
         xs, array("d", [0]) * len(xs), xs, ys, nameable=False, color=heads.get_color()
     )

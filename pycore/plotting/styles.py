@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any
 
+from pycore.language import N_, gettext
 from pycore.plotting.columns import is_scalar, number
 
 _CSS_NAMES = """
@@ -82,7 +83,14 @@ class Options:
         for spelling, value in given.items():
             name = _ALIASES.get(spelling, spelling)
             if name in self._given:
-                raise TypeError(f"{call}() got both {self._given[name][0]}= and {spelling}=")
+                raise TypeError(
+                    gettext(
+                        "{call}() got both {first}= and {spelling}=",
+                        call=call,
+                        first=self._given[name][0],
+                        spelling=spelling,
+                    )
+                )
             self._given[name] = spelling, value
 
     def take(self, name: str, default: Any = None) -> Any:
@@ -93,7 +101,9 @@ class Options:
     def size(self, name: str, default: float) -> float:
         value = number(self.take(name, default), name)
         if value < 0:
-            raise ValueError(f"{name} cannot be negative, but is {value:g}")
+            raise ValueError(
+                gettext("{name} cannot be negative, but is {value:g}", name=name, value=value)
+            )
         return value
 
     def color(self, name: str, default: str | None = None) -> str | None:
@@ -109,15 +119,26 @@ class Options:
         self._known.update(left_to_the_page)
         for name, (spelling, _) in self._given.items():
             if name not in self._known:
-                known = f"; its options include {', '.join(sorted(self._known))}"
-                raise TypeError(
-                    f"{self.call}() has no option {spelling!r} here{known if self._known else ''}"
-                )
+                if self._known:
+                    message = N_(
+                        "{call}() has no option {name!r} here; its options include {known}"
+                    )
+                else:
+                    message = N_("{call}() has no option {name!r} here")
+                known = ", ".join(sorted(self._known))
+                raise TypeError(gettext(message, call=self.call, name=spelling, known=known))
 
 
 def one_of(value: Any, name: str, allowed: Collection[str]) -> str:
     if not isinstance(value, str) or value not in allowed:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, allowed))}, not {value!r}")
+        raise ValueError(
+            gettext(
+                "{name} must be one of {allowed}, not {value!r}",
+                name=name,
+                allowed=", ".join(map(repr, allowed)),
+                value=value,
+            )
+        )
     return str(value)
 
 
@@ -143,7 +164,9 @@ def as_color(value: Any) -> str | None:
 def to_color(value: Any) -> str:
     if color := as_color(value):
         return color
-    raise ValueError(f'{value!r:.60} is not a colour: try "C1", "red", "#1f77b4" or "0.5"')
+    raise ValueError(
+        gettext('{value!r:.60} is not a colour: try "C1", "red", "#1f77b4" or "0.5"', value=value)
+    )
 
 
 def to_colors(value: Any) -> list[str]:
@@ -167,7 +190,7 @@ def to_marker(value: Any) -> str | None:
 
 def to_colormap(value: Any) -> str | None:
     if value is not None and str(value).removesuffix("_r") not in COLORMAPS.split():
-        raise ValueError(f"cmap must be one of {COLORMAPS.replace(' ', ', ')}, not {value!r}")
+        one_of(value, "cmap", COLORMAPS.split())
     return None if value is None else str(value)
 
 
@@ -194,11 +217,17 @@ def parse_format(fmt: str) -> dict[str, str]:
             name, token = "color", rest.removesuffix(rest[1:].lstrip("0123456789"))
         else:
             raise ValueError(
-                f"{fmt!r} is not a format string, because of {rest[0]!r}: "
-                'combine a colour, a line and a marker, as in "r--o", or name it with label='
+                gettext(
+                    "{fmt!r} is not a format string, because of {letter!r}: "
+                    'combine a colour, a line and a marker, as in "r--o", or name it with label=',
+                    fmt=fmt,
+                    letter=rest[0],
+                )
             )
         if name in found:
-            raise ValueError(f"the format string {fmt!r} gives more than one {name}")
+            raise ValueError(
+                gettext("the format string {fmt!r} sets {name} twice", fmt=fmt, name=name)
+            )
         found[name] = to_color(token) if name == "color" else token
         rest = rest[len(token) :]
     if "marker" in found:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from array import array
+from collections.abc import Iterable
 from math import isfinite
 
+from pycore.language import gettext, ngettext, pgettext
 from pycore.plotting.artists import Spec
 from pycore.plotting.columns import Column, extent, position
 from pycore.plotting.dates import to_text
@@ -15,28 +17,42 @@ MAX_TIMED_DAYS = 5  # On a longer axis, a date is described without its time of 
 
 def describe(title: str, x: Spec, y: Spec, marks: list[Spec]) -> list[str]:
     """A sentence on what the panel is, one on its axes, and one for each mark."""
-    subject = f"{y['label']} against {x['label']}" if x["label"] and y["label"] else ""
-    subject = subject or y["label"] or x["label"]
-    opening = f"Plot of {subject}." if subject else "Plot."
-    sentences = [
-        f"{title}. {opening}" if title else opening,
-        f"The horizontal axis {_axis(x)}; the vertical axis {_axis(y)}.",
-    ]
+    sentences = [_subject(title, x["label"], y["label"]), _axes(x, y)]
     marks = [mark for mark in marks if "boxPart" not in mark]
     for mark in marks[:MAX_DESCRIBED]:
         words = _DESCRIBERS["box" if "box" in mark else mark["kind"]](mark, x, y)
-        named = f"{mark['label']}: {words}" if mark["label"] else words[0].upper() + words[1:]
-        sentences.append(named + ".")
-    if len(marks) > MAX_DESCRIBED:
-        sentences.append(f"And {len(marks) - MAX_DESCRIBED:,} more.")
+        if label := mark["label"]:
+            sentences.append(gettext("{label}: {description}.", label=label, description=words))
+        else:
+            sentences.append(_sentence(words[0].upper() + words[1:]))
+    if (more := len(marks) - MAX_DESCRIBED) > 0:
+        sentences.append(ngettext("And {n:,} more.", "And {n:,} more.", more))
     return sentences
+
+
+def _sentence(words: str) -> str:
+    return pgettext("a sentence and its full stop", "{words}.", words=words)
+
+
+def _list(items: Iterable[str]) -> str:
+    return pgettext("between the items of a list", ", ").join(items)
+
+
+def _subject(title: str, x: str, y: str) -> str:
+    if x and y:
+        subject = gettext("Plot of {y} against {x}.", x=x, y=y)
+    elif x or y:
+        subject = gettext("Plot of {quantity}.", quantity=x or y)
+    else:
+        subject = gettext("Plot.")
+    return f"{_sentence(title)} {subject}" if title else subject
 
 
 def _number(value: float, axis: Spec | None = None) -> str:
     if axis and axis["names"] and value in axis["ticks"]:
         return str(axis["names"][axis["ticks"].index(value)])
     if not isfinite(value):
-        return "a gap"
+        return gettext("a gap")
     if axis and axis.get("dates"):
         first, last = axis["limits"]
         return to_text(value, with_time=abs(last - first) < MAX_TIMED_DAYS)
@@ -50,21 +66,31 @@ def _unnamed(axis: Spec) -> Spec:
     return {**axis, "names": None}
 
 
-def _count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
-
-
 def _range(values: Column, axis: Spec | None = None) -> str:
-    ends = extent(values)
-    return f"from {_number(ends[0], axis)} to {_number(ends[1], axis)}" if ends else "missing"
+    if not (ends := extent(values)):
+        return pgettext("a range of values", "missing")
+    low, high = _number(ends[0], axis), _number(ends[1], axis)
+    return pgettext("a range of values", "from {low} to {high}", low=low, high=high)
+
+
+def _axes(x: Spec, y: Spec) -> str:
+    return gettext("The horizontal axis {x}; the vertical axis {y}.", x=_axis(x), y=_axis(y))
 
 
 def _axis(axis: Spec) -> str:
     if names := axis["names"]:
-        more = f" and {len(names) - MAX_DESCRIBED:,} more" if len(names) > MAX_DESCRIBED else ""
-        return "shows " + ", ".join(names[:MAX_DESCRIBED]) + more
+        shown, more = _list(names[:MAX_DESCRIBED]), len(names) - MAX_DESCRIBED
+        if more <= 0:
+            return pgettext("the axis", "shows {names}", names=shown)
+        return ngettext(
+            "shows {names} and {n:,} more", "shows {names} and {n:,} more", more, names=shown
+        )
     first, last = (_number(limit, _unnamed(axis)) for limit in axis["limits"])
-    return f"runs from {first} to {last}" + (" on a log scale" if axis["log"] else "")
+    if axis["log"]:
+        return pgettext(
+            "the axis", "runs from {first} to {last} on a log scale", first=first, last=last
+        )
+    return pgettext("the axis", "runs from {first} to {last}", first=first, last=last)
 
 
 def _point(mark: Spec, i: int, x: Spec, y: Spec) -> str:
@@ -74,98 +100,162 @@ def _point(mark: Spec, i: int, x: Spec, y: Spec) -> str:
 def _line(mark: Spec, x: Spec, y: Spec) -> str:
     ys = mark["y"]
     if not (ends := extent(ys)):
-        return "a line with no values to show"
-    words = f"a line of {_count(len(ys), 'point')}"
-    words += f" from {_point(mark, 0, x, y)} to {_point(mark, -1, x, y)}"
-    for name, value in zip(("lowest", "highest"), ends, strict=True):
-        if value not in (ys[0], ys[-1]):
-            words += f", {name} at {_point(mark, position(ys, value), x, y)}"
-    return words
+        return gettext("a line with no values to show")
+    line = ngettext(
+        "a line of {n:,} point from {first} to {last}",
+        "a line of {n:,} points from {first} to {last}",
+        len(ys),
+        first=_point(mark, 0, x, y),
+        last=_point(mark, -1, x, y),
+    )
+    facts, (lowest, highest) = [line], ends
+    if lowest not in (ys[0], ys[-1]):
+        facts.append(gettext("lowest at {point}", point=_point(mark, position(ys, lowest), x, y)))
+    if highest not in (ys[0], ys[-1]):
+        facts.append(gettext("highest at {point}", point=_point(mark, position(ys, highest), x, y)))
+    return _list(facts)
 
 
 def _points(mark: Spec, x: Spec, y: Spec) -> str:
     n = len(mark["x"])
     if 1 <= n <= 4:
-        return f"{_count(n, 'point')} at " + ", ".join(_point(mark, i, x, y) for i in range(n))
-    return f"{n:,} points, with x {_range(mark['x'], x)} and y {_range(mark['y'], y)}"
+        places = _list(_point(mark, i, x, y) for i in range(n))
+        return ngettext("{n} point at {places}", "{n} points at {places}", n, places=places)
+    return ngettext(
+        "{n:,} point, with x {x_range} and y {y_range}",
+        "{n:,} points, with x {x_range} and y {y_range}",
+        n,
+        x_range=_range(mark["x"], x),
+        y_range=_range(mark["y"], y),
+    )
 
 
 def _band(mark: Spec, x: Spec, y: Spec) -> str:
-    return f"a shaded area, with x {_range(mark['x'], x)}"
+    return gettext("a shaded area, with x {range}", range=_range(mark["x"], x))
 
 
 def _segments(mark: Spec, x: Spec, y: Spec) -> str:
     if mark["across"] == "x":
-        return f"a horizontal line at {_number(mark['y'][0], y)}"
+        return gettext("a horizontal line at {y}", y=_number(mark["y"][0], y))
     if mark["across"] == "y":
-        return f"a vertical line at {_number(mark['x'][0], x)}"
-    xs, ys = _range(mark["x"] + mark["x2"], x), _range(mark["y"] + mark["y2"], y)
-    return f"{_count(len(mark['x']), 'straight line')}, with x {xs} and y {ys}"
+        return gettext("a vertical line at {x}", x=_number(mark["x"][0], x))
+    return ngettext(
+        "{n:,} straight line, with x {x_range} and y {y_range}",
+        "{n:,} straight lines, with x {x_range} and y {y_range}",
+        len(mark["x"]),
+        x_range=_range(mark["x"] + mark["x2"], x),
+        y_range=_range(mark["y"] + mark["y2"], y),
+    )
 
 
 def _bars(mark: Spec, x: Spec, y: Spec) -> str:
     upright = mark["across"] == "y" if mark["across"] else not mark["horizontal"]
     along, up, axis = ("x", "y", x) if upright else ("y", "x", y)
     starts, ends = mark[along], mark[along + "2"]
+    span = _range(starts + ends, axis)
     if mark["across"]:
-        return f"a shaded span, with {along} {_range(starts + ends, axis)}"
+        return gettext("a shaded span, with {axis} {range}", axis=along, range=span)
     lengths = mark.get("lengths") or array("d", map(float.__sub__, mark[up + "2"], mark[up]))
     if not (extremes := extent(lengths)):
-        return "bars with no values to show"
+        return gettext("bars with no values to show")
 
     def bar(i: int) -> str:
+        length = _number(lengths[i])
         if "centres" in mark:
-            return f"{_number(lengths[i])} at {_number(mark['centres'][i], axis)}"
+            place = _number(mark["centres"][i], axis)
+            return pgettext("a bar", "{length} at {place}", length=length, place=place)
         start, end = (_number(side[i], _unnamed(axis)) for side in (starts, ends))
-        return f"{_number(lengths[i])} between {start} and {end}"
+        return pgettext(
+            "a bar", "{length} between {start} and {end}", length=length, start=start, end=end
+        )
 
-    words = _count(len(starts), "bar")
-    if len(starts) <= 8:
-        return f"{words}: " + ", ".join(map(bar, range(len(starts))))
-    greatest = bar(position(lengths, extremes[1]))
-    return f"{words}, with {along} {_range(starts + ends, axis)}; the greatest is {greatest}"
+    if (n := len(starts)) <= 8:
+        return ngettext("{n} bar: {bars}", "{n} bars: {bars}", n, bars=_list(map(bar, range(n))))
+    return ngettext(
+        "{n:,} bar, with {axis} {range}; the greatest is {bar}",
+        "{n:,} bars, with {axis} {range}; the greatest is {bar}",
+        n,
+        axis=along,
+        range=span,
+        bar=bar(position(lengths, extremes[1])),
+    )
 
 
 def _box(mark: Spec, x: Spec, y: Spec) -> str:
     box = mark["box"]
     along, up = (y, x) if box["horizontal"] else (x, y)
-    words = f"a box for {_number(box['at'], along)}"
+    name = _number(box["at"], along)
     if not box["n"]:
-        return f"{words}, with no values to show"
-    value = {name: _number(v, up) for name, v in box["statistics"].items()}
-    words += f", of {_count(box['n'], 'value')}: median {value['median']}"
-    words += f", mean {value['mean']}" if "mean" in value else ""
-    words += f", quartiles {value['lower quartile']} and {value['upper quartile']}"
-    words += f", whiskers to {value['lower whisker']} and {value['upper whisker']}"
-    if outliers := box["outliers"]:
-        count, low, high = outliers
-        first, last = _number(low, up), _number(high, up)
-        where = f"at {first}" if low == high else f"from {first} to {last}"
-        words += f", and {_count(count, 'outlier')} {where}"
-    return words
+        return gettext("a box for {name}, with no values to show", name=name)
+    value = {key: _number(v, up) for key, v in box["statistics"].items()}
+    facts = [
+        ngettext(
+            "a box for {name}, of {n:,} value: median {median}",
+            "a box for {name}, of {n:,} values: median {median}",
+            box["n"],
+            name=name,
+            median=value["median"],
+        )
+    ]
+    if "mean" in value:
+        facts.append(gettext("mean {mean}", mean=value["mean"]))
+    facts.append(gettext("quartiles {q1} and {q3}, whiskers to {low} and {high}", **value))
+    if box["outliers"]:
+        facts.append(_outliers(up, *box["outliers"]))
+    return _list(facts)
+
+
+def _outliers(axis: Spec, n: int, low: float, high: float) -> str:
+    if low == high:
+        place = _number(low, axis)
+        return ngettext(
+            "and {n:,} outlier at {place}", "and {n:,} outliers at {place}", n, place=place
+        )
+    span = _range(array("d", [low, high]), axis)
+    return ngettext("and {n:,} outlier {range}", "and {n:,} outliers {range}", n, range=span)
 
 
 def _contour(mark: Spec, x: Spec, y: Spec) -> str:
-    levels = mark["levels"]
-    words = f"{'filled ' if mark['filled'] else ''}contours at {_count(len(levels), 'level')}"
-    words += f" {_range(array('d', levels))}"
-    if ends := extent(mark["values"]):
-        i, j = divmod(position(mark["values"], ends[1]), len(mark["x"]))
-        words += f"; the greatest value is {_number(ends[1])}"
-        words += f", at ({_number(mark['x'][j])}, {_number(mark['y'][i])})"
-    return words
+    n, span = len(mark["levels"]), _range(array("d", mark["levels"]))
+    if mark["filled"]:
+        contours = ngettext(
+            "filled contours at {n} level {range}",
+            "filled contours at {n} levels {range}",
+            n,
+            range=span,
+        )
+    else:
+        contours = ngettext(
+            "contours at {n} level {range}", "contours at {n} levels {range}", n, range=span
+        )
+    if not (ends := extent(mark["values"])):
+        return contours
+    i, j = divmod(position(mark["values"], ends[1]), len(mark["x"]))
+    return gettext(
+        "{contours}; the greatest value is {value}, at {point}",
+        contours=contours,
+        value=_number(ends[1]),
+        point=f"({_number(mark['x'][j])}, {_number(mark['y'][i])})",
+    )
 
 
 def _image(mark: Spec, x: Spec, y: Spec) -> str:
-    rows, columns = len(mark["values"]) // mark["columns"], mark["columns"]
-    shape = f"{_count(rows, 'row')} and {_count(columns, 'column')}"
-    return f"an image of {shape}, with values {_range(mark['values'])}"
+    return gettext(
+        "an image of {rows} and {columns}, with values {range}",
+        rows=ngettext("{n:,} row", "{n:,} rows", len(mark["values"]) // mark["columns"]),
+        columns=ngettext("{n:,} column", "{n:,} columns", mark["columns"]),
+        range=_range(mark["values"]),
+    )
 
 
 def _text(mark: Spec, x: Spec, y: Spec) -> str:
-    place = mark["arrow"]["to"] if mark["arrow"] else mark["at"]
-    where = "" if place["inAxes"] else f" at ({_number(place['x'], x)}, {_number(place['y'], y)})"
-    return (f"the note “{mark['text']}”" if mark["text"] else "an arrow") + where
+    place, text = mark["arrow"]["to"] if mark["arrow"] else mark["at"], mark["text"]
+    if place["inAxes"]:
+        return gettext("the note “{text}”", text=text) if text else gettext("an arrow")
+    point = f"({_number(place['x'], x)}, {_number(place['y'], y)})"
+    if text:
+        return gettext("the note “{text}” at {point}", text=text, point=point)
+    return gettext("an arrow at {point}", point=point)
 
 
 _DESCRIBERS = {

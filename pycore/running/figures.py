@@ -10,7 +10,7 @@ from typing import Any
 from pycore import plotting
 from pycore.plotting import pyplot
 from pycore.plotting.artists import unwrapped
-from pycore.plotting.current import desk
+from pycore.plotting.current import recorder
 from pycore.plotting.figure import Figure
 from pycore.running.protocol import Emit, Image
 from pycore.running.replay import replaced
@@ -53,7 +53,7 @@ def is_open(value: Any) -> bool:
     if _is_matplotlib_figure(value):
         manager = value.canvas.manager
         return manager in sys.modules["matplotlib._pylab_helpers"].Gcf.figs.values()
-    return any(value == figure for figure in desk().figures.values())
+    return any(value == figure for figure in recorder().figures.values())
 
 
 def is_drawing(value: Any) -> bool:

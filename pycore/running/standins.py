@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from pycore.plotting import pyplot
-from pycore.plotting.current import desk
+from pycore.plotting.current import recorder
 from pycore.running.replay import replaced
 
 NOTES = {
@@ -72,7 +72,7 @@ def _strict(function: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(function)
     def strict(*args: Any, **options: Any) -> Any:
-        with replaced(desk(), "strict", True):
+        with replaced(recorder(), "strict", True):
             return function(*args, **options)
 
     return strict

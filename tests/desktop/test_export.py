@@ -73,7 +73,7 @@ def run(home, monkeypatch, capsys):
             patch.setattr(desktop, "_START", home)
             patch.setattr(sys, "path", sys.path.copy())
             patch.setattr(plt, "show", show)
-            patch.setattr(current, "_desks", [current.Desk(None)])
+            patch.setattr(current, "_recorders", [current.Recorder(None)])
             patch.setitem(sys.modules, "__main__", main := ModuleType("__main__"))
             for script in scripts:
                 if as_cells:

@@ -1,6 +1,8 @@
 /** A figure's numbers as CSV: a row for each point, bar or cell. */
 
+import { gettext, pgettext } from "../language";
 import { textCell } from "../spreadsheet";
+import { namedStatistics } from "./boxplot";
 import { formatDate } from "./dates";
 import { cellCentre } from "./probe";
 import { type Axis, at, type Figure, type Mark, type Panel } from "./spec";
@@ -14,10 +16,11 @@ const BATCH = 20_000;
 function rowsOf(mark: Mark): { count: number; row: (i: number) => Row; names?: string[] } {
   if (mark.kind === "text" || mark.boxPart === "line") return { count: 0, row: () => [] };
   if (mark.box) {
-    const { at: place, horizontal, statistics } = mark.box;
-    const values = Object.values(statistics);
+    const { at: place, horizontal } = mark.box;
+    const statistics = namedStatistics(mark.box);
+    const values = statistics.map(([, value]) => value);
     const row = (i: number) => (horizontal ? [values[i], place] : [place, values[i]]);
-    return { count: values.length, row, names: Object.keys(statistics) };
+    return { count: values.length, row, names: statistics.map(([name]) => name) };
   }
   const { x, y } = mark;
   const none = undefined;
@@ -65,9 +68,22 @@ function writer({ ticks, names, dates }: Pick<Axis, "ticks" | "names" | "dates">
 function headings({ x, y, colorbar }: Panel): string[] {
   const across = x.label || "x";
   const up = y.label === across ? `${across} (y)` : y.label || "y";
-  const value = colorbar?.label || "value";
-  const last = [across, up].includes(value) ? `${value} (colour)` : value;
-  return [across, up, `${across} (to)`, `${up} (to)`, last];
+  const value = colorbar?.label || gettext("value");
+  const last = [across, up].includes(value) ? gettext("{name} (colour)", { name: value }) : value;
+  const end = (name: string) => pgettext("the far end of a bar", "{name} (to)", { name });
+  return [across, up, end(across), end(up), last];
+}
+
+function kindName(kind: Exclude<Mark["kind"], "text">): string {
+  return {
+    line: pgettext("kind of mark", "line"),
+    points: pgettext("kind of mark", "points"),
+    band: pgettext("kind of mark", "band"),
+    segments: pgettext("kind of mark", "segments"),
+    bars: pgettext("kind of mark", "bars"),
+    contour: pgettext("kind of mark", "contour"),
+    image: pgettext("kind of mark", "image"),
+  }[kind];
 }
 
 /** Return a name for each mark: its label, or else what the figure says of it. */
@@ -79,19 +95,20 @@ function seriesNames({ marks, title, x, y, colorbar }: Panel, figureTitle: strin
   );
   let [owner, count] = ["", 0];
   return marks.map((mark) => {
-    if (isPart(mark)) return `${owner} (bars)`;
-    if (mark.boxPart) return `${owner} (outlier)`;
+    if (isPart(mark)) return pgettext("error bars", "{name} (bars)", { name: owner });
+    if (mark.boxPart) return gettext("{name} (outlier)", { name: owner });
     if (mark.kind === "text") return "";
     if (mark.box) {
-      owner =
-        mark.label || (mark.box.horizontal ? x.label : y.label) || title || figureTitle || "box";
+      const measure = mark.box.horizontal ? x.label : y.label;
+      owner = mark.label || measure || title || figureTitle || pgettext("kind of mark", "box");
       return owner;
     }
     const isField = mark.kind === "contour" || mark.kind === "image";
     const measure = "horizontal" in mark && mark.horizontal ? x.label : y.label;
-    const said = (isField ? colorbar?.label : measure) || title || figureTitle;
-    const which = `${mark.kind} ${mark.label ? "" : ++count}`;
-    owner = mark.label || (!said ? which : unnamed.length > 1 ? `${said} (${which})` : said);
+    const subject = (isField ? colorbar?.label : measure) || title || figureTitle;
+    const which = `${kindName(mark.kind)} ${mark.label ? "" : ++count}`;
+    owner =
+      mark.label || (!subject ? which : unnamed.length > 1 ? `${subject} (${which})` : subject);
     return owner;
   });
 }
@@ -105,7 +122,11 @@ export async function toCsv({ panels, title }: Figure): Promise<Blob> {
   });
   const columns = [...new Set(used)];
   const several = panels.length > 1;
-  const header = [...(several ? ["panel"] : []), "series", ...columns];
+  const header = [
+    ...(several ? [pgettext("column heading", "panel")] : []),
+    pgettext("column heading", "series"),
+    ...columns,
+  ];
   // The byte order mark tells Excel that the text is UTF-8.
   const parts: BlobPart[] = [`\ufeff${header.map(textCell).join()}\r\n`];
   let lines = "";

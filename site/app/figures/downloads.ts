@@ -1,6 +1,7 @@
 /** A figure as a file that stands alone: always in the light theme, on white. */
 
 import { download } from "../dom";
+import { gettext } from "../language";
 import { INK, MUTED, PAPER, standalone } from "./colors";
 import { toCsv } from "./csv";
 import { mapLabels, plain } from "./labels";
@@ -129,7 +130,7 @@ export function downloadButtons(current: () => Source): HTMLElement {
   const buttons = Object.entries(FORMATS).map(([format, make]) => {
     const button = element(document, "button", "", format);
     button.setAttribute("type", "button");
-    button.setAttribute("aria-label", `Download ${format}`);
+    button.setAttribute("aria-label", gettext("Download {format}", { format }));
     button.addEventListener("click", async () => {
       const source = current();
       download(`${fileName(source.figure)}.${format.toLowerCase()}`, await make(source));

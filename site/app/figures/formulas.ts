@@ -2,6 +2,7 @@
 
 import { max } from "d3";
 import { ParseError, renderToString } from "katex";
+import { gettext } from "../language";
 import { type Box, boxOf, type Canvas, EM, ems, row, words } from "./boxes";
 import { END, FORMULA, mapLabels, START, WORDS } from "./labels";
 import { inWords } from "./linear";
@@ -58,7 +59,10 @@ export function withWords(figure: Figure, document: Document): Figure {
       return START + tex + WORDS + formulaOf(tex, document).said + END;
     } catch (error) {
       if (!(error instanceof ParseError)) throw error;
-      return `$${tex}$ (cannot be typeset: ${error.rawMessage})`;
+      return gettext("{formula} (cannot be typeset: {reason})", {
+        formula: `$${tex}$`,
+        reason: error.rawMessage,
+      });
     }
   };
   return mapLabels(figure, (label) => label.replace(FORMULA, explain));
@@ -84,7 +88,11 @@ function inline(formula: Formula, document: Document): Element {
     Math.max(1, Math.ceil(length)),
   ) as [number, number, number];
   const svg = svgElement(document, "svg", {
-    ...{ class: "figure-formula", role: "img", "aria-label": formula.said.trim() || "space" },
+    ...{
+      class: "figure-formula",
+      role: "img",
+      "aria-label": formula.said.trim() || gettext("an empty formula"),
+    },
     ...{ viewBox: `0 ${-above} ${width} ${above + below}`, fill: "currentColor" },
     // Outlines have no hinting, and without this their hairlines would fade.
     ...{ stroke: "currentColor", "stroke-width": EM / 70 },

@@ -1,5 +1,7 @@
 /** A formula's MathML on one line, with the brackets that keep its meaning: e^(ab), 1/(2n). */
 
+import { gettext } from "../language";
+
 const RAISED = pairs("0123456789+−=()niT⊤∘∗′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵀᵀ°*′");
 const LOWERED = pairs("0123456789+−=()aeijkmnoptx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑᵢⱼₖₘₙₒₚₜₓ");
 /** Each accent's mark for one letter, and its name for more. */
@@ -73,7 +75,7 @@ function written(node: Element): string {
   switch (node.localName) {
     case "mfrac":
       return node.getAttribute("linethickness") === "0px"
-        ? `${first} choose ${second}`
+        ? gettext("{n} choose {k}", { n: first, k: second })
         : `${term(first)}/${term(second)}`;
     case "msqrt":
       return `√${bracketed(sequence(children))}`;

@@ -1,5 +1,7 @@
 /** Find the value that lies nearest to a place in a frame. */
 
+import { gettext, pgettext } from "../language";
+import { namedStatistics } from "./boxplot";
 import { cellIndex, gridIndex } from "./fields";
 import { ends } from "./layers";
 import { at, type Bars, type Box, type Mark, type Panel, type Segments } from "./spec";
@@ -31,13 +33,18 @@ function outside(value: number, a: number, b: number): number {
 }
 
 function readMark(mark: Mark, panel: Panel, view: Rulers, px: number, py: number): Reading | null {
-  const row = (k: "x" | "y", ...values: number[]) => [
-    panel[k].label || k,
-    [...new Set(values)].map((value) => formatOn(panel[k], value)).join(" to "),
-  ];
+  const row = (k: "x" | "y", first: number, last = first) => {
+    const [from, to] = [formatOn(panel[k], first), formatOn(panel[k], last)];
+    const isSingle = Object.is(first + 0, last + 0);
+    return [panel[k].label || k, isSingle ? from : gettext("{from} to {to}", { from, to })];
+  };
   const field = (x: number, y: number, value: number) => ({
     ...{ mark, x: view.x.place(x), y: view.y.place(y), distance: WITHIN_FIELD },
-    rows: [row("x", x), row("y", y), [panel.colorbar?.label || "value", formatValue(value, 4)]],
+    rows: [
+      row("x", x),
+      row("y", y),
+      [panel.colorbar?.label || gettext("value"), formatValue(value, 4)],
+    ],
   });
 
   function readBetween(mark: Bars | Segments): Reading | null {
@@ -68,19 +75,24 @@ function readMark(mark: Mark, panel: Panel, view: Rulers, px: number, py: number
     return { mark, ...tip, distance: distance + WITHIN_BAR, rows };
   }
 
-  function readBox({ at: place, horizontal, n, statistics }: Box): Reading | null {
+  function readBox(box: Box): Reading | null {
+    const { at: place, horizontal, n, statistics } = box;
     if (!n) return null;
     const [along, up] = horizontal ? (["y", "x"] as const) : (["x", "y"] as const);
     const pointer = { x: px, y: py };
     const reach = Object.values(statistics).map((value) => view[up].edge(value));
     const [centre, median] = [view[along].place(place), view[up].edge(statistics.median ?? 0)];
     const beyond = outside(pointer[up], Math.min(...reach), Math.max(...reach));
-    const rows = Object.entries(statistics).map(([name, v]) => [name, formatOn(panel[up], v)]);
+    const rows = namedStatistics(box).map(([name, v]) => [name, formatOn(panel[up], v)]);
     return {
       mark,
       ...(horizontal ? { x: median, y: centre } : { x: centre, y: median }),
       distance: Math.hypot(pointer[along] - centre, beyond),
-      rows: [row(along, place), ["values", formatValue(n)], ...rows],
+      rows: [
+        row(along, place),
+        [pgettext("how many a box has", "values"), formatValue(n)],
+        ...rows,
+      ],
     };
   }
 
@@ -102,7 +114,7 @@ function readMark(mark: Mark, panel: Panel, view: Rulers, px: number, py: number
       const [x, y] = [at(mark.x, i), at(mark.y, i)];
       const rows = [row("x", x), mark.kind === "band" ? row("y", y, at(mark.y2, i)) : row("y", y)];
       if (mark.kind !== "band" && mark.values) {
-        rows.push([panel.colorbar?.label || "value", formatValue(at(mark.values, i), 4)]);
+        rows.push([panel.colorbar?.label || gettext("value"), formatValue(at(mark.values, i), 4)]);
       }
       const place = { x: view.x.place(x), y: view.y.place(y) };
       const ranked = (Math.sqrt(squared) + Math.hypot(place.x - px, place.y - py)) / 2;

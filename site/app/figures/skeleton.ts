@@ -1,5 +1,6 @@
 /** The HTML around the drawings: titles, legends, axis labels and the summary. */
 
+import { gettext, ngettext } from "../language";
 import { levelColors, paint, smoothShader } from "./colors";
 import type { Layout, PanelLayout } from "./layout";
 import { radiusOf, shapeOf } from "./markers";
@@ -88,7 +89,7 @@ function legendOf(document: Document, { marks, legend, legendTitle }: Panel): HT
   const items = [
     ...(legendTitle ? [item(`${legendTitle}:`)] : []),
     ...distinct.slice(0, MAX_LEGEND).map((mark) => item(mark.label, swatch(document, mark))),
-    ...(more > 0 ? [item(`and ${more} more`)] : []),
+    ...(more > 0 ? [item(ngettext("and {n} more", "and {n} more", more))] : []),
   ];
   return [element(document, "ul", "figure-legend", ...items)];
 }
@@ -158,7 +159,7 @@ export function summary(document: Document, { panels }: Figure): HTMLElement {
 }
 
 export function caption(document: Document, figure: Figure): HTMLElement {
-  const opener = element(document, "summary", "", "Description");
+  const opener = element(document, "summary", "", gettext("Description"));
   const details = element(document, "details", "", opener, summary(document, figure));
   return element(document, "div", "figure-foot", details);
 }

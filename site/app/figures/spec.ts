@@ -13,6 +13,7 @@ export type Box = {
   at: number;
   horizontal: boolean;
   n: number;
+  /** By the keys low, q1, median, q3, high and perhaps mean. Empty if `n` is 0. */
   statistics: Record<string, number>;
 };
 

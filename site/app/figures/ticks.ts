@@ -1,6 +1,7 @@
 /** Which of d3's ticks to label so that they fit, and how to write them. */
 
 import { format, max, precisionFixed, ticks as roundValues, scaleLog } from "d3";
+import { gettext } from "../language";
 import { dateTicks, formatDate } from "./dates";
 import { plain } from "./labels";
 import { type Axis, at } from "./spec";
@@ -26,7 +27,7 @@ function isExtreme(size: number): boolean {
 
 export function formatValue(value: number, digits = 5): string {
   const size = Math.abs(value);
-  if (!Number.isFinite(value)) return "no value";
+  if (!Number.isFinite(value)) return gettext("no value");
   if (isExtreme(size)) return scientific(value, digits - 1);
   // Years have no comma.
   return format(size >= 1e4 ? `,.${Math.max(digits, 7)}~r` : `.${Math.max(digits, 4)}~r`)(value);
