@@ -25,6 +25,7 @@ from likelab.course.syntax.typos import refuse_typos
 from likelab.course.text import read_text
 from likelab.errors import CourseError, suggest
 from likelab.memo import Memo
+from pycore.language import gettext
 
 SETTINGS = ("title", "summary", "id", "outcomes", "minutes", "requires", "split_from")
 
@@ -101,10 +102,10 @@ def _add_examples(tokens: list[Token], folder: str, *, is_shared: bool) -> None:
     fences = [token for token in tokens if "example" in token.meta]
     for number, token in enumerate(fences, 1):
         example = token.meta["example"]
-        name = f"example {example.id}" if example in continued else ""
+        name = gettext("example {name}", name=example.id) if example in continued else ""
         token.meta["example"] = examples[example.id] = replace(
             example,
-            name=f"cell {number}" if is_shared else name,
+            name=gettext("cell {number}", number=number) if is_shared else name,
             uses=tuple(examples[used.id] for used in example.uses),
         )
 

@@ -21,6 +21,7 @@ from likelab.course.settings import is_on
 from likelab.errors import BuildError, CourseError, listing, suggest
 from likelab.memo import UNSAVED, Memo
 from likelab.report import progress
+from pycore.language import gettext
 
 
 def load_course(folder: Path, memo: Memo = UNSAVED, *, keep_going: bool = False) -> Course:
@@ -80,7 +81,11 @@ def _lessons(book: Book, folder: Path, config: Config, memo: Memo) -> tuple[Book
     is_quarto = book.format is Format.QUARTO
     drafts = {path for path, x in lessons.items() if is_quarto and is_on(x.settings.get("draft"))}
     apart = {others[name] for name in config.pages}
-    book = replace(book, contents=list(pruned(book.contents, drafts | apart)))
+    contents = [
+        replace(entry, title=gettext(entry.title)) if entry.is_message else entry
+        for entry in pruned(book.contents, drafts | apart)
+    ]
+    book = replace(book, contents=contents)
     numbered = numbers(book, lessons, config.first_number)
     return book, [
         replace(lesson, number=numbered.get(path, ""))

@@ -14,6 +14,7 @@ from likelab.course.model import Place
 from likelab.course.questions.form import question_tokens
 from likelab.course.questions.source import is_question
 from likelab.course.syntax.footnotes import with_footnotes
+from likelab.course.syntax.kinds import kind_name
 from likelab.course.syntax.maths import maths_plugin
 from likelab.course.syntax.terms import terms_plugin
 from likelab.course.syntax.tex import as_words
@@ -30,7 +31,7 @@ def mark_callouts(state: StateCore) -> None:
             marker := re.match(r"\[!(\w+)\] *(.*)\n?", inline.content)
         ):
             quote.meta["callout"] = marker[1].lower()
-            title = marker[2] or marker[1].capitalize()
+            title = marker[2] or kind_name(marker[1].capitalize())
             inline.content = f'<b class="title">{title}</b>\n{inline.content[marker.end() :]}'
 
 

@@ -291,6 +291,8 @@ class Entry:
     numbering: str = ""
     """The first number of its series, 1 or A, if it is to have a number."""
     is_listed: bool = True
+    is_message: bool = False
+    """Its title is ours, and is translated once the book's language is known."""
 
     def walk(self) -> Iterator["Entry"]:
         yield self

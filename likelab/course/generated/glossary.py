@@ -13,6 +13,7 @@ from likelab.cache import digest
 from likelab.course.markdown import parse, plain_text, slug
 from likelab.course.model import Lesson, Place, Term, Text
 from likelab.course.syntax.elements import (
+    SLOT,
     Target,
     Tokens,
     anchor,
@@ -20,11 +21,13 @@ from likelab.course.syntax.elements import (
     line,
     page_link,
     placed,
+    sentence,
     text,
 )
 from likelab.course.syntax.fences import language
 from likelab.course.syntax.terms import entries_in, singulars, term_label, term_link
 from likelab.course.syntax.typos import refuse_typos
+from pycore.language import gettext
 
 GLOSSARY = "glossary"
 """The name of the page, and the language of the fence."""
@@ -91,7 +94,8 @@ def glossary_of(pages: Sequence[Lesson], folder: Path) -> Lesson | None:
     entries = sorted(_first_definitions(pages), key=lambda entry: _sort_key(entry[0]))
     if not entries:
         return None
-    blank = Lesson(GLOSSARY, GLOSSARY, Place(folder / f"{GLOSSARY}.md"), "Glossary", Text([]))
+    place = Place(folder / f"{GLOSSARY}.md")
+    blank = Lesson(GLOSSARY, GLOSSARY, place, gettext("Glossary"), Text([]))
     own = next((page for page in pages if page.name == GLOSSARY), blank)
     letters: Tokens = []
     lists: Tokens = []
@@ -130,6 +134,7 @@ def _entry(term: Term, page: Lesson) -> Tokens:
     first, *others = term.names
     anchors = [token for name in term.names for token in anchor(term_label(name), Target("Term"))]
     also = element("span", "also", [text(f" ({', '.join(others)})")]) if others else []
-    source = element("p", "source", [line(text("Lesson: "), *page_link(page, term.anchor))])
+    lesson = sentence(gettext("Lesson: {title}", title=SLOT), page_link(page, term.anchor))
+    source = element("p", "source", [line(*lesson)])
     meaning = term.definition.tokens + (source if page.name != GLOSSARY else [])
     return element("dt", "", [*anchors, line(text(first), *also)]) + element("dd", "", meaning)

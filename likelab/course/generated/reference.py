@@ -14,6 +14,7 @@ from likelab.course.lesson import lesson_from
 from likelab.course.model import Lesson
 from likelab.paths import PYCORE
 from pycore import stats
+from pycore.language import gettext, join_and, pgettext
 
 Definition = ast.FunctionDef | ast.ClassDef
 
@@ -54,22 +55,23 @@ def _reference(sources: dict[str, str]) -> Iterator[str]:
         for node in ast.parse(source).body
         if isinstance(node, Definition)
     }
-    yield "# The library"
+    yield "# " + gettext("The library")
     yield from _docstring(stats.__doc__ or "", "stats", [])
-    yield "[`plot`](#plot), [`slider`](#slider) and [`read_table`](#read_table) need no import."
+    links = (f"[`{name}`](#{name})" for name in ("plot", "slider", "read_table"))
+    yield gettext("{names} need no import.", names=join_and(links))
     for module_name in stats.MODULES:
         module = importlib.import_module(f"pycore.stats.{module_name}")
         yield f"## {module_name}"
         yield from _docstring(module.__doc__ or "", module_name, module.__all__)
         if plain := getattr(module, "PLAIN", ()):
-            yield f"### Plain versions in `{module_name}`"
+            yield "### " + gettext("Plain versions in {module}", module=f"`{module_name}`")
             yield from _plain_versions(plain, sources, definitions)
         for name in sorted(module.__all__, key=lambda name: name[0].isupper()):
             value = getattr(module, name)
             home = _home(value)
             node = definitions[home, name]
             title = name if name in stats.__all__ else f"{module_name}.{name}"
-            link = f"[Source]({_page_name(home)}#source-{name})"
+            link = f"[{pgettext('source code', 'Source')}]({_page_name(home)}#source-{name})"
             yield f"### `{title}`"
             yield f"`{title}{_signature(node)}` · {link}" if _signature(node) else link
             yield from _docstring(ast.get_docstring(node) or "", module_name, module.__all__, title)
@@ -79,7 +81,7 @@ def _reference(sources: dict[str, str]) -> Iterator[str]:
                 text = ast.get_docstring(method) or ""
                 yield from _docstring(text, module_name, module.__all__, f"{title}.{method.name}")
     yield from prelude_reference()
-    yield "## All the source"
+    yield "## " + gettext("All the source")
     in_folders = sorted(sources, key=lambda name: name.rpartition(".")[0])
     for _, names in groupby(in_folders, key=lambda name: name.rpartition(".")[0]):
         yield ", ".join(f"[{name}]({_page_name(name)})" for name in names)
@@ -93,7 +95,8 @@ def _plain_versions(
     """Yield the source of each function, and after those of one file their examples as cells."""
     for home, group in groupby(functions, key=_home):
         nodes = [definitions[home, function.__name__] for function in group]
-        yield f"The module [`{home}`]({_page_name(home)}) opens with this code."
+        link = f"[`{home}`]({_page_name(home)})"
+        yield gettext("The module {name} opens with this code.", name=link)
         codes = (ast.get_source_segment(sources[home], node) or "" for node in nodes)
         code = "\n\n\n".join(_without_examples(code) for code in codes)
         yield f"````python static\n{code}\n````"
@@ -171,7 +174,7 @@ def _imports(code: str, module: str, members: list[str]) -> Iterator[str]:
 
 def _source_page(name: str, source: str) -> Iterator[str]:
     yield f"# pycore.stats.{name}"
-    yield "The source of one module of [the library](library.md)."
+    yield gettext("The source of one module of [the library]({url}).", url="library.md")
     starts = {
         min(n.lineno for n in (node, *node.decorator_list)): node.name
         for node in ast.parse(source).body

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Iterator
 
 from pycore import prelude
+from pycore.language import gettext
 from pycore.plotting import pyplot
 
 EXAMPLES = {
@@ -36,21 +37,19 @@ EXAMPLES = {
 }
 """These come first, in this order."""
 
-DRAWING = (
-    "These take matplotlib's names and arguments. The calls of one run share a figure, until "
-    "`figure()` or `show()`. A call that draws also takes `label=`, `alpha=`, `xlabel=`, `ylabel=` "
-    "and `title=`."
-)
-
 
 def prelude_reference() -> Iterator[str]:
     """Yield blocks of Markdown."""
     names = list(dict.fromkeys([*EXAMPLES, *sorted(prelude.__all__)]))
-    yield "## Controls and tables"
-    yield "These need no import. Nor does NumPy, which is `np`."
+    yield "## " + gettext("Controls and tables")
+    yield gettext("These need no import. Nor does NumPy, which is `np`.")
     yield from (b for name in names if name not in (*pyplot.__all__, "np") for b in _entry(name))
-    yield "## Figures"
-    yield f"These need no import. {DRAWING}"
+    yield "## " + gettext("Figures")
+    yield gettext(
+        "These need no import, and take matplotlib's names and arguments. The calls of one run "
+        "share a figure, until `figure()` or `show()`. A call that draws also takes `label=`, "
+        "`alpha=`, `xlabel=`, `ylabel=` and `title=`."
+    )
     yield from (block for name in names if name in pyplot.__all__ for block in _entry(name))
 
 

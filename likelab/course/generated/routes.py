@@ -7,9 +7,20 @@ from markdown_it.token import Token
 
 from likelab.cache import digest
 from likelab.course.model import Format, Lesson, Place, Text
-from likelab.course.syntax.elements import Tokens, line, page_link, paragraph, placed, table, text
+from likelab.course.syntax.elements import (
+    SLOT,
+    Tokens,
+    line,
+    page_link,
+    paragraph,
+    placed,
+    sentence,
+    table,
+    text,
+)
 from likelab.course.syntax.fences import language
 from likelab.errors import CourseError, suggest
+from pycore.language import gettext, pgettext
 
 
 def check_prerequisites(page: Lesson, lessons: Sequence[Lesson]) -> None:
@@ -50,7 +61,8 @@ def _written(fence: Token, lessons: Mapping[str, Lesson]) -> Tokens:
     route = list(_stops(fence, lessons)) or list(lessons.values())
     needed = {name for lesson in route for name in lesson.requires} - {x.name for x in route}
     links = [t for x in lessons.values() if x.name in needed for t in (text(", "), *page_link(x))]
-    assumed = paragraph(line(text("This route assumes: "), *links[1:], text("."))) if links else []
+    words = sentence(gettext("This route assumes: {lessons}.", lessons=SLOT), links[1:])
+    assumed = paragraph(line(*words)) if links else []
     return placed(_table(route, lessons) + assumed, fence.meta["place"])
 
 
@@ -74,12 +86,19 @@ def _table(route: Sequence[Lesson], lessons: Mapping[str, Lesson]) -> Tokens:
     def cells(*values: object) -> list[Tokens]:
         return [[line(text(str(value)))] for value in values]
 
-    rows = [cells("Lesson", "Needs", "Minutes", "Exercises")]
+    rows = [
+        cells(
+            gettext("Lesson"),
+            pgettext("earlier lessons", "Needs"),
+            gettext("Minutes"),
+            gettext("Exercises"),
+        )
+    ]
     for lesson in route:
         title = line(text(f"{lesson.number}.\xa0"), *page_link(lesson))
         needs = ", ".join(x.number for x in lessons.values() if x.name in lesson.requires)
         rows.append([[title], *cells(needs, lesson.minutes or "", len(lesson.exercises))])
     minutes = [lesson.minutes for lesson in route]
     exercises = sum(len(lesson.exercises) for lesson in route)
-    rows.append(cells("Total", "", sum(minutes) if all(minutes) else "", exercises))
+    rows.append(cells(gettext("Total"), "", sum(minutes) if all(minutes) else "", exercises))
     return table(rows, 1)

@@ -9,6 +9,7 @@ from typing import Any
 
 from likelab.course.model import Place
 from likelab.errors import CourseError
+from pycore.language import gettext, join_and, pgettext
 
 VENUES = ("journal", "journaltitle", "booktitle", "school", "institution", "howpublished")
 
@@ -54,13 +55,18 @@ def _work(key: str, entry: Any) -> Work:
     doi = re.sub(r"^https?://(dx\.)?doi\.org/", "", fields.get("doi", ""))
     url = re.sub(r"[\\{}\s]", "", f"https://doi.org/{doi}" if doi else fields.get("url", ""))
     return Work(
-        cited_as=f"{surnames[0]} et al." if is_many else " and ".join(surnames) or title or key,
-        authors="; ".join(names).replace("; others", " et al."),
-        year=_plain(fields.get("year") or fields.get("date", "")[:4]) or "n.d.",
+        cited_as=_et_al(surnames[0]) if is_many else join_and(surnames) or title or key,
+        authors=_et_al("; ".join(names[:-1])) if names[-1:] == ["others"] else "; ".join(names),
+        year=_plain(fields.get("year") or fields.get("date", "")[:4])
+        or pgettext("no date, in a citation", "n.d."),
         title=title,
         source=", ".join(map(_plain, filter(None, _source(fields)))),
         url=url if url.startswith(("http://", "https://")) else "",
     )
+
+
+def _et_al(authors: str) -> str:
+    return gettext("{authors} et al.", authors=authors)
 
 
 def _source(fields: dict[str, str]) -> Iterator[str | None]:

@@ -16,6 +16,7 @@ from likelab.course.syntax.elements import Tokens, anchor, element, line, link, 
 from likelab.course.text import read_text
 from likelab.errors import CourseError
 from likelab.memo import Memo
+from pycore.language import gettext
 
 Item = tuple[str, str, str, bool]
 """The words before a key, the key, the words after, and whether the author is left out."""
@@ -70,8 +71,9 @@ class Citations:
             tokens[at : at + 1] = made = self._list(cited)
             tokens[:] = [token for token in tokens if token.type != "bibliography"]
         elif cited and not self.whole:
-            is_titled = any(t.content == "References" for t in tokens[-3:])
-            heading = [] if is_titled else element("h2", "", [line(text("References"))])
+            title = line(text(gettext("References")))
+            is_titled = tokens[-1].type == "heading_close"  # The author left it for the list.
+            heading = [] if is_titled else element("h2", "", [title])
             tokens += (made := heading + self._list(cited))
         else:
             made = []

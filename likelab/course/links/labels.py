@@ -10,6 +10,7 @@ from markdown_it.token import Token
 
 from likelab.course.model import Format, Lesson
 from likelab.course.syntax.elements import Target, Tokens, text
+from likelab.course.syntax.kinds import kind_name, numbered_name
 from likelab.course.syntax.maths import MATHS
 from likelab.course.syntax.tex import with_numbers
 
@@ -53,7 +54,7 @@ class Labels:
         is_heading = target.kind in ("Section", "Chapter")
         prefers_title = style == "name" or (is_heading and not style)
         if target.number and not (prefers_title and target.title):
-            return [text(f"{target.kind}\xa0{target.number}")]
+            return [text(numbered_name(target.kind, target.number))]
         return self.title(found)
 
     def title(self, found: Labelled) -> Tokens:
@@ -68,7 +69,7 @@ class Labels:
             elif token.type not in _NOT_QUOTED and "html" not in token.type:
                 kind = "text" if token.type == "citation" else token.type
                 words.append(token.copy(type=kind, meta=dict(token.meta)))
-        return words or [text(found.target.kind or found.anchor)]
+        return words or [text(kind_name(found.target.kind) or found.anchor)]
 
     def _add(self, label: str, page: Lesson, target: Target) -> None:
         self._known.setdefault(_key(label), []).append(Labelled(page, label, target))

@@ -19,6 +19,7 @@ from likelab.course.syntax.maths import MATHS
 from likelab.course.syntax.tex import REFERENCE
 from likelab.errors import CourseError
 from likelab.memo import Memo
+from pycore.language import gettext
 
 ATTRIBUTE = re.compile(
     r"""(<\w[^<>]*?\s)(src|href)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+?(?=/?>|\s))""", re.IGNORECASE
@@ -186,12 +187,14 @@ class Linker:
         except CourseError as fault:
             page.report(fault)
             name = token.content or unquote(src).rpartition("/")[2]
-            return element("span", "missing", [text(f"Missing picture: {name}")])
+            return element("span", "missing", [text(gettext("Missing picture: {name}", name=name))])
         if url is None and is_in_link:
-            return [text(token.content or "Link")]
+            return [text(token.content or gettext("Link"))]
         if url is None:
             name = token.content or unquote(src).partition("?")[0].rpartition("/")[2]
-            return element("span", "embed", link(in_full(src), f"Picture: {name}"))
+            return element(
+                "span", "embed", link(in_full(src), gettext("Picture: {name}", name=name))
+            )
         token.attrs |= self.attachments.size(url)
         token.attrs["src"] = url if url.startswith("data:") else page.root + url
         return [token]

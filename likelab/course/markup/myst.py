@@ -26,7 +26,9 @@ from likelab.course.model import Format, Place
 from likelab.course.settings import is_on, setting, table
 from likelab.course.syntax import elements as make
 from likelab.course.syntax.elements import TONES, Target, Tokens, element, line, markdown, text
+from likelab.course.syntax.kinds import kind_name
 from likelab.course.syntax.terms import entries_in, term_label
+from pycore.language import gettext
 
 DIAGRAMS = ("mermaid", "graphviz", "digraph", "tikz", "plantuml", "uml")
 """Unknown directives whose content is not Markdown."""
@@ -210,7 +212,7 @@ def _maths(reader: MystReader, given: Directive) -> Tokens:
 @directive(" ".join([*TONES, "admonition versionadded versionchanged deprecated"]))
 def _callout(reader: MystReader, given: Directive) -> Tokens:
     names = {"seealso": "See also", "versionadded": "Added in", "versionchanged": "Changed in"}
-    usual = [line(text(names.get(given.name, given.name.capitalize())))]
+    usual = [line(text(kind_name(names.get(given.name, given.name.capitalize()))))]
     title, body = given.title, reader.body(given)
     if given.name.startswith(("version", "deprecated")):
         title = [*usual, line(text(" ")), *title]
@@ -400,7 +402,10 @@ def _theorem(given: Directive, body: Tokens) -> Tokens:
 
 def _solution(given: Directive, body: Tokens) -> Tokens:
     exercise = make.link("#" + quote(given.argument), style="number") if given.argument else []
-    title = line(text("Solution to " if exercise else "Solution"), *exercise)
+    words = (
+        gettext("Solution to {exercise}", exercise=make.SLOT) if exercise else gettext("Solution")
+    )
+    title = line(*make.sentence(words, exercise))
     made = make.box("tip worked", [title], body, folds=given.folds, is_open=given.flag("open"))
     return make.anchor(given.label, Target(title=title)) + made
 

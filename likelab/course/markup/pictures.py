@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from markdown_it.token import Token
 
 from likelab.course.syntax.elements import Tokens, element, link, pasted, text
+from pycore.language import gettext
 
 _PLAYERS = {
     r"(?:https?:)?//(?:www\.)?youtube(?:-nocookie)?\.com/embed/([\w-]{11})\b\??(.*)": (
@@ -25,9 +26,10 @@ def embed(address: str, title: str = "") -> Tokens:
     for player, page in _PLAYERS.items():
         if found := re.fullmatch(player, address):
             address = found.expand(page).rstrip("&")
-    kind = "Video" if _VIDEO.search(address) else "Open"
     words = title or re.sub(r"^(\w+:)?//(www\.)?", "", unquote(address))[:80]
-    return element("span", "embed", link(address, f"{kind}: {words}"))
+    if _VIDEO.search(address):
+        return element("span", "embed", link(address, gettext("Video: {title}", title=words)))
+    return element("span", "embed", link(address, gettext("Open: {title}", title=words)))
 
 
 def picture(address: str, options: Mapping[str, Any]) -> Tokens:

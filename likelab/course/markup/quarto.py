@@ -20,6 +20,7 @@ from likelab.course.notebooks.cells import tags_of
 from likelab.course.settings import items, merged, setting
 from likelab.course.syntax import elements as make
 from likelab.course.syntax.elements import TONES, Target, Tokens, element, line, markdown, text
+from likelab.course.syntax.kinds import kind_name
 
 FLOATS = {"fig": "Figure", "tbl": "Table", "lst": "Listing"}
 STATEMENTS = {
@@ -206,7 +207,7 @@ class QuartoReader(Reader):
             return make.statement(
                 kind, first, body, label, numbered=numbered, folds=folds, style=style
             )
-        title = title or ([line(text(callout.capitalize()))] if callout in TONES else [])
+        title = title or ([line(text(kind_name(callout.capitalize())))] if callout in TONES else [])
         made = make.box(style, title, body, folds=folds, is_open=is_open)
         return make.anchor(label, Target(title=next(iter(title), None))) + made
 

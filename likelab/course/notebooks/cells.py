@@ -14,6 +14,7 @@ from likelab.course.model import HIDDEN, Display, Example, Place, Visibility
 from likelab.course.notebooks.needs import needed_code
 from likelab.course.settings import items, setting, words
 from likelab.course.syntax.fences import normalised, unused_id
+from pycore.language import gettext
 
 SHOWN, FOLDED, REMOVED = Visibility.SHOWN, Visibility.FOLDED, Visibility.REMOVED
 
@@ -109,7 +110,7 @@ def _cells(tokens: list[Token], defaults: dict[str, Any], folder: str) -> Iterat
             place,
             raises="raises-exception" in tags,
             follows=True,
-            name=f"cell {len(named) + 1}",
+            name=gettext("cell {number}", number=len(named) + 1),
             is_notebook=True,
             prints_markdown=options.get("output") == "asis",
             folder=folder,
@@ -185,7 +186,7 @@ def listing_of(example: Example) -> list[Token]:
         return []
     listing = _token(example)
     is_folded = display.folded or display.code is FOLDED
-    summary = display.summary or "Show the code"
+    summary = display.summary or gettext("Show the code")
     return _folded(listing, summary, example.place) if is_folded else [listing]
 
 

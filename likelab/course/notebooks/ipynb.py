@@ -5,6 +5,7 @@ import re
 from base64 import b64decode
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from html import escape
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -13,8 +14,9 @@ from markdown_it.token import Token
 
 from likelab.course.model import Place
 from likelab.course.notebooks.cells import tags_of
+from pycore.language import gettext
 
-FOLDED = "<details><summary>Show more</summary>\n\n{}\n\n</details>"
+FOLDED = "<details><summary>{}</summary>\n\n{}\n\n</details>"
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def notebook_parts(text: str, path: Path) -> tuple[list[Passage | Token], dict[s
             for name in cell.get("attachments", {}):  # Jupyter writes these with their spaces.
                 source = source.replace(f"(attachment:{name})", f"(attachment:{quote(name)})")
             if tags & {"hide-cell", "hide-input"}:
-                source, place = FOLDED.format(source), place.down(-2)
+                source, place = FOLDED.format(escape(gettext("Show more")), source), place.down(-2)
             parts.append(Passage(source, place, _attachments(cell)))
     return parts, dict(notebook.metadata)
 

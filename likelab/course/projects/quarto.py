@@ -13,6 +13,7 @@ from likelab.course.projects.contents import SUFFIXES, Finder, by_folder, withou
 from likelab.course.settings import items, merged, read_yaml, setting, table, words
 from likelab.course.syntax.tex import definitions_in
 from likelab.course.text import read_text
+from pycore.language import N_
 
 LABELS = ("part", "section", "text", "title")
 CHILDREN = ("chapters", "contents", "menu")
@@ -78,7 +79,7 @@ def _chapters(config: dict[str, Any], finder: Finder) -> list[Entry]:
     is_numbered = for_html(config).get("number-sections") is not False
     chapters = [*_entries(items(config, "book", "chapters"), finder, "1" * is_numbered)]
     if appendices := [*_entries(items(config, "book", "appendices"), finder, "A" * is_numbered)]:
-        chapters.append(Entry("Appendices", children=appendices))
+        chapters.append(Entry(N_("Appendices"), is_message=True, children=appendices))
     return chapters
 
 

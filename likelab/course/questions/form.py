@@ -10,16 +10,16 @@ from likelab.course.model import Place
 from likelab.course.questions.source import Option, Passage, Question, question_in
 from likelab.course.syntax.elements import Tokens, element, line, placed, text, unwrapped
 from likelab.course.syntax.fences import language
+from pycore.language import N_, gettext, message_language
 
 Parse = Callable[[str, Place], Tokens]
 
 INSTRUCTIONS = {
-    "one": "Choose one",
-    "several": "Choose all that apply",
-    "number": "Type a number",
-    "text": "In your own words",
+    "one": N_("Choose one"),
+    "several": N_("Choose all that apply"),
+    "number": N_("Type a number"),
+    "text": N_("In your own words"),
 }
-ENGLISH = {"lang": "en", "data-pagefind-ignore": ""}
 
 
 def key_of(question: Question) -> dict[str, Any]:
@@ -44,8 +44,9 @@ def question_tokens(fence: Token, parse: Parse) -> Tokens:
         return tokens
 
     name = f"question-{question.id}"
-    title = "Predict" if question.predicts else "Question"
-    kicker = element("p", "kicker", [_words(f"{title} · {INSTRUCTIONS[question.kind]}")], **ENGLISH)
+    title = gettext("Predict") if question.predicts else gettext("Question")
+    title += " · " + gettext(INSTRUCTIONS[question.kind])
+    kicker = element("p", "kicker", [_words(title)], **_interface())
     prompt = element("div", "ask", blocks(question.prompt), id=f"{name}-text")
     choices = [
         token
@@ -75,6 +76,11 @@ def question_tokens(fence: Token, parse: Parse) -> Tokens:
     return placed(tokens, question.place)
 
 
+def _interface() -> dict[str, str]:
+    """Return the attributes of an element whose words are ours, and not the author's."""
+    return {"lang": message_language(), "data-pagefind-ignore": ""}
+
+
 def _words(words: str) -> Token:
     return line(text(words))
 
@@ -98,9 +104,12 @@ def _entry(question: Question) -> Tokens:
     """Return the row with the button, and with the field of a question that has no choices."""
     field = []
     if question.kind in ("number", "text"):
-        about = {"aria-label": "Your answer", "aria-describedby": f"question-{question.id}-text"}
+        about = {
+            "aria-label": gettext("Your answer"),
+            "aria-describedby": f"question-{question.id}-text",
+        }
         longest = 40 if question.kind == "number" else 200
         field = [_input(type="text", maxlength=longest, enterkeyhint="done", **about)]
-    label = "Predict" if question.predicts else "Check"
+    label = gettext("Predict") if question.predicts else gettext("Check")
     button = element("button", "primary", [_words(label)], type="button")
-    return element("div", "entry needs-script", field + button, **ENGLISH)
+    return element("div", "entry needs-script", field + button, **_interface())

@@ -8,8 +8,13 @@ from urllib.parse import quote
 from markdown_it.token import Token
 
 from likelab.course.model import Lesson, Place
+from likelab.course.syntax.kinds import kind_name, numbered_name
+from pycore.language import gettext
 
 Tokens = list[Token]
+
+SLOT = "\0"
+"""The value for a field of a message that `sentence` is to fill."""
 
 TONES = {
     **dict.fromkeys(("tip", "hint", "success"), "tip"),
@@ -34,7 +39,9 @@ class Target:
     @property
     def name(self) -> str:
         """Return what its own caption calls it: Figure 2.1, or (a) for a part of one."""
-        return self.number.rpartition("\xa0")[2] if self.parent else f"{self.kind}\xa0{self.number}"
+        if self.parent:
+            return self.number.rpartition("\xa0")[2]
+        return numbered_name(self.kind, self.number)
 
 
 def element(tag: str, names: str, inside: Iterable[Token], **attrs: Any) -> Tokens:
@@ -44,6 +51,12 @@ def element(tag: str, names: str, inside: Iterable[Token], **attrs: Any) -> Toke
 
 def text(words: str) -> Token:
     return Token("text", "", 0, content=words)
+
+
+def sentence(message: str, inside: Tokens) -> Tokens:
+    """Return a translated message, with tokens such as a link in the place of SLOT."""
+    before, _, after = message.partition(SLOT)
+    return [*([text(before)] if before else []), *inside, *([text(after)] if after else [])]
 
 
 def line(*children: Token) -> Token:
@@ -111,7 +124,7 @@ def box(
 ) -> Tokens:
     """Return a call-out, or a drop-down if it *folds*."""
     if folds:
-        summary = element("summary", "title", title or [line(text("Details"))])
+        summary = element("summary", "title", title or [line(text(gettext("Details")))])
         opened = {"open": ""} if is_open else {}
         return element("details", f"box {style}", summary + body, **opened)
     heading = element("p", "title", title) if title else []
@@ -130,7 +143,7 @@ def statement(
 ) -> Tokens:
     """Return a theorem, a proof, an exercise or the like."""
     target = Target(kind, title)
-    heading = [number(target) if numbered else line(text(kind))]
+    heading = [number(target) if numbered else line(text(kind_name(kind)))]
     heading += [line(text(" (")), title, line(text(")"))] if title else []
     return anchor(label, target) + box(style, heading, body, folds=folds)
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from markdown_it.token import Token
 
 from likelab.course.syntax.elements import Tokens, element, line, text
+from pycore.language import gettext
 
 
 def with_footnotes(tokens: Tokens, prefix: str = "") -> Tokens:
@@ -30,7 +31,9 @@ def with_footnotes(tokens: Tokens, prefix: str = "") -> Tokens:
                 mark.attrs["id"] = f"to-{name}"
                 items += element("li", "", _with_way_back(note, f"#to-{name}"), id=name)
                 pending += [(at, token) for token in note]
-    notes = element("ol", "footnotes", items, **{"aria-label": "Footnotes"}) if items else []
+    notes = (
+        element("ol", "footnotes", items, **{"aria-label": gettext("Footnotes")}) if items else []
+    )
     for token in (token for block in notes for token in (block, *(block.children or ()))):
         token.meta.setdefault("place", body[-1].meta["place"])
     return body + notes
@@ -52,6 +55,6 @@ def _separated(tokens: Tokens) -> tuple[Tokens, dict[str, list[tuple[int, Tokens
 
 
 def _with_way_back(note: Tokens, href: str) -> Tokens:
-    attrs = {"href": href, "aria-label": "Back to the text"}
+    attrs = {"href": href, "aria-label": gettext("Back to the text")}
     back: Token = line(text(" "), *element("a", "", [text("↑")], **attrs))
     return [*note[:-1], back, note[-1]] if note[-1].type == "paragraph_close" else [*note, back]
