@@ -98,6 +98,10 @@ def visitor(browser):
         visitor.check()
 
 
+def pytest_addoption(parser):
+    parser.addoption("--update-snapshots", action="store_true", help="rewrite figures' snapshots")
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
         if {"browser", "builder", "python", "full_python"}.intersection(item.fixturenames):

@@ -55,11 +55,20 @@ def record():
 
 
 @pytest.fixture(scope="session")
-def gallery():
-    """Figures, by name, that between them hold every kind of mark."""
-    text = Path(__file__).with_name("gallery.txt").read_text(encoding="utf-8")
-    parts = re.split(r"^## (\w+)\n", text, flags=re.M)
-    return {name: _record(code)[0] for name, code in zip(parts[1::2], parts[2::2], strict=True)}
+def figures_in():
+    """Reads a file of programs, each under a line `## name`, and gives their specs by name."""
+
+    def figures_in(path):
+        parts = re.split(r"^## (\w+)\n", path.read_text(encoding="utf-8"), flags=re.M)
+        return {name: _record(code)[0] for name, code in zip(parts[1::2], parts[2::2], strict=True)}
+
+    return figures_in
+
+
+@pytest.fixture(scope="session")
+def gallery(figures_in):
+    """Figures of a realistic size that between them hold every kind of mark."""
+    return figures_in(Path(__file__).with_name("gallery.txt"))
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -88,9 +97,13 @@ class Stage:
         command = [NODE, self.folder / "render.cjs"]
         return json.loads(subprocess.check_output(command, input=json.dumps(specs).encode()))
 
+    def write(self, figures):
+        path = self.folder / "page.html"
+        path.write_text(PAGE.replace("FIGURES", figures), encoding="utf-8")
+        return path
+
     def load(self, page, figures):
-        (self.folder / "page.html").write_text(PAGE.replace("FIGURES", figures), encoding="utf-8")
-        page.goto(f"{self.url}/page.html")
+        page.goto(f"{self.url}/{self.write(figures).name}")
 
     def show(self, page, specs):
         """Draw each spec into the page's figure element of the same rank."""
@@ -105,6 +118,6 @@ class Stage:
 def stage(tmp_path_factory):
     folder = tmp_path_factory.mktemp("figures")
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         yield Stage(folder, f"http://127.0.0.1:{server.server_port}")
         server.shutdown()
