@@ -21,7 +21,7 @@ from likelab.course.exercises.trials import trials
 from likelab.course.model import Exercise
 from likelab.errors import BuildError, suggest
 from pycore.grading import Grader, Program, Rubric
-from pycore.grading.survivors import survey
+from pycore.mutation.survivors import find_survivors
 
 COURSE = Path(__file__).resolve().parents[1] / "site" / "course"
 BATCH = 50
@@ -63,7 +63,10 @@ def row(name: str, counts: Counter[str], last: str) -> str:
 def count_survivors(exercises: list[Exercise], seeds: int) -> int:
     mutants = survivors = 0
     with ProcessPoolExecutor() as pool:
-        jobs = {exercise: pool.submit(survey, exercise.rubric(), seeds) for exercise in exercises}
+        jobs = {
+            exercise: pool.submit(find_survivors, exercise.rubric(), seeds)
+            for exercise in exercises
+        }
         for exercise, job in jobs.items():
             report = job.result()
             mutants, survivors = mutants + report.total, survivors + len(report.survivors)

@@ -14,10 +14,10 @@ from likelab.runtime.python import Python
 from pycore.controls import Control, Position, ends
 
 SEEDS = 5  # draws of the inputs, on every one of which a wrong mutant must fail
-SURVEY = """
+FIND_SURVIVORS = """
 import json
-from pycore.grading.survivors import survey
-print(json.dumps(survey({rubric!r}, {seeds}, {start}, {seconds})))
+from pycore.mutation.survivors import find_survivors
+print(json.dumps(find_survivors({rubric!r}, {seeds}, {start}, {seconds})))
 """
 
 
@@ -134,11 +134,13 @@ def _mutate(python: Python, exercise: Exercise) -> None:
 
 
 def _survivors(python: Python, exercise: Exercise) -> Iterator[tuple[int, str, str]]:
-    """Survey a solution's mutants, in parts that each keep within the time limit of a run."""
+    """Try a solution's mutants, in parts that each keep within the time limit of a run."""
     place = Place(exercise.path, exercise.checks_line)
     start, seconds, was_endless = 0, python.time_limit / 4, False
     while True:
-        code = SURVEY.format(rubric=exercise.rubric(), seeds=SEEDS, start=start, seconds=seconds)
+        code = FIND_SURVIVORS.format(
+            rubric=exercise.rubric(), seeds=SEEDS, start=start, seconds=seconds
+        )
         run = python.run(code)
         if run.status == "endless" and not was_endless:
             # Go one at a time to find the mutant that never ends, which no reader could pass with.

@@ -12,7 +12,7 @@ from likelab.memo import Memo
 from likelab.quotes import check_quotes
 from likelab.report import step
 from likelab.runtime.python import Python, Run
-from pycore.running.survey import LISTED
+from pycore.running.file_use import LISTED
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -36,13 +36,17 @@ class Result:
     """The text and the HTML of each value that it gave to `glue`, by name."""
 
 
-def run_example(python: Python, example: Example, survey: bool = False, **request: Any) -> Run:
-    *uses, own = _programs((*example.uses, example), survey)
+def run_example(
+    python: Python, example: Example, tracks_files: bool = False, **request: Any
+) -> Run:
+    *uses, own = _programs((*example.uses, example), tracks_files)
     return python.run(**own, uses=uses, **request)
 
 
-def _programs(examples: Iterable[Example], survey: bool) -> list[dict[str, Any]]:
-    return [e.settings | {"code": e.code, "seed": "0", "survey": survey} for e in examples]
+def _programs(examples: Iterable[Example], tracks_files: bool) -> list[dict[str, Any]]:
+    return [
+        e.settings | {"code": e.code, "seed": "0", "tracksFiles": tracks_files} for e in examples
+    ]
 
 
 def require_success(run: Run, example: Example, when: str = "") -> None:
@@ -189,7 +193,7 @@ class _Runner:
             run = run_example(
                 self.python,
                 example,
-                survey=bool(self.python.source),
+                tracks_files=bool(self.python.source),
                 isContinued=example in page.continued,
                 ahead=ahead,
             )

@@ -14,17 +14,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from pycore.running import adjustments, imports, source, standins
+from pycore.running import adjustments, execution, fallbacks, imports
 from pycore.running.cell import Runner, filename_of
-from pycore.running.position import Position
+from pycore.running.current_line import LineReporter
+from pycore.running.patching import replaced
 from pycore.running.protocol import Event, ProgramNeed, Request
-from pycore.running.replay import replaced
 
 REQUEST = "/likelab/request.json"
 PACKS = "/likelab/packs.json"
 AFRESH = "/likelab/afresh.json"
 EVENTS = 3
-REHEARSAL = """
+WARM_UP = """
 xs = [i / 10 for i in range(10)]
 plot(xs, [x * 2 for x in xs], label=f"{slider('a', 0.0, 1.0)}")
 """
@@ -36,7 +36,7 @@ class Worker:
     def __init__(self, write: Callable[[int, bytes], int] = os.write) -> None:
         self.streams = sys.stdout, sys.stderr
         self.has_drawn = False
-        self.position: Position | None = None
+        self.line_reporter: LineReporter | None = None
         # Held here, so that a program which replaces them cannot silence its own result.
         self.write, self.encode = write, json.JSONEncoder(allow_nan=False).encode
 
@@ -46,8 +46,8 @@ class Worker:
     def emit(self, event: Event) -> None:
         """Send an event in its place after what has been printed."""
         self.has_drawn |= event["type"] == "figure"
-        if event["type"] == "sleep" and self.position:
-            self.position.sample(sys._getframe())
+        if event["type"] == "sleep" and self.line_reporter:
+            self.line_reporter.sample(sys._getframe())
         self.flush()
         self.send(event)
 
@@ -63,7 +63,7 @@ class Worker:
 
 _worker = Worker()
 _runner = Runner(_worker)
-_stand_ins = standins.StandIns()
+_fallbacks = fallbacks.FallbackFinder()
 _packs: dict[str, str] = {}
 _on_demand = imports.OnDemand(_packs, _worker)
 _search_path = sys.path.copy()
@@ -74,15 +74,13 @@ def start() -> None:
     adjustments.adjust_interpreter()
     _packs.update(_read(PACKS))
     _on_demand.afresh.update(_read(AFRESH))
-    import pycore.prelude  # noqa: F401
-
     gc.freeze()  # What is kept is never garbage, so no run need look through it.
 
 
-def rehearse() -> None:
+def warm_up() -> None:
     """Run a typical program unseen, so that kept memory has warm caches and specialised code."""
     for _ in range(3):
-        Runner(Worker(write=lambda *_: 0)).run({"code": REHEARSAL, "seed": "0"})
+        Runner(Worker(write=lambda *_: 0)).run({"code": WARM_UP, "seed": "0"})
     gc.freeze()
 
 
@@ -100,9 +98,9 @@ def precompile() -> None:
     if "tool" in request:
         from pycore.exploring import repeating
 
-        repeating.compiled(request["code"], filename_of(request))  # It remembers.
-    source.precompile(request["code"], filename_of(request))
-    imports.foreseen(request["code"])  # It remembers.
+        repeating.compiled(request["code"], filename_of(request))  # Fills its cache.
+    execution.precompile(request["code"], filename_of(request))
+    imports.certain_imports(request["code"])  # Fills its cache.
 
 
 def run() -> None:
@@ -113,16 +111,17 @@ def run() -> None:
         os.chdir(folder)
     sources = [request["code"], *request.get("ahead", [])]
     if rubric := request.get("rubric"):
+        os.truncate(REQUEST, 0)  # It holds the solution, which the answer is not to read.
         sources += ["import pycore.grading", rubric["solution"], rubric["checks"]]
     if "tool" in request:
         sources.append("import pycore.exploring")
-    _on_demand.require(name for code in sources for name in imports.foreseen(code))
+    _on_demand.require(name for code in sources for name in imports.certain_imports(code))
 
-    with _on_demand.installed(), _stand_ins.installed():
-        if is_survey := request.get("survey"):
-            from pycore.running import survey
+    with _on_demand.installed(), _fallbacks.installed():
+        if tracks_files := request.get("tracksFiles"):
+            from pycore.running import file_use
 
-            survey.start(_worker)
+            file_use.start(_worker)
         if rubric:
             _runner.supervise(lambda: _grade(request), request)
         elif "tool" in request:
@@ -130,13 +129,13 @@ def run() -> None:
 
             explore(_runner, request)
         else:
-            _worker.position = position = Position(filename_of(request), _worker.send)
-            _runner.run(request, (lambda _: None) if request.get("isMove") else position.watch)
+            _worker.line_reporter = reporter = LineReporter(filename_of(request), _worker.send)
+            _runner.run(request, (lambda _: None) if request.get("isMove") else reporter.watch)
     if not request.get("isContinued"):
         _flush_files()
-    if is_survey:
-        survey.report(_worker)
-    for note in _stand_ins.new_notes(_worker.has_drawn):
+    if tracks_files:
+        file_use.report(_worker)
+    for note in _fallbacks.new_notes(_worker.has_drawn):
         _worker.emit({"type": "note", "text": note})
     _worker.flush()
 

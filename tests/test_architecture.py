@@ -18,6 +18,7 @@ ALLOWED = {
     "notebook": {"controls", "running"},
     "running": {"controls", "notebook", "plotting", "prelude", "stats"},
     "grading": {"plotting", "running"},
+    "mutation": {"grading", "running"},
     "desktop": {"controls", "plotting", "prelude", "running"},
     "exploring": {"plotting", "running"},
     "kernel": {"exploring", "grading", "prelude", "running"},

@@ -22,7 +22,7 @@ from likelab.runtime.install import LIB, SITE_PACKAGES, install, modules_in, und
 from likelab.runtime.packages import Package, loaded_with, unfamiliar
 from likelab.runtime.packs import Blob, Files, blob, pack
 from likelab.tools import node_modules
-from pycore.running.imports import foreseen, pack_of
+from pycore.running.imports import certain_imports, pack_of
 
 INDEX = "/likelab/packs.json"
 AFRESH = "/likelab/afresh.json"
@@ -73,7 +73,7 @@ class Runtime:
 
     def packs_for(self, source: str) -> list[str]:
         """Return the packs that *source* is sure to need, so that a page can fetch them early."""
-        names = [pack_of(name.replace(":", "."), self.index) for name in foreseen(source)]
+        names = [pack_of(name.replace(":", "."), self.index) for name in certain_imports(source)]
         return [*dict.fromkeys(need for name in names if name for need in self.packs[name].needs)]
 
     @property

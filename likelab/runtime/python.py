@@ -81,7 +81,7 @@ class Python:
     ) -> None:
         """Choose the runtime, and the course's files. A new *edition* of them is read afresh.
 
-        With a *source*, a run that is a survey can ask for more files.
+        With a *source*, a run that tracks its files can ask for more files.
         """
         self.source = source
         if source and any(source.version(name) != old for name, old in self._supplied.items()):

@@ -17,10 +17,10 @@ from typing import Any
 
 from pycore import controls
 from pycore.plotting import current, pyplot
-from pycore.running import figures, magics
+from pycore.running import figures
 from pycore.running.display import display, show_value
 from pycore.running.errors import report
-from pycore.running.source import evaluate, main_namespace
+from pycore.running.execution import evaluate, get_ipython, main_namespace
 
 __all__ = ["begin_cell", "run_file", "show_after_each_cell", "show_figures", "show_value", "unpack"]
 
@@ -82,7 +82,7 @@ def begin_cell(
     """Have the code that follows find its controls at *positions*, or show nothing if *quiet*."""
     _cell.close()
     vars(builtins).setdefault("display", display)
-    vars(builtins).setdefault("get_ipython", magics.get_ipython)
+    vars(builtins).setdefault("get_ipython", get_ipython)
     if positions:
         _cell.enter_context(controls.panel(positions, lambda control: None, {}))
     if quiet:

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, NotRequired, TypedDict
 from pycore import prelude
 from pycore.desktop.needs import needs_of
 from pycore.running import magics
+from pycore.running.execution import as_python
 from pycore.running.source import is_silenced
 
 READY_MADE = dict.fromkeys(vars(builtins), "builtins") | {
@@ -224,7 +225,7 @@ def _beginning(cell: Cell, is_quiet: bool) -> str:
 def _as_script(code: str, features: set[str], shows_value: bool) -> str:
     """Return a cell's code as plain Python, less its __future__ imports, which join *features*."""
     try:
-        code = magics.as_python(code)
+        code = as_python(code)
         with warnings.catch_warnings(action="ignore"):
             statements = ast.parse(code).body
     except (SyntaxError, ValueError):

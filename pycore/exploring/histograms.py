@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import ceil, floor, fsum, hypot, log10, sqrt
 
 from pycore.plotting.figure import Axes, Figure
-from pycore.running.ending import MOST_NUMBERS
+from pycore.running.last_value import MOST_NUMBERS
 from pycore.running.protocol import Numbers
 
 BINS = 30

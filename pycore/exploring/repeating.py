@@ -12,11 +12,12 @@ from math import isfinite
 from types import CodeType
 
 from pycore.plotting import pyplot
-from pycore.running import figures, magics
+from pycore.running import figures
 from pycore.running.cell import Runner, filename_of
-from pycore.running.ending import MOST_NUMBERS, numbers_in
+from pycore.running.execution import as_python
+from pycore.running.last_value import MOST_NUMBERS, numbers_in
 from pycore.running.protocol import Numbers, Request
-from pycore.running.source import Namespace, Program, remember_lines
+from pycore.running.source import Compiled, Namespace, remember_lines
 
 LONGEST_NAME = 40
 RULE = f"To be repeated, a cell must end in 1 to {MOST_NUMBERS} numbers, or in a print() of them"
@@ -39,9 +40,9 @@ def repeat(runner: Runner, request: Request) -> None:
 
 
 @lru_cache(maxsize=1)
-def compiled(source: str, filename: str) -> tuple[Program, list[str]]:
+def compiled(source: str, filename: str) -> tuple[Compiled, list[str]]:
     """Return a program whose value is a tuple of what *source* ends in, and a name for each."""
-    module = ast.parse(magics.as_python(source), filename)
+    module = ast.parse(as_python(source), filename)
     parts: list[ast.expr] = []
     if module.body and isinstance(last := module.body[-1], ast.Expr):
         module.body.pop()
@@ -49,7 +50,7 @@ def compiled(source: str, filename: str) -> tuple[Program, list[str]]:
     values = ast.Expression(ast.Tuple(parts, ast.Load()))
     ending: CodeType = compile(ast.fix_missing_locations(values), filename, "eval")
     names = [ast.unparse(part) for part in parts]
-    return Program(compile(module, filename, "exec"), ending), names
+    return Compiled(compile(module, filename, "exec"), ending), names
 
 
 def _parts(node: ast.expr) -> Iterator[ast.expr]:

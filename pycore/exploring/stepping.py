@@ -14,10 +14,11 @@ from types import FrameType
 from typing import Any
 
 from pycore.exploring.previews import preview
-from pycore.running import display, figures, magics
+from pycore.running import display, figures
 from pycore.running.cell import Runner, filename_of
+from pycore.running.execution import as_python, compiled
 from pycore.running.protocol import Host, Request
-from pycore.running.source import Namespace, compiled
+from pycore.running.source import Namespace
 
 MOST_STEPS = 2_000
 MOST_CALLS = 5
@@ -32,7 +33,7 @@ def record(runner: Runner, request: Request, until: int | None) -> None:
 
     def program(namespace: Namespace) -> None:
         parts = compiled(request["code"], filename_of(request))
-        tree = ast.parse(magics.as_python(request["code"]))
+        tree = ast.parse(as_python(request["code"]))
         tracer = Tracer(runner.host, Outline(tree), filename_of(request), namespace, until)
         before = sys.gettrace()
         try:

@@ -13,14 +13,16 @@ from pycore.grading.values import (
     WITHIN,
     Difference,
     Tolerance,
+    copied,
     difference,
-    fresh,
+    has_nan,
     kind_of,
     plain,
     show,
     wrong_form,
 )
-from pycore.grading.verdict import Rows, Verdict
+from pycore.grading.verdict import Rows, Verdict, rejection
+from pycore.language import N_, gettext
 
 Function = Callable[..., Any]
 
@@ -28,8 +30,9 @@ Function = Callable[..., Any]
 class Check(ABC):
     """One way of testing one function on some inputs.
 
-    For each case the grader makes the `calls`, and boils their answers down to a `digest`. It
-    `accepts` a digest or not, given the solution's; `likeness` says whose mistake it resembles.
+    For each case the grader makes the `calls`, and has the check `summarise` their answers. The
+    check `accepts` that summary or not, given the solution's. The `similarity` of two summaries
+    is used to recognise known mistakes.
     """
 
     sizes: tuple[int, ...] = SIZES
@@ -57,40 +60,49 @@ class Check(ABC):
         return (case,)
 
     def is_doubtful(self, one: Any, other: Any, look: int) -> bool:
-        """Say whether two digests can be compared only after another look, with more calls."""
+        """Say whether two summaries can be compared only after another look, with more calls."""
         return False
 
-    def digest(self, answers: list[Any], case: Case) -> Any:
+    def summarise(self, answers: list[Any], case: Case) -> Any:
         return answers[0]
 
     @abstractmethod
     def accepts(self, found: Any, expected: Any, case: Case) -> bool: ...
 
     @abstractmethod
-    def likeness(self, one: Any, other: Any) -> float:
-        """Return 0 if two digests differ, and otherwise more the closer they are."""
+    def similarity(self, one: Any, other: Any) -> float:
+        """Return 0 if two summaries differ, and otherwise more the closer they are."""
 
     @abstractmethod
-    def objection(self, found: Any, expected: Any, case: Case) -> Verdict:
-        """Explain a digest that was not accepted."""
+    def explain(self, found: Any, expected: Any, case: Case) -> Verdict:
+        """Explain a summary that was not accepted."""
 
     def draw(self, found: Any, expected: Any) -> None:
-        """Draw a digest that was not accepted, if a figure helps."""
+        """Draw a summary that was not accepted, if a figure helps."""
         figures.sequences(found, expected)
 
-    def misshapen(self, wrong: Difference) -> str:
-        found, expected = kind_of(wrong.found), kind_of(wrong.expected)
+    def reject_value(self, rows: Rows = ()) -> Verdict:
+        message = gettext("`{name}` gives the wrong answer for this input.", name=self.name)
+        return rejection("wrong-answer", message, rows)
+
+    def reject_form(self, wrong: Difference, rows: Rows = ()) -> Verdict:
+        kinds = {"found": kind_of(wrong.found), "expected": kind_of(wrong.expected)}
         if wrong.path:
-            return f"In what `{self.name}` returns, `{wrong.place}` is {found}, not {expected}."
-        return f"`{self.name}` should return {expected} here, but it returned {found}."
+            # Translators: {found} and {expected} are phrases such as "a list of 3 items".
+            message = N_("In what `{name}` returns, `{place}` is {found}, not {expected}.")
+        else:
+            # Translators: {found} and {expected} are phrases such as "a list of 3 items".
+            message = N_("`{name}` should return {expected} here, but it returned {found}.")
+        message = gettext(message, name=self.name, place=wrong.place, **kinds)
+        return rejection("wrong-form", message, rows)
 
 
 def beside(found: Any, right: Any) -> Rows:
     """Return the rows that set an answer beside one of those that would be right."""
-    return (("Your answer", show(found)), ("A right answer", show(right)))
+    return ((gettext("Your answer"), show(found)), (gettext("A right answer"), show(right)))
 
 
-def _likeness(alike: bool, one: Any, other: Any) -> float:
+def _similarity(alike: bool, one: Any, other: Any) -> float:
     if not alike:
         return 0
     return 1 if difference(one, other, Tolerance().same) else 2
@@ -118,31 +130,29 @@ class Agrees(Check):
         if up_to_constant and optional_terms:
             raise TypeError("up_to_constant allows any constant: give optional_terms its own check")
         self.reference, self.optional_terms = expected or function, optional_terms
-        self.tidy, self.any_order, self.anchor = tidy, any_order, up_to_constant
+        self.tidy, self.any_order, self.baseline = tidy, any_order, up_to_constant
         # A difference of two long sums may be near zero, yet carry the rounding errors of both.
         self.tolerance = Tolerance(max(within, RELATIVE) if up_to_constant else within, relative)
 
     def calls(self, case: Case, look: int = 0) -> Iterable[Case]:
-        return (case, self.changed(case, self.anchor)) if self.anchor else (case,)
+        return (case, self.changed(case, self.baseline)) if self.baseline else (case,)
 
-    def digest(self, answers: list[Any], case: Case) -> Any:
-        answer = answers[0] - answers[1] if self.anchor else answers[0]
-        return plain(self.tidy(fresh(answer))) if self.tidy else answer
+    def summarise(self, answers: list[Any], case: Case) -> Any:
+        answer = answers[0] - answers[1] if self.baseline else answers[0]
+        return plain(self.tidy(copied(answer))) if self.tidy else answer
 
     def accepts(self, found: Any, expected: Any, case: Case) -> bool:
         if not self.optional_terms:
             return self._alike(found, expected)
         totals = [expected]
-        for term in self.optional_terms(*fresh(case.arguments)):
+        for term in self.optional_terms(*copied(case.arguments)):
             totals += [total + term for total in totals]
         return any(self._alike(found, total) for total in totals)
 
-    def likeness(self, one: Any, other: Any) -> float:
-        return _likeness(self._alike(one, other), one, other)
+    def similarity(self, one: Any, other: Any) -> float:
+        return _similarity(self._alike(one, other), one, other)
 
     def _alike(self, found: Any, expected: Any) -> bool:
-        if found == expected:
-            return True
         same = self.tolerance.same
         return any(not difference(one, expected, same) for one in self._orders(found, expected))
 
@@ -156,40 +166,42 @@ class Agrees(Check):
             for order in permutations(range(len(found[0]))):
                 yield [[row[j] for j in order] for row in found]
 
-    def _margin(self) -> str:
-        """Say how near an answer must be, if that is more than a matter of rounding."""
+    def _expected_label(self) -> str:
+        """Head the expected answer, with the tolerance if that allows more than rounding."""
         within, relative = self.tolerance
         if within > RELATIVE:
-            return f", to within {show(within)}"
-        return f", to within {100 * relative:g}%" if relative > RELATIVE else ""
+            return gettext("Expected, to within {margin}", margin=show(within))
+        if relative > RELATIVE:
+            return gettext("Expected, to within {margin}", margin=f"{100 * relative:g}%")
+        return gettext("Expected")
 
-    def objection(self, found: Any, expected: Any, case: Case) -> Verdict:
+    def explain(self, found: Any, expected: Any, case: Case) -> Verdict:
         rows: Rows
-        if self.anchor:
-            at = ", ".join(f"{name}={show(value)}" for name, value in self.anchor.items())
-            message = (
-                f"`{self.name}` is wrong for this input, even allowing for a constant. "
-                f"Its value here, less its value at `{at}`, does not match."
+        if self.baseline:
+            at = ", ".join(f"{name}={show(value)}" for name, value in self.baseline.items())
+            message = gettext(
+                "`{name}` is wrong for this input, even allowing for a constant. "
+                "Its value here, less its value at `{arguments}`, does not match.",
+                name=self.name,
+                arguments=at,
             )
             rows = (
-                (f"Your answer, less yours at {at}", show(found)),
-                ("Expected difference", show(expected)),
+                (gettext("Your answer, less yours at {arguments}", arguments=at), show(found)),
+                (gettext("Expected difference"), show(expected)),
             )
-            return Verdict(False, message, rows)
+            return rejection("wrong-answer", message, rows)
+        label = gettext("Compared in yours") if self.tidy else gettext("Your answer")
+        rows = ((label, show(found)), (self._expected_label(), show(expected)))
         if self.tidy:
-            rows = (
-                ("Compared in yours", show(found)),
-                (f"Expected{self._margin()}", show(expected)),
-            )
-            return Verdict(False, f"`{self.name}` gives the wrong answer for this input.", rows)
-        rows = (("Your answer", show(found)), (f"Expected{self._margin()}", show(expected)))
+            return self.reject_value(rows)
         if wrong := wrong_form(found, expected):
-            return Verdict(False, self.misshapen(wrong), rows)
+            return self.reject_form(wrong, rows)
         first = difference(found, expected, self.tolerance.same)
         if first and first.path and not self.any_order:
-            text = f"{first.place} is {show(first.found)}, not {show(first.expected)}"
-            rows += (("First difference", text),)
-        return Verdict(False, f"`{self.name}` gives the wrong answer for this input.", rows)
+            values = {"found": show(first.found), "expected": show(first.expected)}
+            text = gettext("{place} is {found}, not {expected}", place=first.place, **values)
+            rows += ((gettext("First difference"), text),)
+        return self.reject_value(rows)
 
 
 class Holds(Check):
@@ -210,26 +222,34 @@ class Holds(Check):
         self.tolerance = Tolerance(within, relative)
 
     def accepts(self, found: Any, expected: Any, case: Case) -> bool:
-        return self._complaint(found, expected, case) is None
+        return self._violation(found, expected, case) is None
 
-    def likeness(self, one: Any, other: Any) -> float:
-        return _likeness(not difference(one, other, self.tolerance.same), one, other)
+    def similarity(self, one: Any, other: Any) -> float:
+        return _similarity(not difference(one, other, self.tolerance.same), one, other)
 
-    def objection(self, found: Any, expected: Any, case: Case) -> Verdict:
+    def explain(self, found: Any, expected: Any, case: Case) -> Verdict:
         self._assert(expected, case)  # if the solution fails too, the test is at fault
-        return Verdict(False, str(self._complaint(found, expected, case)), beside(found, expected))
+        verdict = self._violation(found, expected, case) or self.reject_value()
+        return verdict._replace(rows=beside(found, expected))
 
     def _assert(self, answer: Any, case: Case) -> None:
-        if self.test(fresh(answer), *fresh(case.arguments)) is not None:
+        if self.test(copied(answer), *copied(case.arguments)) is not None:
             raise TypeError(f"{self.test.__name__} must assert its property, not return it")
 
-    def _complaint(self, found: Any, expected: Any, case: Case) -> str | None:
+    def _violation(self, found: Any, expected: Any, case: Case) -> Verdict | None:
         if wrong := wrong_form(found, expected, any_length=self.any_length):
-            return self.misshapen(wrong)
+            return self.reject_form(wrong)
+        if has_nan(found) and not has_nan(expected):  # NaN passes a test such as `not x > 1`
+            return self.reject_value()
         try:
             self._assert(found, case)
         except AssertionError as failure:
-            return str(failure) or f"`{self.name}` gives the wrong answer for this input."
+            return rejection("wrong-answer", str(failure)) if str(failure) else self.reject_value()
         except Exception as error:
-            return f"`{self.name}` gives an answer that cannot be used: `{describe(error)}`."
+            message = gettext(
+                "`{name}` gives an answer that cannot be used: `{error}`.",
+                name=self.name,
+                error=describe(error),
+            )
+            return rejection("wrong-answer", message)
         return None

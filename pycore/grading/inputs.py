@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 from random import Random
 from typing import Any, NamedTuple
 
-from pycore.grading.values import fresh
+from pycore.grading.values import copied
 
 SIZES = (1, 2, 2, 3, 3, 4, 5, 6, 8, 10, 14, 20)
 
 
-class Chance:
-    """Stands among the arguments for a source of randomness that differs on every call."""
+class RandomArgument:
+    """A placeholder for an argument that is a new generator or seed on every call."""
 
     def __init__(self, name: str, supply: Callable[[Random], Any]) -> None:
         self.name, self.supply = name, supply
@@ -19,8 +19,8 @@ class Chance:
         return self.name
 
 
-RNG = Chance("random.Random()", lambda rng: rng)
-SEED = Chance("some_seed", lambda rng: rng.getrandbits(31))
+RNG = RandomArgument("random.Random()", lambda rng: rng)
+SEED = RandomArgument("some_seed", lambda rng: rng.getrandbits(31))
 
 
 class Case(NamedTuple):
@@ -29,7 +29,7 @@ class Case(NamedTuple):
     arguments: tuple[Any, ...]
 
     def supplied(self, rng: Random) -> list[Any]:
-        return [a.supply(rng) if type(a) is Chance else fresh(a) for a in self.arguments]
+        return [a.supply(rng) if type(a) is RandomArgument else copied(a) for a in self.arguments]
 
 
 Draw = Callable[[Random, int], Case]

@@ -1,4 +1,4 @@
-"""Run the code under test out of the reader's sight, and keep what it answered."""
+"""Run the code under test with its output hidden, and record its answers."""
 
 import io
 import random
@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 
 from pycore.grading.inputs import Case
 from pycore.grading.values import plain, show
-from pycore.running import CELL, execute
+from pycore.running.execution import execute
+from pycore.running.figures import discarded
+from pycore.running.source import CELL
 
 
 class _Sink(io.TextIOBase):
@@ -24,10 +26,8 @@ class _Sink(io.TextIOBase):
 
 
 @contextmanager
-def unseen() -> Iterator[None]:
+def silenced() -> Iterator[None]:
     """Hide whatever is printed or drawn."""
-    from pycore.running.figures import discarded
-
     with redirect_stdout(_Sink()), redirect_stderr(_Sink()), discarded():
         yield
 
@@ -55,21 +55,22 @@ class Program:
     """Code that has been run, so that its functions can be called.
 
     If its own last lines raise, as a demonstration of a faulty function often does, the functions
-    are there all the same. The exception is then kept in `error`.
+    are there all the same. The exception is then kept in `error`. A plain `exit()` just ends it.
     """
 
     def __init__(self, source: str, filename: str = CELL) -> None:
         self.source, self.filename = source, filename
         self.error: Exception | None = None
         try:
-            with unseen():
+            with silenced():
                 self.namespace: dict[str, Any] = execute(source, filename)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             frames = (frame for frame, _ in walk_tb(error.__traceback__))
             own = next((f for f in frames if f.f_code.co_filename == filename), None)
-            if own is None:
+            if own is None or (isinstance(error, SystemExit) and error.code):
                 raise
-            self.namespace, self.error = own.f_globals, error
+            self.namespace = own.f_globals
+            self.error = error if isinstance(error, Exception) else None
 
     def quote(self, name: str, names: tuple[str, ...], case: Case) -> str:
         """Write a call so that it can be pasted, naming the arguments if this code does too."""

@@ -8,7 +8,7 @@ from pycore.grading.checks import Check
 from pycore.grading.inputs import Case, draw_cases
 from pycore.grading.programs import Outcome, call, seeded
 
-UNUSABLE = object()  # the digest of calls that raised, or whose answers made no sense
+UNUSABLE = object()  # the summary of calls that raised, or whose answers made no sense
 
 # Programs that are run on the same stream draw the same random numbers.
 SOLUTION, READER, MISTAKE = range(3)
@@ -18,15 +18,15 @@ class Result(NamedTuple):
     """What one program did with one case."""
 
     outcome: Outcome
-    digest: Any
+    summary: Any
 
 
-def digested(check: Check, function: Any, case: Case, outcome: Outcome) -> Result:
+def summarised(check: Check, function: Any, case: Case, outcome: Outcome) -> Result:
     """Return the result of some calls. Only a fault in the check's own reference is raised."""
     trusted = function is check.reference
     if outcome.error is None:
         try:
-            return Result(outcome, check.digest(outcome.answers, case))
+            return Result(outcome, check.summarise(outcome.answers, case))
         except Exception:
             if trusted:
                 raise
@@ -52,7 +52,7 @@ class Results:
             rng = seeded(self.seed << 32 | i << 8 | look)
             outcome = call(self.function, self.check.calls(case, look), rng)
             outcome = outcome._replace(answers=earlier + outcome.answers)
-            self._known[i, look] = digested(self.check, self.function, case, outcome)
+            self._known[i, look] = summarised(self.check, self.function, case, outcome)
         return self._known[i, look]
 
     def against(self, other: "Results", i: int) -> tuple[Result, Result]:
@@ -60,9 +60,9 @@ class Results:
         look = 0
         while True:
             ours, theirs = self.at(i, look), other.at(i, look)
-            if ours.digest is UNUSABLE or theirs.digest is UNUSABLE:
+            if ours.summary is UNUSABLE or theirs.summary is UNUSABLE:
                 return ours, theirs
-            if not self.check.is_doubtful(ours.digest, theirs.digest, look):
+            if not self.check.is_doubtful(ours.summary, theirs.summary, look):
                 return ours, theirs
             look += 1
 
@@ -96,8 +96,8 @@ class Batch:
         """Yield the positions of the cases that are answered wrongly."""
         for i, case in enumerate(results.cases):
             found, expected = results.against(self.expected(results.check), i)
-            if found.digest is UNUSABLE or not results.check.accepts(
-                found.digest, expected.digest, case
+            if found.summary is UNUSABLE or not results.check.accepts(
+                found.summary, expected.summary, case
             ):
                 yield i
 

@@ -6,16 +6,16 @@ from typing import Any
 
 from pycore.grading.checks import Agrees, Check, Holds
 from pycore.grading.figures import curve
+from pycore.grading.forbidden import STATISTICS_LIBRARIES, Ban
 from pycore.grading.inputs import RNG, SEED, drawn, given
-from pycore.grading.library import ALWAYS, Ban
-from pycore.grading.programs import Program, unseen
+from pycore.grading.programs import Program, silenced
 from pycore.grading.sampling import Distributed
 from pycore.grading.values import near
 
 CHECKS = "checks"  # the filename of their code
 
 
-def _authored(source: str, filename: str) -> Program:
+def _run_or_raise(source: str, filename: str) -> Program:
     program = Program(source, filename)
     if program.error:
         raise program.error
@@ -32,13 +32,15 @@ class Rubric:
         self.harmless: list[str] = []  # changes to the solution that leave it right
         self.mistakes: list[dict[str, str]] = data["mistakes"]
         self._programs: dict[str, Program] = {}
-        self.solution = _authored(data["solution"], "solution").namespace
+        self.solution = _run_or_raise(data["solution"], "solution").namespace
         language = {
             "agrees": partial(self._declare, Agrees),
             "holds": self._holds,
             "distributed": partial(self._declare, Distributed),
-            "by_hand": lambda *names, **options: self.bans.append(Ban(*names, *ALWAYS, **options)),
-            "forbid": lambda *names, **options: self.bans.append(Ban(*names, **options)),
+            "by_hand": lambda *names, **options: self._forbid(
+                *names, *STATISTICS_LIBRARIES, **options
+            ),
+            "forbid": self._forbid,
             "assumes": lambda function, test: self.assumptions.append((function.__name__, test)),
             "harmless": lambda *changes: self.harmless.extend(changes),
             "given": given,
@@ -50,7 +52,7 @@ class Rubric:
         }
         # Blank lines in front make an error report the line of the exercise's file.
         source = "\n" * (data["checks_line"] - 1) + data["checks"]
-        with unseen():
+        with silenced():
             exec(compile(source, CHECKS, "exec", optimize=0), self.solution | language)
         if not self.checks:
             raise ValueError("nothing is checked: use agrees, holds or distributed")
@@ -61,7 +63,9 @@ class Rubric:
     def program(self, mistake: dict[str, str]) -> Program:
         """Return a known mistake's code, which is run only once somebody needs it."""
         if mistake["id"] not in self._programs:
-            self._programs[mistake["id"]] = _authored(mistake["code"], f"mistake {mistake['id']}")
+            self._programs[mistake["id"]] = _run_or_raise(
+                mistake["code"], f"mistake {mistake['id']}"
+            )
         return self._programs[mistake["id"]]
 
     def _declare(self, kind: Callable[..., Check], *arguments: Any, **options: Any) -> None:
@@ -69,6 +73,9 @@ class Rubric:
         if self.solution.get(check.name) is not arguments[0]:
             raise NameError(f"{check.name} is not a function of the solution")
         self.checks.append(check)
+
+    def _forbid(self, *names: str, **options: Any) -> None:
+        self.bans.append(Ban(*names, **options))
 
     def _holds(self, *arguments: Any, **options: Any) -> Callable[[Any], Any]:
         def declare(test: Any) -> Any:

@@ -22,12 +22,21 @@ from pycore.grading import figures
 from pycore.grading.checks import Check, Function, beside
 from pycore.grading.inputs import Case, Input
 from pycore.grading.values import is_number, show, wrong_form
-from pycore.grading.verdict import Verdict
+from pycore.grading.verdict import Verdict, rejection
+from pycore.language import N_, gettext
 
 ALPHA = 1e-7
 TAILS = (0.005, 0.02, 0.05, 0.1, 0.2, 0.35)
 MOST_CATEGORIES = 12  # numbers with more distinct values are compared at quantiles only
-LENGTH = "the length of the answer"
+
+# The labels of the built-in measures. An author's labels are shown as they are.
+ANSWER = N_("the answer")
+LENGTH = N_("the length of the answer")
+
+# Translators: These follow "How often". {measure} is a phrase such as "the last draw".
+EQUAL = N_("{measure} is {value}")
+AT_MOST = N_("{measure} is at most {value}")
+BETWEEN = N_("{measure} is above {low} and at most {value}")
 
 
 class Look(NamedTuple):
@@ -61,18 +70,23 @@ class Event(NamedTuple):
     """Something that happened in so many runs of each sample."""
 
     measure: str
-    relation: str  # with {} for each of the values
+    relation: str  # EQUAL, AT_MOST or BETWEEN
     values: tuple[Any, ...]
     ours: int
     theirs: int
 
     def __str__(self) -> str:
         values = (float(f"{v:.4g}") if isinstance(v, float) else v for v in self.values)
-        return f"{self.measure} {self.relation.format(*(show(v, 80) for v in values))}"
+        texts = [show(value, 80) for value in values]
+        return gettext(self.relation, measure=_label(self.measure), low=texts[0], value=texts[-1])
+
+
+def _label(measure: str) -> str:
+    return gettext(measure) if measure in (ANSWER, LENGTH) else measure
 
 
 class Comparison(NamedTuple):
-    """The event that tells most against two samples having one distribution."""
+    """The event whose frequency differs most between two samples."""
 
     event: Event
     p_value: float  # of this event alone
@@ -111,7 +125,7 @@ def _events(measure: str, one: Sample, other: Sample) -> Iterator[Event]:
     values = {**theirs, **ours}
     are_numbers = measure in one.ordered and measure in other.ordered
     if not are_numbers or len(values) <= MOST_CATEGORIES:
-        yield from (Event(measure, "is {}", (v,), ours[v], theirs[v]) for v in values)
+        yield from (Event(measure, EQUAL, (v,), ours[v], theirs[v]) for v in values)
     if not are_numbers or len(values) <= 2:
         return
     samples = one.ordered[measure], other.ordered[measure]
@@ -120,10 +134,10 @@ def _events(measure: str, one: Sample, other: Sample) -> Iterator[Event]:
     spans = dict.fromkeys((pooled[rank], pooled[-1 - rank]) for rank in ranks)
     below = {cut: [bisect_right(sample, cut) for sample in samples] for s in spans for cut in s}
     for cut, counts in below.items():
-        yield Event(measure, "is at most {}", (cut,), *counts)
+        yield Event(measure, AT_MOST, (cut,), *counts)
     for low, high in (span for span in spans if span[0] < span[1]):
         counts = [upper - lower for lower, upper in zip(below[low], below[high], strict=True)]
-        yield Event(measure, "is above {} and at most {}", (low, high), *counts)
+        yield Event(measure, BETWEEN, (low, high), *counts)
 
 
 @lru_cache(maxsize=1)
@@ -133,11 +147,11 @@ def compare(one: Sample, other: Sample) -> Comparison:
     measures = other.tallies | one.tallies
     events = [event for measure in measures for event in _events(measure, one, other)]
 
-    def surprise(event: Event) -> float:
+    def chi_squared(event: Event) -> float:
         total = event.ours + event.theirs
         return (event.ours - event.theirs) ** 2 / max(1, total * (2 * runs - total))
 
-    worst = max(events, key=surprise)
+    worst = max(events, key=chi_squared)
     return Comparison(worst, fisher(worst.ours, worst.theirs, runs), len(events))
 
 
@@ -160,7 +174,7 @@ def items(answer: Any, *arguments: Any) -> dict[str, Any]:
     if type(answer) is dict:
         return {f"answer[{key!r}]": item for key, item in answer.items()}
     if not isinstance(answer, list):
-        return {"the answer": answer}
+        return {ANSWER: answer}
     measures = {f"answer[{i}]": item for i, item in enumerate(answer[:6])}
     for i, (before, after) in enumerate(pairwise(answer[:3])):
         if is_number(before) and is_number(after):
@@ -186,7 +200,7 @@ class Distributed(Check):
         totals = [0, *(max(25, int(share * self.runs)) for share, _ in LOOKS)]
         return repeat(case, totals[look + 1] - totals[look])
 
-    def digest(self, answers: list[Any], case: Case) -> Sample:
+    def summarise(self, answers: list[Any], case: Case) -> Sample:
         columns: dict[str, list[Any]] = {}
         if isinstance(answers[0], list):
             columns[LENGTH] = list(map(len, answers))
@@ -202,37 +216,42 @@ class Distributed(Check):
     def accepts(self, found: Sample, expected: Sample, case: Case) -> bool:
         return not compare(found, expected).differs
 
-    def likeness(self, one: Sample, other: Sample) -> float:
+    def similarity(self, one: Sample, other: Sample) -> float:
         comparison = compare(one, other)
         return 0 if comparison.differs else min(1.0, comparison.p_value * comparison.events)
 
-    def objection(self, found: Sample, expected: Sample, case: Case) -> Verdict:
+    def explain(self, found: Sample, expected: Sample, case: Case) -> Verdict:
         first, right, runs = found.answers[0], expected.answers[0], len(found.answers)
         fixed_length = len(expected.tally(LENGTH)) == 1
         if wrong := wrong_form(first, right, any_length=not fixed_length):
-            return Verdict(False, self.misshapen(wrong), beside(first, right))
+            return self.reject_form(wrong, beside(first, right))
         if found.answers.count(first) == runs and expected.answers.count(right) < runs:
-            message = (
-                f"`{self.name}` gave the same answer on all {runs:,} runs with this input, where "
-                "it should vary. If it sets a seed, move that line out of the function."
+            message = gettext(
+                "`{name}` gave the same answer on all {runs:,} runs with this input, where "
+                "it should vary. If it sets a seed, move that line out of the function.",
+                name=self.name,
+                runs=runs,
             )
-            return Verdict(False, message, (("Your answer, every time", show(first)),))
+            row = gettext("Your answer, every time"), show(first)
+            return rejection("same-answer", message, (row,))
         event = compare(found, expected).event
-        message = (
-            f"Over {runs:,} runs, the answers of `{self.name}` have the wrong distribution. "
-            "The gap is too wide to be chance."
+        message = gettext(
+            "Over {runs:,} runs, the answers of `{name}` have the wrong distribution. "
+            "The gap is too wide to be chance.",
+            name=self.name,
+            runs=runs,
         )
         shares = (
-            ("How often", str(event)),
-            ("In your runs", f"{event.ours / runs:.1%}"),
-            ("In the solution's runs", f"{event.theirs / runs:.1%}"),
+            (gettext("How often"), str(event)),
+            (gettext("In your runs"), f"{event.ours / runs:.1%}"),
+            (gettext("In the solution's runs"), f"{event.theirs / runs:.1%}"),
         )
-        return Verdict(False, message, shares)
+        return rejection("wrong-distribution", message, shares)
 
     def draw(self, found: Sample, expected: Sample) -> None:
         measure = compare(found, expected).event.measure
         ours, theirs = found.tally(measure), expected.tally(measure)
         if _is_continuous(ours | theirs):
-            figures.histograms(measure, list(ours.elements()), list(theirs.elements()))
+            figures.histograms(_label(measure), list(ours.elements()), list(theirs.elements()))
         elif measure != LENGTH:
-            figures.bars(measure, ours, theirs)
+            figures.bars(_label(measure), ours, theirs)

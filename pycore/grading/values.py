@@ -4,8 +4,10 @@ import math
 import reprlib
 from collections.abc import Callable, Iterable, Mapping, Set
 from itertools import islice
-from numbers import Rational, Real
+from numbers import Integral, Rational, Real
 from typing import Any, NamedTuple
+
+from pycore.language import gettext, ngettext
 
 WITHIN = 1e-9
 RELATIVE = 1e-6
@@ -21,21 +23,23 @@ class FromArray(list[Any]):
     """The items of an array, likewise."""
 
 
-def fresh(value: Any) -> Any:
+def copied(value: Any) -> Any:
     """Return a copy of an input that a function may change without harm."""
     kind = list if type(value) in (FromTuple, FromArray) else type(value)
     if kind is list or kind is tuple:
         flat = _SCALARS.issuperset(map(type, value))
-        return kind(value if flat else map(fresh, value))
+        return kind(value if flat else map(copied, value))
     if kind is dict:
         if _SCALARS.issuperset(map(type, value.values())):
             return value.copy()
-        return {key: fresh(item) for key, item in value.items()}
+        return {key: copied(item) for key, item in value.items()}
     return value if kind in _SCALARS or not hasattr(value, "copy") else value.copy()
 
 
 def plain(value: Any) -> Any:
     """Return an answer as numbers, strings, sets, lists and dicts.
+
+    A subclass becomes the built-in type, so that an answer cannot bring its own `__eq__`.
 
     >>> plain((range(2), {"a": (x / 2 for x in (1, 3))}))
     [[0, 1], {'a': [0.5, 1.5]}]
@@ -52,10 +56,19 @@ def plain(value: Any) -> Any:
         items = plain(value.tolist())
         return FromArray(items) if type(items) is list else items
     if isinstance(value, complex):  # eigenvectors come as complex numbers
-        return value.real if abs(value.imag) <= WITHIN else value
-    if isinstance(value, Rational | Set | str):
-        return value
-    if hasattr(value, "__float__"):
+        number = complex(value)
+        return number.real if abs(number.imag) <= WITHIN else number
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, Rational):
+        from fractions import Fraction
+
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, Set):
+        return frozenset(value) if isinstance(value, frozenset) else set(value)
+    if isinstance(value, Real) or hasattr(value, "__float__"):
         return float(value)
     if isinstance(value, Iterable):
         items = islice(value, LONGEST_ANSWER)
@@ -78,8 +91,12 @@ def leaves(value: Any) -> list[Any]:
     return [leaf for item in value for leaf in leaves(item)]
 
 
+def has_nan(value: Any) -> bool:
+    return any(type(leaf) is float and math.isnan(leaf) for leaf in leaves(value))
+
+
 class Difference(NamedTuple):
-    """The first place at which two answers part, and what each holds there."""
+    """The first place at which two answers differ, and what each holds there."""
 
     path: tuple[Any, ...]
     found: Any
@@ -98,6 +115,8 @@ def difference(
     if isinstance(found, list) and isinstance(expected, list):
         if len(found) != len(expected) and not (any_length and found):
             return Difference((), found, expected)
+        if _SCALARS.issuperset(map(type, found)) and found == expected:
+            return None
         pairs = zip(range(len(found)), found, expected, strict=False)
     elif type(found) is dict and type(expected) is dict:
         if any((found | expected)[key] != 0 for key in found.keys() ^ expected.keys()):
@@ -106,7 +125,7 @@ def difference(
     else:
         return None if same(found, expected) else Difference((), found, expected)
     for key, one, other in pairs:
-        if one != other and (inner := difference(one, other, same, any_length=any_length)):
+        if inner := difference(one, other, same, any_length=any_length):
             return inner._replace(path=(key, *inner.path))
     return None
 
@@ -118,7 +137,7 @@ class Tolerance(NamedTuple):
     relative: float = RELATIVE
 
     def same(self, one: Any, other: Any) -> bool:
-        if one == other:
+        if _same_kind(one, other) and one == other:
             return True
         if not (is_number(one) and is_number(other)):
             return False
@@ -137,16 +156,24 @@ def near(one: Any, other: Any, *, within: float = WITHIN, relative: float = RELA
 
 def kind_of(value: Any) -> str:
     """Name the form of a plain answer, as in "a list of 3 items"."""
+    if type(value) is FromTuple:
+        return ngettext("a tuple of {n:,} item", "a tuple of {n:,} items", len(value))
+    if type(value) is FromArray:
+        return ngettext("an array of {n:,} item", "an array of {n:,} items", len(value))
     if isinstance(value, list):
-        noun = {FromTuple: "a tuple", FromArray: "an array"}.get(type(value), "a list")
-        return f"{noun} of {len(value):,} item{'' if len(value) == 1 else 's'}"
+        return ngettext("a list of {n:,} item", "a list of {n:,} items", len(value))
+    if type(value) is dict and value:
+        return gettext("a dict with the keys `{keys}`", keys=show(list(value), 80)[1:-1])
     if type(value) is dict:
-        return f"a dict with the keys `{show(list(value), 80)[1:-1]}`" if value else "an empty dict"
+        return gettext("an empty dict")
     if value is None:
         return "`None`"
     if is_number(value):
-        return "a number"
-    return "a string" if isinstance(value, str) else f"a `{type(value).__name__}`"
+        return gettext("a number")
+    if isinstance(value, str):
+        return gettext("a string")
+    # Translators: A value of some other Python type, as in "a `set`".
+    return gettext("a `{type}`", type=type(value).__name__)
 
 
 def wrong_form(found: Any, expected: Any, *, any_length: bool = False) -> Difference | None:
@@ -173,7 +200,9 @@ def _text(value: Any, depth: int) -> str:
         if callable(value) and hasattr(value, "__name__"):
             return str(value.__name__)
         if isinstance(value, int) and value.bit_length() > 1000:
-            return f"an integer of about {math.log10(abs(value)):,.0f} digits"
+            return gettext(
+                "an integer of about {digits:,.0f} digits", digits=math.log10(abs(value))
+            )
         return reprlib.repr(value)
     shown = list(islice(value, 12 if depth else 0))
     items = [_text(item, depth - 1) for item in shown]
@@ -181,7 +210,8 @@ def _text(value: Any, depth: int) -> str:
         values = (_text(value[key], depth - 1) for key in shown)
         items = [f"{key}: {item}" for key, item in zip(items, values, strict=True)]
     if len(value) > len(shown):
-        items.append(f"… {len(value) - len(shown):,} more")
+        # Translators: This ends a list that is cut short, as in [1, 2, … 98 more].
+        items.append(gettext("… {count:,} more", count=len(value) - len(shown)))
     inside = ", ".join(items)
     if type(value) in (tuple, FromTuple):
         return f"({inside},)" if len(value) == 1 else f"({inside})"

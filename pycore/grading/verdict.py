@@ -13,6 +13,8 @@ class Verdict(NamedTuple):
     passed: bool
     message: str
     rows: Rows = ()
+    reason: protocol.Reason | None = None
+    function: str | None = None
     mistake: str | None = None
 
     def as_json(self) -> protocol.Verdict:
@@ -20,6 +22,13 @@ class Verdict(NamedTuple):
             "type": "verdict",
             "passed": self.passed,
             "message": self.message,
+            "reason": self.reason,
+            "function": self.function,
             "mistake": self.mistake,
             "rows": [list(row) for row in self.rows],
         }
+
+
+def rejection(reason: protocol.Reason, message: str, rows: Rows = ()) -> Verdict:
+    """Return the verdict on code that has not passed."""
+    return Verdict(False, message, rows, reason)

@@ -17,9 +17,8 @@ from IPython.lib import pretty
 from pycore.notebook import UsageError, commands, describing, timing
 from pycore.notebook.scope import Scope
 from pycore.running import display, figures
+from pycore.running.patching import replaced
 from pycore.running.protocol import Event
-from pycore.running.replay import replaced
-from pycore.running.source import execute
 
 Magic = Callable[..., Any]
 
@@ -115,7 +114,8 @@ def run(scope: Scope, line: str) -> None:
         if shares_names:
             scope.run(source, str(path))
         else:
-            names = execute(source, str(path))
+            names = {"__name__": "__main__", "__builtins__": scope.names["__builtins__"]}
+            scope.run(source, str(path), names)
             scope.names.update({name: names[name] for name in names if not name.startswith("__")})
 
 

@@ -14,7 +14,7 @@ from pycore.notebook import UsageError, commands, syntax
 from pycore.notebook.magics import CELL_MAGICS, LINE_MAGICS, TAKE_CODE, Magic
 from pycore.notebook.scope import Scope
 from pycore.running import display, rich
-from pycore.running.display import Bundle
+from pycore.running.mime import Bundle
 
 
 class Shell:

@@ -6,11 +6,12 @@ from types import CodeType, ModuleType
 from typing import NoReturn, cast
 
 from pycore import controls
-from pycore.running import display, ending, figures, replay
-from pycore.running.chance import Chance
+from pycore.running import display, figures, last_value, replay
 from pycore.running.errors import report
+from pycore.running.execution import compiled, main_namespace
 from pycore.running.protocol import Control, Emit, Host, Request
-from pycore.running.source import CELL, Namespace, compiled, main_namespace
+from pycore.running.seeding import Seeder
+from pycore.running.source import CELL, Namespace
 
 
 def filename_of(request: Request) -> str:
@@ -33,7 +34,7 @@ class Runner:
         self.filenames: list[str] = []
         """Those of the cells that have run."""
         self._main = ModuleType("__main__")
-        self._chance = Chance()
+        self._seeder = Seeder()
         self._clocks = replay.Clocks()
         self._keyboard = replay.Keyboard(self._echo, self._ask, self._wait)
         self._may_ask = False
@@ -50,7 +51,7 @@ class Runner:
             for part in filter(None, parts[:2]):
                 watch(part)
             try:
-                value, ends_in = ending.run(parts, namespace)
+                value, ends_in = last_value.run(parts, namespace)
                 display.show_value(value)
                 if value is not None and request.get("isNotebook"):
                     self._recent = (value, *self._recent[:2])
@@ -59,7 +60,7 @@ class Runner:
                 raise
 
         self.run_in_main(program, request)
-        if self._chance.is_random and ending.is_few_numbers(ends_in):
+        if self._seeder.is_random and last_value.is_few_numbers(ends_in):
             self.host.emit({"type": "control", "control": {"kind": "repeat", "label": ""}})
 
     def run_in_main(self, program: Callable[[Namespace], None], request: Request) -> None:
@@ -80,7 +81,7 @@ class Runner:
         try:
             with (
                 _screen(emit, request) as show,
-                self._chance.seeded(seed, code, vars(self._main).values()),
+                self._seeder.seeded(seed, code, vars(self._main).values()),
                 self._clocks.replaying(request.get("readings", []))
                 if self._may_ask
                 else nullcontext(),
@@ -99,7 +100,7 @@ class Runner:
                 emit({"type": "error", "text": f"The program called exit({stop.code!r})."})
         except BaseException as error:
             emit(report(error, self.filenames))
-        if self._chance.is_random:
+        if self._seeder.is_random:
             emit({"type": "random"})
 
     def _ask(self) -> NoReturn:

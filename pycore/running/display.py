@@ -6,23 +6,11 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from pycore.running import figures
+from pycore.running.mime import METHODS, Bundle
 from pycore.running.protocol import Emit, Event
-
-Bundle = dict[str, Any]
-"""The forms of a value, or facts about those forms, by MIME type."""
 
 LONGEST_REPR = 20_000
 
-# In JupyterLab's order of preference.
-METHODS = {
-    "text/html": "_repr_html_",
-    "text/markdown": "_repr_markdown_",
-    "text/latex": "_repr_latex_",
-    "image/svg+xml": "_repr_svg_",
-    "image/png": "_repr_png_",
-    "image/jpeg": "_repr_jpeg_",
-    "application/javascript": "_repr_javascript_",
-}
 HOOKS = ["_ipython_display_", "_repr_mimebundle_", *METHODS.values()]
 
 plain_types = {bool, int, float, str}

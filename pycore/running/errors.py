@@ -4,8 +4,8 @@ import linecache
 import traceback
 from collections.abc import Collection, Sequence
 
+from pycore.running.confusables import with_plain_characters
 from pycore.running.hints import hint_for
-from pycore.running.lookalikes import with_plain_characters
 from pycore.running.protocol import Failure
 
 LONGEST_REPORT = 10_000
@@ -32,13 +32,14 @@ def report(error: BaseException, files: Sequence[str]) -> Failure:
     return {
         "type": "error",
         "text": text,
+        "exception": type(error).__name__,
         "line": lines[-1] if lines else None,
         "hint": hint_for(error, source or ""),
-        "mended": _mended(error, own),
+        "corrected": _corrected(error, own),
     }
 
 
-def _mended(error: BaseException, filename: str) -> str | None:
+def _corrected(error: BaseException, filename: str) -> str | None:
     if isinstance(error, SyntaxError) and error.filename == filename and "character" in str(error):
         code = "".join(linecache.getlines(filename)).removesuffix("\n")
         if (plain := with_plain_characters(code)) != code:

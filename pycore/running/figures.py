@@ -12,8 +12,8 @@ from pycore.plotting import pyplot
 from pycore.plotting.artists import unwrapped
 from pycore.plotting.current import recorder
 from pycore.plotting.figure import Figure
+from pycore.running.patching import replaced
 from pycore.running.protocol import Emit, Image
-from pycore.running.replay import replaced
 
 
 @contextmanager

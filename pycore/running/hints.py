@@ -2,7 +2,7 @@
 
 import re
 
-from pycore.running.lookalikes import LOOKALIKES
+from pycore.running.confusables import CONFUSABLES
 
 # Each rule is a pattern for "ErrorName: message", one for the line of code, and the help.
 RULES = [
@@ -110,7 +110,7 @@ RULES = [
 def hint_for(error: BaseException, line: str) -> str | None:
     """Return help for *error*, which was raised by the code in *line*, or None."""
     if isinstance(error, SyntaxError):
-        for typed, meant in LOOKALIKES.items():
+        for typed, meant in CONFUSABLES.items():
             if typed in line and f"U+{ord(typed):04X}" in error.msg:
                 return (
                     f"The character {typed} comes from a phone's keyboard, a word processor or a "

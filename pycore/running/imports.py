@@ -14,8 +14,8 @@ from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder
 from types import ModuleType
 
 from pycore.running import magics
+from pycore.running.patching import replaced
 from pycore.running.protocol import Host
-from pycore.running.replay import replaced
 
 # These modules act when they are imported, so each run must import them again.
 RUN_ON_IMPORT = {"this", "antigravity", "__hello__", "__phello__", "__main__"}
@@ -88,7 +88,7 @@ def pack_of(module: str, packs: Mapping[str, str]) -> str | None:
 
 
 @lru_cache(maxsize=1000)
-def foreseen(source: str) -> tuple[str, ...]:
+def certain_imports(source: str) -> tuple[str, ...]:
     """Return what *source* is sure to import, which spares it from being started twice."""
     try:
         with warnings.catch_warnings(action="ignore"):  # The run itself will give them.

@@ -2,9 +2,7 @@
 
 import ast
 import re
-import sys
 import warnings
-from typing import Any
 
 # These find candidates only. Python's parser and then IPython's decide.
 _ESCAPED = r"(?:[\w.,\[\] ]+=[ \t]*)?(?:%%?[a-zA-Z]|!(?!=)|\?)"
@@ -12,14 +10,6 @@ _INSTALL = r"(?:pip3?|conda) +install\b"
 _HELP = r"[\w.*\[\]%]+\?\??[ \t]*"
 _MAGIC_LINE = re.compile(rf"(?m)^([ \t]*)((?:{_ESCAPED}|{_INSTALL})(?:.*\\\n)*.*|{_HELP})$")
 _WORD = re.compile(r"""(["'])(.*?)\1|([^\s"'=(),<>|]+)""")
-
-
-def as_python(source: str) -> str:
-    """Return *source* as Python, with each line where it was."""
-    # A shell that is in use may have been told to show more values than the last.
-    if "pycore.notebook.shell" in sys.modules or has_magics(source):
-        return str(get_ipython().transform_cell(source))
-    return source
 
 
 def has_magics(source: str) -> bool:
@@ -44,13 +34,6 @@ def for_scanning(source: str) -> str:
     if _parses(scanned) or not source.lstrip().startswith("%%"):
         return scanned
     return scanned.lstrip().partition("\n")[0]  # What follows a cell magic need not be Python.
-
-
-def get_ipython() -> Any:
-    """Return what runs magics and shell commands."""
-    from pycore.notebook.shell import Shell
-
-    return Shell.instance()
 
 
 def _parses(source: str) -> bool:

@@ -41,7 +41,7 @@ class Program(TypedDict):
     answers: NotRequired[list[str]]
     readings: NotRequired[list[str]]
     """What the clocks said, up to the last question."""
-    survey: NotRequired[bool]
+    tracksFiles: NotRequired[bool]
     """The build wants to know which files it uses."""
 
 
@@ -130,14 +130,20 @@ class Glue(TypedDict):
 class Note(TypedDict):
     type: Literal["note"]
     text: str
+    missingPackages: NotRequired[list[str]]
+    """The packages that the program has asked pip for, and that the site lacks."""
 
 
 class Failure(TypedDict):
     type: Literal["error"]
     text: str
+    exception: NotRequired[str]
+    """The name of the exception's class."""
+    lacks: NotRequired[Literal["package", "network"] | None]
+    """What the program needed and a site does not have, if that is the cause."""
     line: NotRequired[int | None]
     hint: NotRequired[str | None]
-    mended: NotRequired[str | None]
+    corrected: NotRequired[str | None]
     """The code as it was meant, if its fault is a character that only looks right."""
 
 
@@ -214,11 +220,36 @@ class Declared(TypedDict):
     control: Control
 
 
+Reason = Literal[
+    "known-mistake",
+    "missing-function",
+    "wrong-parameters",
+    "no-answer",
+    "wrong-form",
+    "wrong-answer",
+    "wrong-distribution",
+    "same-answer",
+    "wrong-sign",
+    "constant-offset",
+    "rounded",
+    "forbidden-call",
+    "replaced-name",
+    "faulty-exercise",
+]
+"""Why an answer did not pass. Saved progress holds these keys, so none may change."""
+
+
 class Verdict(TypedDict):
+    """The result of a Check. Only `message` and `rows` depend on the reader's language."""
+
     type: Literal["verdict"]
     passed: bool
     message: str
+    reason: Reason | None
+    function: str | None
+    """The function that is at fault."""
     mistake: str | None
+    """The id of the known mistake that was recognised."""
     rows: list[list[str]]
 
 
@@ -230,7 +261,7 @@ class Line(TypedDict):
 
 
 class Used(TypedDict):
-    """The files that a survey has seen looked for, and those that it has asked for."""
+    """The files that a run has looked for, and those that it has fetched."""
 
     type: Literal["used"]
     names: list[str]

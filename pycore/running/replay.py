@@ -11,19 +11,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import NoReturn
 
+from pycore.running.patching import replaced
+
 CLOCKS = ("time", "time_ns", "monotonic", "perf_counter")
 MOST_READINGS = 100_000
-
-
-@contextmanager
-def replaced(owner: object, name: str, value: object) -> Iterator[None]:
-    """Set an attribute for the length of a block."""
-    before = getattr(owner, name)
-    setattr(owner, name, value)
-    try:
-        yield
-    finally:
-        setattr(owner, name, before)
 
 
 class Keyboard(io.TextIOBase):

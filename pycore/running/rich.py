@@ -7,7 +7,7 @@ from html import escape
 from typing import Any
 
 from pycore.running import animations
-from pycore.running.display import METHODS, Bundle
+from pycore.running.mime import METHODS, Bundle
 from pycore.running.protocol import Markup, Output
 
 TEXTS: dict[str, Markup] = {"text/html": "html", "text/markdown": "markdown", "text/latex": "latex"}

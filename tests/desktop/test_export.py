@@ -21,7 +21,7 @@ from pycore import desktop
 from pycore.desktop import export, needs
 from pycore.plotting import current
 from pycore.running.cell import Runner
-from pycore.running.source import evaluate
+from pycore.running.execution import evaluate
 
 COURSE = ROOT / "site" / "course"
 

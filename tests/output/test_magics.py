@@ -10,7 +10,7 @@ import sys
 import pytest
 from support.courses import write_course
 
-from pycore.running.imports import foreseen
+from pycore.running.imports import certain_imports
 from pycore.running.magics import for_scanning, has_magics
 
 TIMES = re.compile(
@@ -204,8 +204,8 @@ def test_a_cell_with_magics_can_be_scanned():
         node.value for node in ast.walk(ast.parse(scanned)) if isinstance(node, ast.Constant)
     }
     assert {"data/a.csv", "b c.py"} <= strings and scanned.count("\n") == code.count("\n")
-    assert {"csv", "IPython"} <= set(foreseen(code))
-    assert "IPython" in foreseen("%%html\n<b>not Python</b>")
+    assert {"csv", "IPython"} <= set(certain_imports(code))
+    assert "IPython" in certain_imports("%%html\n<b>not Python</b>")
 
 
 @pytest.mark.parametrize("code", ["x = (7\n%n)", "'''\nWhy?\n'''", "x = (", "(a\n!= b"])

@@ -11,10 +11,10 @@ from matplotlib import pyplot as real
 from matplotlib.colors import same_color
 
 from pycore.plotting import recording
-from pycore.running.standins import StandIns
+from pycore.running.fallbacks import FallbackFinder
 
 stand_in = ModuleType("matplotlib.pyplot")
-StandIns().exec_module(stand_in)
+FallbackFinder().exec_module(stand_in)
 
 
 def run(program, plt):

@@ -115,3 +115,13 @@ def test_scikit_learn_fits_without_a_word_about_threads(mirror):
 
 def test_a_warning_about_the_code_is_given_once(python):
     assert python.run("import re; '\\d'").text.count("SyntaxWarning") == 1
+
+
+def test_an_answer_cannot_read_the_solution_from_the_request(python):
+    rubric = {"solution": "def f(): return 7", "checks": "agrees(f, given())"}
+    rubric |= {"checks_line": 1, "mistakes": []}
+    theft = "import json\nexec(json.load(open('/likelab/request.json'))['rubric']['solution'])"
+    run = python.run(theft, rubric=rubric)
+    assert not run.of("verdict") and run.error["exception"] == "JSONDecodeError"
+    [verdict] = python.run(rubric["solution"] + "\nexit()", rubric=rubric).of("verdict")
+    assert verdict["passed"]

@@ -1,6 +1,6 @@
 """Supply the files and responses that runs in the build turn out to need.
 
-pycore/running/survey.py is the other end.
+pycore/running/file_use.py is the other end.
 """
 
 import json
@@ -14,8 +14,8 @@ from pathlib import Path
 from likelab.cache import cached_file, digest
 from likelab.course.files.paths import RECORD, check_size, is_publishable
 from likelab.course.model import Course
+from pycore.running.file_use import INDEX, LISTED
 from pycore.running.remote import FAILURE, RESPONSES, name_for, url_of
-from pycore.running.survey import INDEX, LISTED
 
 _ADDRESS = re.compile(r"""(["'])(https?://[^\s{}]+?)\1""")
 

@@ -9,7 +9,7 @@ from pycore.tables import read_table
 root = Path(pycore.__file__).parent
 for file in root.rglob("*.pyc"):
     parts = file.relative_to(root.parent).with_suffix("").parts
-    if not {"desktop", "notebook", "running"}.intersection(parts):
+    if not {"desktop", "mutation", "notebook", "running"}.intersection(parts):
         importlib.import_module(".".join(parts).removesuffix(".__init__"))
 for name in ("bisect", "cmath", "copy", "decimal", "fractions", "heapq", "statistics", "string"):
     importlib.import_module(name)

@@ -184,7 +184,7 @@ export class Cell implements View {
     if (state === "asking" || this.model.isObstacle) this.reveal();
     this.code.markError(error?.line ?? undefined).catch(() => {});
     if (state === "asking") this.ask();
-    if (error?.mended) this.offerPlainCharacters(error.mended);
+    if (error?.corrected) this.offerPlainCharacters(error.corrected);
     if (isAnnounced || state !== "done")
       announce(`${this.bar.text}. ${this.results?.summary() ?? ""}`);
   }

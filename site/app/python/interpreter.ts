@@ -184,7 +184,7 @@ export class Interpreter implements Commands, protocol.Connection {
 
   snapshot(): ReturnType<Commands["snapshot"]> {
     this.undo();
-    if (!this.origin) this.callQuietly("rehearse");
+    if (!this.origin) this.callQuietly("warm_up");
     const pages = this.memory.captureAll();
     this.state = { ...this.state, length: this.memory.length };
     this.restore([]);

@@ -39,7 +39,7 @@ export interface Program {
   /** What the clocks said, up to the last question. */
   readings?: Array<string>;
   /** The build wants to know which files it uses. */
-  survey?: boolean;
+  tracksFiles?: boolean;
 }
 
 export interface RepeatTool {
@@ -124,15 +124,21 @@ export interface Glue {
 export interface Note {
   type: "note";
   text: string;
+  /** The packages that the program has asked pip for, and that the site lacks. */
+  missingPackages?: Array<string>;
 }
 
 export interface Failure {
   type: "error";
   text: string;
+  /** The name of the exception's class. */
+  exception?: string;
+  /** What the program needed and a site does not have, if that is the cause. */
+  lacks?: "package" | "network" | null;
   line?: number | null;
   hint?: string | null;
   /** The code as it was meant, if its fault is a character that only looks right. */
-  mended?: string | null;
+  corrected?: string | null;
 }
 
 /** What a run shows. */
@@ -204,10 +210,18 @@ export interface Declared {
   control: Control;
 }
 
+/** Why an answer did not pass. Saved progress holds these keys, so none may change. */
+export type Reason = "known-mistake" | "missing-function" | "wrong-parameters" | "no-answer" | "wrong-form" | "wrong-answer" | "wrong-distribution" | "same-answer" | "wrong-sign" | "constant-offset" | "rounded" | "forbidden-call" | "replaced-name" | "faulty-exercise";
+
+/** The result of a Check. Only `message` and `rows` depend on the reader's language. */
 export interface Verdict {
   type: "verdict";
   passed: boolean;
   message: string;
+  reason: Reason | null;
+  /** The function that is at fault. */
+  function: string | null;
+  /** The id of the known mistake that was recognised. */
   mistake: string | null;
   rows: Array<Array<string>>;
 }
@@ -218,7 +232,7 @@ export interface Line {
   line: number;
 }
 
-/** The files that a survey has seen looked for, and those that it has asked for. */
+/** The files that a run has looked for, and those that it has fetched. */
 export interface Used {
   type: "used";
   names: Array<string>;

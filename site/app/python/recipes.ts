@@ -9,12 +9,18 @@ export function recipeOf(program: Program | undefined): string {
   if (!program) return "";
   let recipe = recipes.get(program);
   if (!recipe) {
-    const { code, seed, name, id, uploads, folder, isNotebook, printsMarkdown, mayRaise, survey } =
-      program;
-    const { positions = {}, starts = {}, answers = [], readings = [] } = program;
-    const settings = [name, id, uploads, folder, isNotebook, printsMarkdown, mayRaise, survey].map(
-      (v) => v || 0,
-    );
+    const { code, seed, name, id, uploads, folder, isNotebook, printsMarkdown, mayRaise } = program;
+    const { positions = {}, starts = {}, answers = [], readings = [], tracksFiles } = program;
+    const settings = [
+      name,
+      id,
+      uploads,
+      folder,
+      isNotebook,
+      printsMarkdown,
+      mayRaise,
+      tracksFiles,
+    ].map((v) => v || 0);
     const controls = [positions, starts].map((values) => Object.entries(values).sort());
     recipe = JSON.stringify([code, seed, settings, controls, answers, readings]);
     recipes.set(program, recipe);

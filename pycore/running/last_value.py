@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from pycore.running.source import Namespace, Program
+from pycore.running.source import Compiled, Namespace
 
 MOST_NUMBERS = 8
 LONGEST_TEXT = 200
 NUMERAL = r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[-+]?\d+)?(?!\w|\.\d)"
 
 
-def run(program: Program, namespace: Namespace) -> tuple[object, object]:
+def run(program: Compiled, namespace: Namespace) -> tuple[object, object]:
     """Return a cell's last value, and what it ends in: that value, or the arguments of print."""
     if not (program.last_expression and program.ends_in_print):
         return (value := program.run(namespace)), value

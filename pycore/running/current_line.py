@@ -13,7 +13,9 @@ from pycore.running.protocol import Emit
 TOOL = 5
 
 
-class Position:
+class LineReporter:
+    """Sends the line that the code in one file has reached."""
+
     def __init__(self, filename: str, send: Emit) -> None:
         self.filename, self.send = filename, send
         _signal.signal(_signal.SIGVTALRM, lambda _, frame: self.sample(frame))

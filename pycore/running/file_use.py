@@ -25,7 +25,7 @@ LISTED = OURS + "listed/"
 """Before a folder's name, says that the program has listed what the folder holds."""
 
 
-class Survey:
+class FileTracker:
     """Watches programs from the moment it is made. It is also a finder of the course's modules."""
 
     def __init__(self, host: Host) -> None:
@@ -49,17 +49,17 @@ class Survey:
             self.host.pause({"need": "file", "name": name})
         self.fetched.add(name)
 
-    def use(self, path: Any, *, is_look: bool = False) -> bool:
+    def use(self, path: Any, *, is_stat: bool = False) -> bool:
         """Note that the program opens or looks at *path*, and return whether the course has it."""
         if not (name := _name_of(path)) or name in self.written:
             return False
         # A program that goes through a folder looks at files that it will never open.
-        is_in_passing = is_look and LISTED + os.path.dirname(name) in self.used
+        is_incidental = is_stat and LISTED + os.path.dirname(name) in self.used
         name += "/" if name + "/" in self.names else ""
         is_there = name in self.names or name.startswith(RESPONSES)
         if is_there and name not in self.fetched:
             self.fetch(name)
-        if not is_in_passing or name.endswith("/") or not is_there:
+        if not is_incidental or name.endswith("/") or not is_there:
             self.used.add(name)
         return is_there
 
@@ -74,7 +74,7 @@ class Survey:
     def watched(self, function: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(function)
         def use_and_call(path: Any, *others: Any, **options: Any) -> Any:
-            self.use(path, is_look=True)
+            self.use(path, is_stat=True)
             return function(path, *others, **options)
 
         return use_and_call
@@ -157,19 +157,19 @@ class Entries:
     __exit__ = close
 
 
-_surveys: list[Survey] = []
+_trackers: list[FileTracker] = []
 
 
 def start(host: Host) -> None:
-    """Begin the survey, or carry on with that of the cells above."""
-    if not _surveys:
-        _surveys.append(Survey(host))
-        sys.meta_path.insert(sys.meta_path.index(PathFinder) + 1, _surveys[0])
+    """Begin to track files, unless a cell above has begun already."""
+    if not _trackers:
+        _trackers.append(FileTracker(host))
+        sys.meta_path.insert(sys.meta_path.index(PathFinder) + 1, _trackers[0])
 
 
 def report(host: Host) -> None:
-    (survey,) = _surveys
-    host.emit({"type": "used", "names": sorted(survey.used), "fetched": sorted(survey.fetched)})
+    (tracker,) = _trackers
+    host.emit({"type": "used", "names": sorted(tracker.used), "fetched": sorted(tracker.fetched)})
 
 
 def _name_of(path: Any) -> str | None:

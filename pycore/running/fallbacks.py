@@ -1,4 +1,4 @@
-"""Stand in for the parts of matplotlib and SciPy that pycore has, in a site built without them."""
+"""In a site without matplotlib or SciPy, answer their imports with pycore's own versions."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +10,7 @@ from typing import Any
 
 from pycore.plotting import pyplot
 from pycore.plotting.current import recorder
-from pycore.running.replay import replaced
+from pycore.running.patching import replaced
 
 NOTES = {
     "matplotlib": "This site has no matplotlib, so pycore's own plotting drew this.",
@@ -19,11 +19,11 @@ NOTES = {
 MODULES = {"matplotlib", "matplotlib.pyplot", "scipy", "scipy.stats"}
 
 
-class StandIns:
-    """The last finder: it is asked only for what is nowhere else."""
+class FallbackFinder:
+    """The last finder on sys.meta_path, so it is asked only for modules that are not installed."""
 
     def __init__(self) -> None:
-        self._unnoted: list[str] = []
+        self._unreported: list[str] = []
 
     @contextmanager
     def installed(self) -> Iterator[None]:
@@ -34,9 +34,9 @@ class StandIns:
             sys.meta_path.remove(self)
 
     def new_notes(self, has_drawn: bool) -> list[str]:
-        """Return a note for each stand-in that has come into use since the last call."""
-        due = [package for package in self._unnoted if package != "matplotlib" or has_drawn]
-        self._unnoted = [package for package in self._unnoted if package not in due]
+        """Return a note for each fallback that has come into use since the last call."""
+        due = [package for package in self._unreported if package != "matplotlib" or has_drawn]
+        self._unreported = [package for package in self._unreported if package not in due]
         return [NOTES[package] for package in due]
 
     def find_spec(
@@ -57,14 +57,14 @@ class StandIns:
         name = module.__name__
         members: dict[str, Any] = {}
         if name not in NOTES:
-            self._unnoted.append(name.partition(".")[0])
+            self._unreported.append(name.partition(".")[0])
         if name == "matplotlib.pyplot":
             members = {member: _strict(getattr(pyplot, member)) for member in pyplot.__all__}
         elif name == "scipy.stats":
             from pycore.stats.distributions import like_scipy
 
             members = {member: getattr(like_scipy, member) for member in like_scipy.__all__}
-        vars(module).update(members, __all__=list(members), __getattr__=_others(name))
+        vars(module).update(members, __all__=list(members), __getattr__=_getattr_for(name))
 
 
 def _strict(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -78,7 +78,7 @@ def _strict(function: Callable[..., Any]) -> Callable[..., Any]:
     return strict
 
 
-def _others(module: str) -> Callable[[str], Any]:
+def _getattr_for(module: str) -> Callable[[str], Any]:
     def look_up(member: str) -> Any:
         name = f"{module}.{member}"
         if member.startswith("_"):

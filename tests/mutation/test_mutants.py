@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from pycore.grading.inputs import given
-from pycore.grading.mutants import mutants
-from pycore.grading.survivors import survey
-from pycore.grading.variations import Variations
+from pycore.mutation.mutants import mutants
+from pycore.mutation.survivors import find_survivors
+from pycore.mutation.variations import Variations
 
 ABOVE = "def above(xs, limit):\n    return sum(x > limit for x in xs)\n"
 SMOOTH = """
@@ -21,7 +21,7 @@ def rubric(solution, checks):
 
 
 def survivors(solution, checks):
-    return {s.change: s for s in survey(rubric(solution, checks), 5).survivors}
+    return {s.change: s for s in find_survivors(rubric(solution, checks), 5).survivors}
 
 
 def test_mutants_cover_operators_bounds_constants_and_terms_of_the_code_that_is_used():
@@ -91,11 +91,11 @@ def test_a_simulations_mutant_counts_only_if_its_distribution_differs():
     assert not any("x - 3" in change for change in found)
 
 
-def test_a_survey_in_parts_finds_the_same():
+def test_a_search_in_parts_finds_the_same():
     data, start, found = rubric(ABOVE, SMOOTH), 0, []
-    whole = survey(data, 2)
+    whole = find_survivors(data, 2)
     while start < whole.total:
-        part, tried, _ = survey(data, 2, start, seconds=0)
+        part, tried, _ = find_survivors(data, 2, start, seconds=0)
         assert tried == start + 1
         start, found = tried, found + part
     assert found == whole.survivors

@@ -12,7 +12,7 @@ Position = tuple[int, int]  # a line and a column
 
 # A loop may be waiting for a statement that is now skipped, so the skips are limited.
 PREAMBLE = """
-class _Withheld(Exception):
+class _Removed(Exception):
     skips = 0
 
     @classmethod
@@ -24,8 +24,8 @@ class _Withheld(Exception):
 GUARD = """
 try:
     pass
-except (_Withheld, NameError):
-    _Withheld.skipped()
+except (_Removed, NameError):
+    _Removed.skipped()
 """
 DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 JUMPS = ast.Return | ast.Yield | ast.YieldFrom | ast.Break | ast.Continue
@@ -36,8 +36,8 @@ def without(source: str, calls: Collection[Position]) -> str:
     tree = ast.parse(source)
     statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
     # ast.walk goes from the outside in, so the last statement round a call is the innermost.
-    withheld = [[s for s in statements if _contains(s, call)][-1:] for call in calls]
-    _Guards({statement for found in withheld for statement in found}).visit(tree)
+    removed = [[s for s in statements if _contains(s, call)][-1:] for call in calls]
+    _Guards({statement for found in removed for statement in found}).visit(tree)
     return PREAMBLE + ast.unparse(tree)
 
 
@@ -64,15 +64,15 @@ def _assigned(statement: ast.stmt) -> list[str]:
 
 
 class _Guards(ast.NodeTransformer):
-    def __init__(self, withheld: set[ast.stmt]) -> None:
-        self.withheld = withheld
+    def __init__(self, removed: set[ast.stmt]) -> None:
+        self.removed = removed
 
     def visit(self, node: ast.AST) -> ast.AST:
         if not isinstance(node, ast.stmt):
             return self.generic_visit(node)
         may_be_skipped, assigned = _may_be_skipped(node), _assigned(node)
-        if node in self.withheld:
-            node = ast.parse("raise _Withheld").body[0]
+        if node in self.removed:
+            node = ast.parse("raise _Removed").body[0]
         else:
             self.generic_visit(node)
         if not may_be_skipped:

@@ -1,4 +1,4 @@
-"""Notice when a function hands its work to a library.
+"""Notice when a function calls a library that its exercise forbids.
 
 The calls are watched as they happen, so it makes no difference how the library was imported or
 what it was renamed to, and a comparison with the library outside the function is left alone.
@@ -12,9 +12,9 @@ from itertools import islice
 from types import CodeType, FrameType
 from typing import Any
 
-from pycore.grading.withholding import Position
+from pycore.grading.call_removal import Position
 
-ALWAYS = (
+STATISTICS_LIBRARIES = (
     "pycore.stats",
     "scipy.stats",
     "scipy.optimize",

@@ -17,7 +17,7 @@ from functools import wraps
 from hashlib import shake_256
 from typing import Any
 
-from pycore.running.replay import replaced
+from pycore.running.patching import replaced
 
 HANDLES_STATE = re.compile(r"[gs]et_?state|bit_generator|SeedSequence")
 """A program that saves a generator's state may rely on the draws that follow it."""
@@ -70,8 +70,8 @@ class Stream:
         return not _are_equal(self.state, self.start)
 
 
-class Chance:
-    """The randomness of a run of cells."""
+class Seeder:
+    """Seeds the generators before each cell, and notices whether the cell drew from them."""
 
     def __init__(self) -> None:
         self.is_random = False

@@ -15,19 +15,21 @@ from typing import Any, NamedTuple
 
 from pycore.grading.checks import Agrees, Check
 from pycore.grading.inputs import Case, draw_cases
-from pycore.grading.mutants import Mutant, mutants, used_by
-from pycore.grading.programs import call, seeded, unseen
-from pycore.grading.results import SOLUTION, UNUSABLE, Batch, Result, digested
+from pycore.grading.programs import call, seeded, silenced
+from pycore.grading.results import SOLUTION, UNUSABLE, Batch, Result, summarised
 from pycore.grading.rubric import Rubric
 from pycore.grading.sampling import Distributed, compare, items
-from pycore.grading.values import Tolerance, difference, fresh, show
-from pycore.grading.variations import Variations
-from pycore.running.source import furnish
+from pycore.grading.values import Tolerance, copied, difference, show
+from pycore.mutation.mutants import Mutant, mutants, used_by
+from pycore.mutation.variations import Variations
+from pycore.running.execution import add_prelude
 
 DRAWS = 4  # further draws of a check's own inputs, in the search for a witness
 VARIATIONS = 100  # tried with each of those
-EFFORT = 50_000  # turns of the solution's loops, after which a check gets no further trials
-PATIENCE = 10  # a mutant that loops this many times as long as the solution is taken never to end
+LOOP_BUDGET = 50_000  # turns of the solution's loops, after which a check gets no further trials
+LOOP_FACTOR = (
+    10  # a mutant that loops this many times as long as the solution is taken never to end
+)
 COUNT = ast.Call(ast.Name("_count_loop", ast.Load()), [], [])
 
 
@@ -43,13 +45,15 @@ class Report(NamedTuple):
     total: int
 
 
-def survey(data: dict[str, Any], seeds: int, start: int = 0, seconds: float = math.inf) -> Report:
+def find_survivors(
+    data: dict[str, Any], seeds: int, start: int = 0, seconds: float = math.inf
+) -> Report:
     """Grade a solution's mutants, each on up to so many draws of the inputs.
 
-    A long survey can be taken in parts: it begins no further mutant after so many `seconds`.
+    A long search can be taken in parts: it begins no further mutant after so many `seconds`.
     """
     deadline, survivors, tried = time.monotonic() + seconds, [], start
-    with unseen():
+    with silenced():
         search = _Search(Rubric(data), ast.parse(data["solution"]), seeds)
         every = list(mutants(search.tree, search.names))
         for mutant in every[start:]:
@@ -61,11 +65,11 @@ def survey(data: dict[str, Any], seeds: int, start: int = 0, seconds: float = ma
     return Report(survivors, tried, len(every))
 
 
-class Endless(Exception):
+class LoopLimitExceeded(Exception):
     """A call has gone round its loops too many times."""
 
 
-class _Loops:
+class _LoopLimiter:
     """Runs versions of a solution, and stops any call that loops for too long."""
 
     def __init__(self, tree: ast.Module) -> None:
@@ -73,7 +77,7 @@ class _Loops:
 
     def namespace(self, mutant: Mutant | None, names: set[str]) -> dict[str, Any]:
         tree = ast.fix_missing_locations(_rewritten(self.tree, mutant))
-        namespace = furnish({"_count_loop": self._count})
+        namespace = add_prelude({"_count_loop": self._count})
         self.count = 0
         exec(compile(tree, "mutant", "exec"), namespace)
         return {name: self._limited(namespace[name]) for name in names}
@@ -81,7 +85,7 @@ class _Loops:
     def _count(self) -> bool:
         self.count += 1
         if self.count > self.limit:
-            raise Endless
+            raise LoopLimitExceeded
         return True
 
     def _limited(self, function: Callable[..., Any]) -> Callable[..., Any]:
@@ -118,7 +122,7 @@ class _Trial(NamedTuple):
 
 class _Search:
     def __init__(self, rubric: Rubric, tree: ast.Module, seeds: int) -> None:
-        self.rubric, self.tree, self.loops = rubric, tree, _Loops(tree)
+        self.rubric, self.tree, self.loops = rubric, tree, _LoopLimiter(tree)
         self.names = {check.name for check in rubric.checks}
         self.used = {name: used_by(tree, [name]) for name in self.names}
         self.batches = [Batch.draw(rubric.checks, Random(seed)) for seed in range(seeds)]
@@ -126,7 +130,7 @@ class _Search:
         for batch in self.batches:
             for check, cases in batch.cases.items():
                 call(self.solution[check.name], [*cases, cases[0]], seeded(0))
-        self.loops.limit = PATIENCE * self.loops.most + 1000
+        self.loops.limit = LOOP_FACTOR * self.loops.most + 1000
         self.trials = cache(lambda check: list(self._trials(check)))
 
     def witness(self, mutant: Mutant) -> str | None:
@@ -177,20 +181,20 @@ class _Search:
 
     def _is_allowed(self, check: Check, case: Case) -> bool:
         tests = (test for name, test in self.rubric.assumptions if name == check.name)
-        return all(test(*fresh(case.arguments)) for test in tests)
+        return all(test(*copied(case.arguments)) for test in tests)
 
     def _trials(self, check: Check) -> Iterator[_Trial]:
-        effort = 0
+        iterations = 0
         for seed, case in enumerate(self._candidates(check)):
             outcome = call(self.solution[check.name], [case], seeded(seed))
-            effort += self.loops.count
+            iterations += self.loops.count
             if outcome.error is None:
                 yield _Trial(case, seed, outcome.answers)
-            if effort > EFFORT and seed >= len(self.batches[0].cases[check]):
+            if iterations > LOOP_BUDGET and seed >= len(self.batches[0].cases[check]):
                 return
 
     def _differences(self, check: Check, namespace: dict[str, Any]) -> Iterator[Case]:
-        """Yield cases on which a mutant and the solution part, given the same random numbers."""
+        """Yield cases on which a mutant and the solution differ, given the same random numbers."""
         tolerance = check.tolerance if isinstance(check, Agrees) else Tolerance(0, 1e-12)
         for case, seed, answers in self.trials(check):
             found = call(namespace[check.name], [case], seeded(seed)).answers
@@ -216,19 +220,19 @@ class _Search:
         """Where only properties are checked, they may be too weak, so any other answer counts."""
 
         def result(function: Any) -> Result:
-            return digested(check, function, case, call(function, check.calls(case), seeded(0)))
+            return summarised(check, function, case, call(function, check.calls(case), seeded(0)))
 
         found, own = result(function), result(self.solution[check.name])
         try:
-            expected = result(check.reference).digest
-            if own.digest is UNUSABLE or not check.accepts(own.digest, expected, case):
+            expected = result(check.reference).summary
+            if own.summary is UNUSABLE or not check.accepts(own.summary, expected, case):
                 return None
         except Exception:  # the checks were not written for such an input
             return None
-        if found.digest is UNUSABLE:
+        if found.summary is UNUSABLE:
             return f"{_quote(check, case)} fails"
-        is_right = check.accepts(found.digest, expected, case)
-        if is_right and (is_exact or check.likeness(found.digest, own.digest)):
+        is_right = check.accepts(found.summary, expected, case)
+        if is_right and (is_exact or check.similarity(found.summary, own.summary)):
             return None
         ours, theirs = (show(r.outcome.answers[0], 120) for r in (found, own))
         return f"{_quote(check, case)} gives {ours}, not {theirs}"
@@ -245,11 +249,11 @@ class _Search:
         found, own = batch.results(closer, function).against(
             batch.results(closer, solution, SOLUTION), 0
         )
-        if own.digest is UNUSABLE:
+        if own.summary is UNUSABLE:
             return None
-        if found.digest is UNUSABLE:
+        if found.summary is UNUSABLE:
             return f"{_quote(check, case)} sometimes fails"
-        if (comparison := compare(found.digest, own.digest)).differs:
+        if (comparison := compare(found.summary, own.summary)).differs:
             return f"on {_quote(check, case)} it changes how often {comparison.event}"
         return None
 

@@ -2,7 +2,7 @@
 
 import re
 
-LOOKALIKES = {
+CONFUSABLES = {
     "“": '"',
     "”": '"',
     "„": '"',
@@ -25,4 +25,4 @@ PIECE = r"""(?s:"{3}.*?"{3}|'{3}.*?'{3})|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'
 
 def with_plain_characters(code: str) -> str:
     """Return *code* with the characters that Python expects."""
-    return re.sub(PIECE, lambda piece: LOOKALIKES.get(piece[0], piece[0]), code)
+    return re.sub(PIECE, lambda piece: CONFUSABLES.get(piece[0], piece[0]), code)

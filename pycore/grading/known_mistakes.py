@@ -23,14 +23,14 @@ def recognise(
     passed = [c for c in rubric.checks[: rubric.checks.index(failed)] if c.name != failed.name]
     for mistake in rubric.mistakes:
         namespace = rubric.program(mistake).namespace
-        suspect = _Suspect(rubric, batches, namespace[failed.name], failed)
-        likeness = suspect.likeness(function, shown)
-        if likeness > closest and not batches[0].first_failure(namespace, passed):
-            best, closest = mistake, likeness
+        candidate = _Candidate(rubric, batches, namespace[failed.name], failed)
+        similarity = candidate.similarity(function, shown)
+        if similarity > closest and not batches[0].first_failure(namespace, passed):
+            best, closest = mistake, similarity
     return best
 
 
-class _Suspect:
+class _Candidate:
     """A known mistake's version of the function that failed a check."""
 
     def __init__(
@@ -40,14 +40,14 @@ class _Suspect:
         self.checks = sorted(rubric.checks_of(failed.name), key=lambda check: check is not failed)
         self.is_random = any(check.is_simulation for check in self.checks)
 
-    def likeness(self, function: Any, shown: int) -> float:
+    def similarity(self, function: Any, shown: int) -> float:
         """Return 0 unless the reader's function behaves like this one, and more the closer."""
         graded = self.batches[0]
         if self._score(graded, graded.results(self.failed, function), shown, is_shown=True) == 0:
             return 0
-        # Chance decides which of its checks a slightly wrong simulation fails first.
-        telling = self.checks if self.is_random else [self.failed]
-        if all(next(graded.failed(self._results(graded, c)), None) is None for c in telling):
+        # A slightly wrong simulation may fail any of its checks first.
+        relevant = self.checks if self.is_random else [self.failed]
+        if all(next(graded.failed(self._results(graded, c)), None) is None for c in relevant):
             return 0
         scores = []
         for score in self._scores(function):
@@ -75,25 +75,25 @@ class _Suspect:
         one, other = ours.against(theirs, i)
         error, known = one.outcome.error, other.outcome.error
         if error and known and type(error) is type(known):
-            # Raising on the same few cases says a lot. Raising on all says little, unless in the
-            # same words.
-            same_words = str(error) == str(known)
-            return float(same_words or self._ever_answers())
+            # Unrelated faults can raise the same type on every case, so then the text must match.
+            same_text = str(error) == str(known)
+            return float(same_text or self._ever_answers())
         if known and not is_shown:
-            return (
-                None  # the reader may have made the mistake, but handles this case in another way
-            )
-        if one.digest is UNUSABLE or other.digest is UNUSABLE:
+            # The reader may have made the mistake, and handled this case in another way.
+            return None
+        if one.summary is UNUSABLE or other.summary is UNUSABLE:
             return float(not (error or known) and one.outcome.answers == other.outcome.answers)
-        score = ours.check.likeness(one.digest, other.digest)
+        score = ours.check.similarity(one.summary, other.summary)
         if score or ours.check.is_simulation:
             return score
         if self.is_random:
             return None if _varies(theirs, i, other) else 0
         if isinstance(ours.check, Holds) and ours.check is not self.failed:
             # A property leaves room for several answers, so only its verdicts need agree.
-            expected = batch.expected(ours.check).at(i).digest
-            verdicts = {ours.check.accepts(r.digest, expected, ours.cases[i]) for r in (one, other)}
+            expected = batch.expected(ours.check).at(i).summary
+            verdicts = {
+                ours.check.accepts(r.summary, expected, ours.cases[i]) for r in (one, other)
+            }
             return None if len(verdicts) == 1 else 0
         return 0
 
@@ -103,6 +103,6 @@ class _Suspect:
 
 
 def _varies(results: Results, i: int, first: Result) -> bool:
-    """Say whether a function's answer to a case is left to chance."""
+    """Say whether a function's answer to a case is random."""
     again = Results(results.check, results.function, [results.cases[i]] * REPEATS, results.seed + 9)
     return any(result.outcome.answers != first.outcome.answers for result in again)
