@@ -56,6 +56,28 @@ def _commas(items: list[str]) -> str:
     return pgettext("between the items of a list", ", ").join(items)
 
 
+def display_width(text: str) -> int:
+    """Return the columns that *text* takes in a fixed-width font.
+
+    >>> display_width("mean"), display_width("均值")
+    (4, 4)
+    """
+    if max(text, default="") < "\u0300":  # Latin letters, which need no table.
+        return len(text)
+    from unicodedata import category, east_asian_width
+
+    spacing = [c for c in text if category(c) not in ("Mn", "Me", "Cf")]
+    return sum(2 if east_asian_width(c) in ("W", "F") else 1 for c in spacing)
+
+
+def pad_column(cells: Iterable[str], *, right: bool) -> list[str]:
+    """Return the cells of a printed column, padded to one width."""
+    widths = [(cell, display_width(cell)) for cell in cells]
+    widest = max(width for _, width in widths)
+    padded = [(cell, " " * (widest - width)) for cell, width in widths]
+    return [padding + cell if right else cell + padding for cell, padding in padded]
+
+
 def message_language() -> str:
     """Return the tag of the language that messages are in, for a `lang` attribute."""
     return _catalogue.info()["language"] if _catalogue else "en"

@@ -8,6 +8,8 @@ from math import exp, fsum, hypot, inf, isclose, sqrt
 from types import MappingProxyType
 from typing import Any
 
+from pycore.language import N_, gettext, ngettext
+
 from .distributions import beta, gamma, norm
 from .distributions.family import Continuous
 from .fitting import boundaries
@@ -55,13 +57,13 @@ class PosteriorSummary(Result):
 
     mean: float
     sd: float
-    _peak: float | str  # Where the peak is, or why there is none.
+    _peak: float | str  # Where the peak is, or else a sentence that says why there is none.
 
     @property
     def map(self) -> float:
         """The most probable value (maximum a posteriori). With no single peak, it is an error."""
         if isinstance(self._peak, str):
-            raise StatsError(f"There is no single peak: {self._peak}. Use .mean or .interval().")
+            raise StatsError(" ".join([self._peak, gettext("Use .mean or .interval().")]))
         return self._peak
 
     def interval(self, probability: float = 0.95) -> tuple[float, float]:
@@ -73,9 +75,9 @@ class PosteriorSummary(Result):
         raise NotImplementedError
 
     def _describe(self) -> str:
-        peak = "none (no single peak)" if isinstance(self._peak, str) else self._peak
-        centre = facts({"mean": self.mean, "sd": self.sd, "MAP": peak})
-        return f"{centre}\n{facts({'95% credible interval': self.interval()})}"
+        peak = gettext("none (no single peak)") if isinstance(self._peak, str) else self._peak
+        centre = facts({gettext("mean"): self.mean, gettext("sd"): self.sd, gettext("MAP"): peak})
+        return "\n".join([centre, facts({gettext("95% credible interval"): self.interval()})])
 
 
 @dataclass(frozen=True, repr=False)
@@ -95,7 +97,12 @@ class Posterior(PosteriorSummary):
     _peak: float | str
 
     def summary(self) -> str:
-        return f"{self.family} posterior: {facts(dict(self.parameters))}\n{self._describe()}"
+        title = gettext(
+            "{family} posterior: {parameters}",
+            family=self.family,
+            parameters=facts(dict(self.parameters)),
+        )
+        return f"{title}\n{self._describe()}"
 
     def _quantile(self, q: float) -> float:
         return float(self.distribution.ppf(q))
@@ -117,7 +124,12 @@ class GridPosterior(PosteriorSummary):
     _peak: float | str
 
     def summary(self) -> str:
-        return f"Posterior on a grid of {len(self.grid):,} points\n{self._describe()}"
+        title = ngettext(
+            "Posterior on a grid of {n:,} point",
+            "Posterior on a grid of {n:,} points",
+            len(self.grid),
+        )
+        return f"{title}\n{self._describe()}"
 
     def _quantile(self, q: float) -> float:
         totals = list(accumulate(self.probabilities))
@@ -139,9 +151,11 @@ def beta_binomial(successes: int, trials: int, *, a: float = 1, b: float = 1) ->
     if a > 1 and b > 1:
         peak = (a - 1) / (a + b - 2)
     elif a == b == 1:
-        peak = "Beta(1, 1) is flat"
+        peak = gettext("There is no single peak: Beta(1, 1) is flat.")
     elif a < 1 and b < 1:
-        peak = f"Beta({a:g}, {b:g}) rises towards both 0 and 1"
+        peak = gettext(
+            "There is no single peak: Beta({a:g}, {b:g}) rises towards both 0 and 1.", a=a, b=b
+        )
     else:  # The usual formula would fall outside 0 to 1. The density climbs to an edge.
         peak = float(a > b)
     return conjugate("Beta", {"a": a, "b": b}, beta(a, b), peak)
@@ -202,7 +216,13 @@ def grid_posterior(
     points = checks.numbers(grid, "grid")
     for before, after in pairwise(points):
         if after <= before:
-            raise StatsError(f"grid has {after} after {before}. Pass sorted(set(grid)).")
+            raise StatsError(
+                gettext(
+                    "grid has {after} after {before}. Pass sorted(set(grid)).",
+                    after=after,
+                    before=before,
+                )
+            )
 
     def log_posterior(x: float) -> float:
         prior = log_prior(x) if log_prior else 0
@@ -210,8 +230,8 @@ def grid_posterior(
 
     shares, logs = posterior_on_grid(lambda x: checks.log_value(log_posterior, x), points)
     best = points[logs.index(max(logs))]
-    remedy = "Use a grid on which it is finite, and the data possible."
-    top = checks.check_finite(log_posterior, "The log-posterior", remedy, best)
+    remedy = N_("Use a grid on which it is finite, and the data possible.")
+    top = checks.check_finite(log_posterior, gettext("The log-posterior"), remedy, best)
     probabilities = tuple(shares)
     mean = dot(points, probabilities)
     sd = sqrt(dot([(x - mean) ** 2 for x in points], probabilities))
@@ -221,8 +241,13 @@ def grid_posterior(
         check_spacing(points, probabilities)
     # Two neighbours may tie by straddling one peak. Any other tie is a plateau or a second peak.
     tied = [i for i, value in enumerate(logs) if isclose(value, top, rel_tol=1e-14, abs_tol=1e-14)]
-    tie = f"{points[tied[0]]:g} and {points[tied[-1]]:g} are equally probable"
-    peak = best if tied[-1] - tied[0] <= 1 else tie
+    peak: float | str = best
+    if tied[-1] - tied[0] > 1:
+        peak = gettext(
+            "There is no single peak: {first:g} and {last:g} are equally probable.",
+            first=points[tied[0]],
+            last=points[tied[-1]],
+        )
     return GridPosterior(tuple(points), probabilities, mean, sd, peak)
 
 
@@ -256,9 +281,12 @@ def check_coverage(
             beyond += stride * exp(min(log_ratio, 100))
             if beyond > MOST_CUT_OFF * inside:
                 raise StatsError(
-                    f"The grid cuts the posterior off at {end:g}, and much of it lies beyond. "
-                    "Extend the grid. If values beyond are impossible, pass discrete=True, or a "
-                    "log_prior that is -inf there."
+                    gettext(
+                        "The grid cuts the posterior off at {end:g}, and much of it lies beyond. "
+                        "Extend the grid. If values beyond are impossible, pass discrete=True, or "
+                        "a log_prior that is -inf there.",
+                        end=end,
+                    )
                 )
             x, stride = x + stride * step, 1.25 * stride
 
@@ -271,8 +299,13 @@ def check_spacing(points: list[float], probabilities: tuple[float, ...]) -> None
     if (share := fsum(sorted(probabilities)[-2:])) > 0.9:
         best = points[probabilities.index(max(probabilities))]
         raise StatsError(
-            f"The grid is too coarse: two points hold {share:.0%} of the posterior. Use a finer "
-            f"one around {best:g}. If the points are the only possible values, pass discrete=True."
+            gettext(
+                "The grid is too coarse: two points hold {share:.0%} of the posterior. Use a "
+                "finer one around {best:g}. If the points are the only possible values, pass "
+                "discrete=True.",
+                share=share,
+                best=best,
+            )
         )
 
 
@@ -291,7 +324,11 @@ def smooth(counts: Any, *, add: float = 1) -> Any:
     add = checks.non_negative(add, "add")
     values = [checks.non_negative(n, f"counts[{key!r}]") + add for key, n in named.items()]
     if not (total := fsum(checks.numbers(values, "counts", 0))):
-        raise StatsError(f"counts is {checks.show(counts)}. Give a count, or an add, above 0.")
+        raise StatsError(
+            gettext(
+                "counts is {counts}. Give a count, or an add, above 0.", counts=checks.show(counts)
+            )
+        )
     shares = [value / total for value in values]
     return dict(zip(named, shares, strict=True)) if named is counts else shares
 

@@ -11,6 +11,8 @@ from math import fsum, sqrt
 from random import Random
 from typing import Any
 
+from pycore.language import gettext, ngettext
+
 from .linear.links import LINKS
 from .numerics.linalg import Vector, mean_and_sd
 from .support import checks
@@ -98,11 +100,20 @@ class Bootstrap(Result):
             try:
                 ends: object = self._interval(j, 0.025, "bca")
             except StatsError as error:
-                ends = "undefined"
+                ends = gettext("undefined")
                 notes.add(str(error))
             rows.append((j if several else "", estimate, errors[j], biases[j], ends))
-        header = "", "estimate", "std error", "bias", "95% interval (BCa)"
-        return table(f"Bootstrap, {len(self.replicates):,} resamples", header, rows, *sorted(notes))
+        header = (
+            "",
+            gettext("estimate"),
+            gettext("std error"),
+            gettext("bias"),
+            gettext("95% interval (BCa)"),
+        )
+        title = ngettext(
+            "Bootstrap, {n:,} resample", "Bootstrap, {n:,} resamples", len(self.replicates)
+        )
+        return table(title, header, rows, *sorted(notes))
 
     @property
     def _estimates(self) -> tuple[float, ...]:
@@ -131,12 +142,19 @@ class Bootstrap(Result):
         ordered, estimate, shares = self._ordered[j], self._estimates[j], [tail, 1 - tail]
         if ordered[0] == ordered[-1]:
             raise StatsError(
-                f"Every resample gives {ordered[0]:g}, so the bootstrap cannot see how the "
-                "statistic varies. Use more data, or a model such as likelihood.fit_bernoulli."
+                gettext(
+                    "Every resample gives {value:g}, so the bootstrap cannot see how the "
+                    "statistic varies. Use more data, or a model such as likelihood.fit_bernoulli.",
+                    value=ordered[0],
+                )
             )
         if tail * (len(ordered) + 1) < 1 - 1e-9:
             raise StatsError(
-                f"{len(ordered)} resamples are too few for that interval. Raise repeats."
+                ngettext(
+                    "{n} resample is too few for that interval. Raise repeats.",
+                    "{n} resamples are too few for that interval. Raise repeats.",
+                    len(ordered),
+                )
             )
         if method == "bca":
             shares = corrected(shares, ordered, estimate, self._accelerations[j])
@@ -167,17 +185,20 @@ def bootstrap(
     repeats, rng = checks.whole(repeats, "repeats", 2, MOST_REPEATS), checks.generator(seed)
     data, groups = read_groups(data, strata)
     measure = Statistic(statistic)
-    estimate = measure(take(data, range(sum(map(len, groups)))), "the data")
+    estimate = measure(
+        take(data, range(sum(map(len, groups)))), gettext("The statistic of the data")
+    )
+    of_resample = gettext("The statistic of a resample")
 
-    def on_rows(rows: list[int], where: str = "a resample") -> Any:
-        return measure(take(data, rows), where)
+    def on_rows(rows: list[int], name: str = of_resample) -> Any:
+        return measure(take(data, rows), name)
 
     if strata is None:
         replicates = replicate(groups, on_rows, repeats, rng)
     else:  # Each row is replaced by one from its own group, so that the groups keep their places.
         places = sorted(range(len(flat := [i for g in groups for i in g])), key=flat.__getitem__)
         replicates = replicate(groups, lambda rows: on_rows(take(rows, places)), repeats, rng)
-    left_out = partial(on_rows, where="the data less some rows, which BCa needs")
+    left_out = partial(on_rows, name=gettext("The statistic of the data less some rows (for BCa)"))
     return Bootstrap(
         estimate, tuple(replicates), partial(jackknife, groups, left_out, rng.random())
     )
@@ -189,16 +210,18 @@ class Statistic:
     def __init__(self, function: Callable[..., Any]) -> None:
         if not callable(function):
             raise StatsError(
-                f"statistic is {show(function)}, but must be a function, such as mean."
+                gettext(
+                    "statistic is {function}, but must be a function, such as mean.",
+                    function=show(function),
+                )
             )
         self.function, self.size = function, -1
 
-    def __call__(self, sample: Any, where: str) -> Any:
+    def __call__(self, sample: Any, name: str) -> Any:
         try:
             value = self.function(sample)
         except (ValueError, ArithmeticError) as error:
-            raise StatsError(f"The statistic fails on {where}: {error}") from error
-        name = f"The statistic of {where}"
+            raise StatsError(gettext("{name} fails: {error}", name=name, error=error)) from error
         value = (
             tuple(checks.numbers(value, name))
             if checks.is_many(value)
@@ -207,8 +230,15 @@ class Statistic:
         size = len(value) if isinstance(value, tuple) else 0
         if self.size not in (-1, size):
             raise StatsError(
-                f"{name} is {show(value)}, but that of the data has {self.size or 1} values. "
-                "If a resample can miss a level of a category, give that column as strata."
+                ngettext(
+                    "{name} is {value}, but that of the data has {n} value. If a resample can "
+                    "miss a level of a category, give that column as strata.",
+                    "{name} is {value}, but that of the data has {n} values. If a resample can "
+                    "miss a level of a category, give that column as strata.",
+                    self.size or 1,
+                    name=name,
+                    value=show(value),
+                )
             )
         self.size = size
         return value
@@ -226,8 +256,11 @@ def read_groups(data: Any, strata: Any) -> tuple[Any, list[list[int]]]:
             checks.labels(entries, "data")  # A NaN would silently disturb a median or a maximum.
         elif isinstance(entries[0], list | tuple) and n == 2 and len(entries[0]) > 2:
             raise StatsError(
-                "data holds two lists, which would be resampled as two rows. For pairs, give "
-                "list(zip(x, y)). For two groups, give a table and its column of groups as strata."
+                gettext(
+                    "data holds two lists, which would be resampled as two rows. For pairs, give "
+                    "list(zip(x, y)). For two groups, give a table and its column of groups as "
+                    "strata."
+                )
             )
     labels = [0] * n if strata is None else column_of(columns or {}, strata)
     checks.same_order({"data": data, "strata": labels})
@@ -237,7 +270,9 @@ def read_groups(data: Any, strata: Any) -> tuple[Any, list[list[int]]]:
     for row, label in enumerate(labels):
         groups.setdefault(label, []).append(row)
     if len(groups) == n:
-        raise StatsError("There is nothing to resample. Give two rows or more, in any one stratum.")
+        raise StatsError(
+            gettext("There is nothing to resample. Give two rows or more, in any one stratum.")
+        )
     return take(data, range(n)), list(groups.values())
 
 
@@ -265,6 +300,9 @@ def corrected(shares: Vector, ordered: Vector, estimate: float, acceleration: fl
         if all(acceleration * z < 1 for z in zs):
             return [normal_cdf(bias + z / (1 - acceleration * z)) for z in zs]
     raise StatsError(
-        f"The replicates are too far to one side of the estimate, {estimate:g}, for a BCa "
-        "interval. The bootstrap may not suit this statistic: plot .replicates to see."
+        gettext(
+            "The replicates are too far to one side of the estimate, {estimate:g}, for a BCa "
+            "interval. The bootstrap may not suit this statistic: plot .replicates to see.",
+            estimate=estimate,
+        )
     )

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from math import fsum, inf, log1p, sqrt
 from typing import Any
 
+from pycore.language import gettext
+
 from .log_odds import LogOdds, gradient_and_information, newton
 from .naive import NaiveBayes, class_probabilities, naive_bayes, word_logliks, word_probabilities
 from .numerics import special
@@ -91,8 +93,11 @@ class Logistic(Fitted):
         return tuple(self._log_likelihood.interval(j, drop) for j in range(len(self.names)))
 
     def summary(self) -> str:
-        penalty = f", penalty {self.ridge:g}" if self.ridge else ""
-        title = f"Logistic regression{penalty}, n = {self.n:,}"
+        title = gettext("Logistic regression, n = {n:,}", n=self.n)
+        if self.ridge:
+            title = gettext(
+                "Logistic regression, penalty {ridge:g}, n = {n:,}", ridge=self.ridge, n=self.n
+            )
         return fitted.estimates_table(
             title, self.names, self.coefficients, self.std_errors, self._scores()
         )
@@ -126,7 +131,9 @@ def logistic(
     design, columns, values = read(rows, y, intercept, names)
     outcomes, ridge = checks.counts(values, "y", most=1), checks.non_negative(ridge, "ridge")
     if design.intercept and len(set(outcomes)) == 1:
-        raise StatsError(f"Every y is {outcomes[0]:g}. Give examples of both classes.")
+        raise StatsError(
+            gettext("Every y is {value:g}. Give examples of both classes.", value=outcomes[0])
+        )
     fit = LogOdds(design, columns, outcomes, ridge)
     return Logistic(
         names=design.names,

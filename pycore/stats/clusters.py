@@ -7,6 +7,8 @@ from math import dist, fsum, inf
 from random import Random
 from typing import Any
 
+from pycore.language import gettext, ngettext, pgettext
+
 from .numerics.linalg import dot
 from .support import checks
 from .support.checks import Data, Seed, StatsError
@@ -54,8 +56,9 @@ class Clusters(Result):
 
     def summary(self) -> str:
         rows = zip(range(len(self.sizes)), self.sizes, self.centres, strict=True)
-        title = f"k-means, n = {len(self.labels):,}"
-        return table(title, ("cluster", "size", "centre"), rows, facts({"inertia": self.inertia}))
+        title = gettext("k-means, n = {n:,}", n=len(self.labels))
+        header = gettext("cluster"), pgettext("of a cluster", "size"), gettext("centre")
+        return table(title, header, rows, facts({gettext("inertia"): self.inertia}))
 
 
 def kmeans(data: Data, k: int, *, seed: Seed = 0, restarts: int = 8) -> Clusters:
@@ -75,7 +78,12 @@ def kmeans(data: Data, k: int, *, seed: Seed = 0, restarts: int = 8) -> Clusters
     centres = best_centres(points, k, rng, checks.whole(restarts, "restarts", 1))
     centres, converged = run_kmeans(points, centres, MOST_ROUNDS)
     if not converged:
-        raise StatsError(f"k-means has not settled after {MOST_ROUNDS:,} rounds. Try a smaller k.")
+        raise StatsError(
+            gettext(
+                "k-means has not settled after {limit:,} rounds. Try a smaller k.",
+                limit=MOST_ROUNDS,
+            )
+        )
     centres.sort()
     labels = nearest(points, centres)
     sizes = Counter(labels)
@@ -89,7 +97,14 @@ def check_groups(points: Sequence[Any], k: int) -> int:
     """The number of groups, of which there cannot be more than different points."""
     k = checks.whole(k, "k", 1, MOST_GROUPS)
     if (distinct := len(set(points))) < k:
-        raise StatsError(f"k is {k}, but the data has only {distinct} different values. Lower k.")
+        raise StatsError(
+            ngettext(
+                "k is {k}, but the data has only {n} different value. Lower k.",
+                "k is {k}, but the data has only {n} different values. Lower k.",
+                distinct,
+                k=k,
+            )
+        )
     return k
 
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from math import hypot
 from typing import Any
 
+from pycore.language import gettext, ngettext
+
 from .numerics.linalg import Matrix, Vector, along, difference, dot, principal_axes, times
 from .support import checks
 from .support.checks import Data, StatsError
 from .support.design import read
-from .support.summary import Result, counted, facts, table
+from .support.summary import Result, cell, table
 
 MOST_STEPS = 1_000_000
 
@@ -94,12 +96,24 @@ class Descent(Result):
     path: tuple[tuple[float, ...], ...]
 
     def summary(self) -> str:
-        state = "converged" if self.converged else "has NOT CONVERGED"
-        title = f"Gradient descent {state} after {counted(len(self.path) - 1, 'step')}"
+        steps, advice = len(self.path) - 1, ""
+        title = ngettext(
+            "Gradient descent converged after {n:,} step",
+            "Gradient descent converged after {n:,} steps",
+            steps,
+        )
+        if not self.converged:
+            title = ngettext(
+                "Gradient descent has NOT CONVERGED after {n:,} step",
+                "Gradient descent has NOT CONVERGED after {n:,} steps",
+                steps,
+            )
+            advice = gettext("Take more steps, or centre and scale the inputs.")
         rows = zip(self.names, self.coefficients, strict=True)
-        advice = "" if self.converged else "Take more steps, or centre and scale the inputs."
-        loss = facts({"loss": self.history[-1], "rate": self.rate})
-        return table(title, ("", "coefficient"), rows, loss, advice)
+        loss = gettext(
+            "loss {loss}, rate {rate}", loss=cell(self.history[-1]), rate=cell(self.rate)
+        )
+        return table(title, ("", gettext("coefficient")), rows, loss, advice)
 
 
 def gradient_descent(
@@ -130,8 +144,12 @@ def gradient_descent(
     rate = 1 / steepest if rate is None else checks.positive(rate, "rate")
     if rate * steepest > 2:
         raise StatsError(
-            f"rate is {rate:g}, so each step overshoots by more than the last and the descent "
-            f"diverges. Use a rate below {2 / steepest:.3g}, or centre and scale the inputs."
+            gettext(
+                "rate is {rate:g}, so each step overshoots by more than the last and the descent "
+                "diverges. Use a rate below {limit:.3g}, or centre and scale the inputs.",
+                rate=rate,
+                limit=2 / steepest,
+            )
         )
     path, history = [], []
     for b, loss, gradient in descend(quadratic.loss_and_gradient, quadratic.base, rate):
@@ -146,7 +164,13 @@ def gradient_descent(
             break
     if steps is None and not converged:
         raise StatsError(
-            f"Gradient descent has not converged after {limit:,} steps at rate {rate:g}. Centre "
-            "and scale the inputs, use fit(), or pass steps= to see how far it gets."
+            ngettext(
+                "Gradient descent has not converged after {n:,} step at rate {rate:g}. Centre and "
+                "scale the inputs, use fit(), or pass steps= to see how far it gets.",
+                "Gradient descent has not converged after {n:,} steps at rate {rate:g}. Centre "
+                "and scale the inputs, use fit(), or pass steps= to see how far it gets.",
+                limit,
+                rate=rate,
+            )
         )
     return Descent(design.names, path[-1], converged, rate, tuple(history), tuple(path))

@@ -6,6 +6,8 @@ Each row holds the coefficients of one equation, and then its right-hand side.
 from fractions import Fraction
 from typing import Any
 
+from pycore.language import gettext
+
 from .numerics.linalg import dot, square
 from .support import checks
 from .support.checks import Data, StatsError
@@ -55,7 +57,7 @@ def solve(matrix: Data, vector: Data) -> list[Any]:
     matrix, vector = checks.items(matrix, "matrix"), checks.items(vector, "vector")
     checked = square(matrix, "matrix")
     checks.same_length(checked, checks.numbers(vector, "vector"), "matrix", "vector")
-    given = [[*checks.items(row, "Each row"), b] for row, b in zip(matrix, vector, strict=True)]
+    given = [[*checks.items(row, "matrix[i]"), b] for row, b in zip(matrix, vector, strict=True)]
     kinds = {type(x) for row in given for x in row}
     exact = Fraction in kinds and kinds <= {Fraction, int}
     number = Fraction if exact else float
@@ -77,6 +79,10 @@ def check_pivots(rows: Rows, rounding: float) -> None:
         subtracted = sum(abs(row[i] * rows[i][j]) for i in range(j))
         if abs(row[j]) <= (rounding * subtracted if rounding else 0):
             raise StatsError(
-                f"The matrix is singular: column {j} is zero or a combination of those before "
-                "it, so there is no single solution. Replace an equation that repeats the others."
+                gettext(
+                    "The matrix is singular: column {j} is zero or a combination of those before "
+                    "it, so there is no single solution. Replace an equation that repeats the "
+                    "others.",
+                    j=j,
+                )
             )

@@ -8,10 +8,12 @@ from random import Random
 from types import MappingProxyType
 from typing import Any
 
+from pycore.language import gettext, ngettext
+
 from .numerics.linalg import mean_and_sd
 from .support import checks
 from .support.checks import Seed, StatsError
-from .support.summary import Result, facts, table
+from .support.summary import Result, cell, table
 
 __all__ = ["Assessment", "Comparison", "assess", "compare"]
 
@@ -78,13 +80,18 @@ class Assessment(Result):
 
     def summary(self) -> str:
         rows = [
-            ("bias", self.bias, self.bias_error),
-            ("variance", self.variance, self.variance_error),
-            ("MSE", self.mse, self.mse_error),
+            (gettext("bias"), self.bias, self.bias_error),
+            (gettext("variance"), self.variance, self.variance_error),
+            (gettext("MSE"), self.mse, self.mse_error),
         ]
-        centre = facts({"truth": self.truth, "mean": self.mean})
-        title = f"{len(self.estimates):,} trials: {centre}"
-        return table(title, ("", "value", "Monte Carlo error"), rows)
+        title = ngettext(
+            "{n:,} trial: truth {truth}, mean {mean}",
+            "{n:,} trials: truth {truth}, mean {mean}",
+            len(self.estimates),
+            truth=cell(self.truth),
+            mean=cell(self.mean),
+        )
+        return table(title, ("", gettext("value"), gettext("Monte Carlo error")), rows)
 
 
 @dataclass(frozen=True, repr=False)
@@ -100,7 +107,13 @@ class Comparison(Result):
 
     def __getitem__(self, name: str) -> Assessment:
         if name not in self.assessments:
-            raise StatsError(f"No estimator is called {name!r}. Use one of {[*self.assessments]}.")
+            raise StatsError(
+                gettext(
+                    "No estimator is called {name!r}. Use one of {choices}.",
+                    name=name,
+                    choices=[*self.assessments],
+                )
+            )
         return self.assessments[name]
 
     @property
@@ -112,8 +125,17 @@ class Comparison(Result):
         rows = [
             (name, a.bias, a.variance, a.mse, a.mse_error) for name, a in self.assessments.items()
         ]
-        title = f"{len(self[self.best].estimates):,} trials: the lowest MSE is that of {self.best}"
-        return table(title, ("", "bias", "variance", "MSE", "error of MSE"), rows)
+        title = ngettext(
+            "{n:,} trial: the lowest MSE is that of {name}",
+            "{n:,} trials: the lowest MSE is that of {name}",
+            len(self[self.best].estimates),
+            name=self.best,
+        )
+        return table(
+            title,
+            ("", gettext("bias"), gettext("variance"), gettext("MSE"), gettext("error of MSE")),
+            rows,
+        )
 
 
 def assess(
@@ -158,12 +180,19 @@ def compare(
     add one  -0.0323333  0.0143393  0.0153847   0.000487569
     """
     if not isinstance(estimators, Mapping) or not estimators:
-        raise StatsError(f"estimators is {checks.show(estimators)}. Give {{name: function}}.")
+        raise StatsError(
+            gettext(
+                "estimators is {estimators}. Give {{name: function}}.",
+                estimators=checks.show(estimators),
+            )
+        )
     truth, rng = checks.number(truth, "truth"), checks.generator(seed)
     trials = checks.whole(trials, "trials", 2, MOST_TRIALS)
     results = simulate_estimates(estimators, sample, trials, rng)
     reports = {
-        name: bias_and_variance(checks.numbers(values, f"The result of {name} in trials"), truth)
+        name: bias_and_variance(
+            checks.numbers(values, gettext("The result of {name} in trials", name=name)), truth
+        )
         for name, values in results.items()
     }
     return Comparison(MappingProxyType(reports))

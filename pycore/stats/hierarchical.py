@@ -12,6 +12,8 @@ from itertools import accumulate
 from math import asinh, cosh, erfc, fsum, log, sinh, sqrt
 from typing import Any, NamedTuple
 
+from pycore.language import gettext, ngettext
+
 from .numerics import special
 from .numerics.linalg import Vector, dot
 from .numerics.roots import crossing
@@ -79,7 +81,13 @@ class Hierarchy(Result):
 
     def __getitem__(self, name: Any) -> float:
         if name not in self.names:
-            raise StatsError(f"No group is called {show(name)}. Use one of {show(self.names)}.")
+            raise StatsError(
+                gettext(
+                    "No group is called {name}. Use one of {choices}.",
+                    name=show(name),
+                    choices=show(self.names),
+                )
+            )
         return self.means[self.names.index(name)]
 
     @cached_property
@@ -138,17 +146,32 @@ class Hierarchy(Result):
         return self._spread_quantile(tail), self._spread_quantile(1 - tail)
 
     def summary(self) -> str:
-        header = "group", "estimate", "std error", "posterior mean", "sd", "shrinkage"
+        header = (
+            gettext("group"),
+            gettext("estimate"),
+            gettext("std error"),
+            gettext("posterior mean"),
+            gettext("sd"),
+            gettext("shrinkage"),
+        )
         shares = [f"{share:.0%}" for share in self.shrinkage]
         columns = self.names, self.estimates, self.std_errors, self.means, self.sds, shares
-        spread = f"95% interval {cell(self.spread_interval())}" if self._grid[1:] else "as given"
-        return table(
-            f"Partial pooling of {len(self.names):,} groups",
-            header,
-            zip(*columns, strict=True),
-            f"Mean of the groups {cell(self.mean)}, 95% interval {cell(self.mean_interval())}",
-            f"Sd between groups {cell(self.spread)}, {spread}",
+        mean = gettext(
+            "Mean of the groups {mean}, 95% interval {interval}",
+            mean=cell(self.mean),
+            interval=cell(self.mean_interval()),
         )
+        spread = gettext("Sd between groups {sd}, as given", sd=cell(self.spread))
+        if len(self._grid) > 1:
+            spread = gettext(
+                "Sd between groups {sd}, 95% interval {interval}",
+                sd=cell(self.spread),
+                interval=cell(self.spread_interval()),
+            )
+        title = ngettext(
+            "Partial pooling of {n:,} group", "Partial pooling of {n:,} groups", len(self.names)
+        )
+        return table(title, header, zip(*columns, strict=True), mean, spread)
 
     def _simulate(self, seed: Seed) -> list[float]:
         """New estimates for the same groups, from the posterior predictive distribution."""
@@ -212,7 +235,7 @@ def fit(
     checks.same_length(y, errors, "estimates", "std_errors")
     checks.same_length(y, labels, "estimates", "names")
     if not 1e-100 < min(errors) <= max(*errors, *map(abs, y)) < 1e100:
-        raise StatsError("Standard errors must be from 1e-100 to 1e100. Use other units.")
+        raise StatsError(gettext("Standard errors must be from 1e-100 to 1e100. Use other units."))
     if spread is None:
         grid, probabilities, quantile = integrate(y, errors)
     else:

@@ -9,6 +9,8 @@ from math import fsum, inf, isfinite
 from operator import mul
 from typing import NamedTuple
 
+from pycore.language import gettext
+
 from .linear.glm_families import Family
 from .numerics.linalg import Matrix, Vector, along, dot, invert_positive, times, weighted_products
 from .support.checks import StatsError
@@ -61,7 +63,7 @@ class NoPeak(StatsError):
     """The rounds found no peak. `rows` are those whose means were heading for a limit, if known."""
 
     def __init__(self, rows: list[int] | None = None) -> None:
-        super().__init__("The likelihood has no peak that the rounds can reach.")
+        super().__init__(gettext("The likelihood has no peak that the rounds can reach."))
         self.rows = rows or []
 
 

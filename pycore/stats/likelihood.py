@@ -7,6 +7,8 @@ from functools import partial
 from math import fsum, inf, isnan, log, nan, sqrt
 from typing import Any
 
+from pycore.language import N_, gettext, ngettext
+
 from .distributions import bernoulli, expon, norm, poisson
 from .fitting import boundaries, exact_intervals
 from .numerics.linalg import Vector, mean_and_sd
@@ -79,8 +81,13 @@ class GridSearch(Result):
     logliks: tuple[float, ...]
 
     def summary(self) -> str:
-        found = facts({"estimate": self.estimate, "log-likelihood": self.loglik})
-        return f"Best of {len(self.grid):,} grid points: {found}"
+        found = facts({gettext("estimate"): self.estimate, gettext("log-likelihood"): self.loglik})
+        return ngettext(
+            "Best of {n:,} grid point: {result}",
+            "Best of {n:,} grid points: {result}",
+            len(self.grid),
+            result=found,
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -105,7 +112,13 @@ class Estimate(Fitted):
 
     def __getitem__(self, name: str) -> float:
         if name not in self.names:
-            raise StatsError(f"No parameter is called {name!r}. Use one of {self.names}.")
+            raise StatsError(
+                gettext(
+                    "No parameter is called {name!r}. Use one of {choices}.",
+                    name=name,
+                    choices=self.names,
+                )
+            )
         return self.estimates[self.names.index(name)]
 
     @property
@@ -127,9 +140,9 @@ class Estimate(Fitted):
         return tuple(self._intervals(checks.confidence(confidence)))
 
     def summary(self) -> str:
-        title = "Maximum likelihood" + (f", n = {self.n:,}" if self.n else "")
+        title = gettext("Maximum likelihood") + (f", n = {self.n:,}" if self.n else "")
         edge = any(map(isnan, self.std_errors))
-        note = "A peak at an edge or a corner has no standard error." if edge else ""
+        note = gettext("A peak at an edge or a corner has no standard error.") if edge else ""
         return fitted.estimates_table(
             title, self.names, self.estimates, self.std_errors, self._scores(), note
         )
@@ -140,14 +153,22 @@ class Estimate(Fitted):
     def _simulate(self, seed: Seed) -> Any:
         if self._distribution is None:
             raise StatsError(
-                "This fit does not say how its data arose: it is censored, or has only a "
-                "log-likelihood. Draw from a distribution with its .estimates, using .rvs."
+                gettext(
+                    "This fit does not say how its data arose: it is censored, or has only a "
+                    "log-likelihood. Draw from a distribution with its .estimates, using .rvs."
+                )
             )
         return self._distribution().rvs(self.n, seed=checks.generator(seed))
 
     def _only(self, values: tuple[float, ...], plural: str) -> float:
         if len(values) > 1:
-            raise StatsError(f"There are several parameters, {self.names}. Use .{plural}.")
+            raise StatsError(
+                gettext(
+                    "There are several parameters, {choices}. Use .{plural}.",
+                    choices=self.names,
+                    plural=plural,
+                )
+            )
         return values[0]
 
 
@@ -165,7 +186,7 @@ def grid_search(
     """
     points = tuple(checks.items(grid, "grid"))
     best, logliks = best_on_grid(lambda point: checks.log_value(loglik, point), points)
-    checks.check_finite(loglik, "loglik", "Use a grid on which the data is possible.", best)
+    checks.check_finite(loglik, "loglik", N_("Use a grid on which the data is possible."), best)
     if are_numbers(points):
         boundaries.check_grid(loglik, points, logliks)
     if not discrete:
@@ -197,7 +218,7 @@ def maximise(
     named = isinstance(start, Mapping)
     values = list(start.values()) if named else start
     point = checks.numbers(values if checks.is_many(values) else [values], "start")
-    checks.whole(len(point), "The number of parameters", 1, MOST_PARAMETERS)
+    checks.whole(len(point), gettext("The number of parameters"), 1, MOST_PARAMETERS)
     names = tuple(start) if named else names_of(loglik, len(point))
     limits = read_bounds(bounds, names, point)
     n = None if n is None else checks.whole(n, "n", 1)
@@ -205,7 +226,7 @@ def maximise(
     def function(*x: float) -> float:
         return loglik(**dict(zip(names, x, strict=True))) if named else loglik(*x)
 
-    checks.check_finite(function, "loglik", "Start where the data is possible.", *point)
+    checks.check_finite(function, "loglik", N_("Start where the data is possible."), *point)
     search = Search(lambda x: function(*x), point, limits, names)
     errors = tuple(profile.find_peak(search))
     intervals = partial(profile.intervals, search, errors, n)
@@ -258,7 +279,11 @@ def fit_normal(data: Data) -> Estimate:
     values = checks.numbers(data, "data", 2)
     n, (mean, sd) = len(values), mean_and_sd(values)
     if sd == 0:
-        raise StatsError(f"Every value is {mean}, so no sd is likeliest. Give data that varies.")
+        raise StatsError(
+            gettext(
+                "Every value is {mean}, so no sd is likeliest. Give data that varies.", mean=mean
+            )
+        )
     loglik = -n * (log(sd) + LOG_ROOT_2PI + 0.5)
     errors = sd / sqrt(n), sd / sqrt(2 * n)
     intervals = partial(exact_intervals.normal, mean, sd, n)
@@ -277,9 +302,11 @@ def fit_exponential(times: Data, *, censored: Data = ()) -> Estimate:
     """
     ended, running = checks.numbers(times, "times", 0), checks.numbers(censored, "censored", 0)
     for name, values in ("times", ended), ("censored", running):
-        checks.non_negative(min(values, default=0), f"The least of {name}")
+        checks.non_negative(min(values, default=0), f"min({name})")
     if not (total := fsum(ended + running)):
-        raise StatsError(f"times is {show(ended)}, so no time has passed. Give one above 0.")
+        raise StatsError(
+            gettext("times is {ended}, so no time has passed. Give one above 0.", ended=show(ended))
+        )
     failures, n = len(ended), len(ended) + len(running)
     rate = failures / total
     loglik = failures * (log(rate) - 1) if failures else 0.0
@@ -314,8 +341,14 @@ def names_of(function: Callable[..., float], count: int) -> tuple[str, ...]:
     names = [p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
     if len(names) < count and not any(p.kind == p.VAR_POSITIONAL for p in parameters):
         raise StatsError(
-            f"start has {count} values, but loglik takes only {names}. "
-            "Give it one argument for each, as in def loglik(mean, sd)."
+            ngettext(
+                "start has {n} value, but loglik takes only {names}. Give it one argument for "
+                "each, as in def loglik(mean, sd).",
+                "start has {n} values, but loglik takes only {names}. Give it one argument for "
+                "each, as in def loglik(mean, sd).",
+                count,
+                names=names,
+            )
         )
     return (*names[:count], *(f"parameter {i}" for i in range(len(names), count)))
 
@@ -324,7 +357,13 @@ def read_bounds(bounds: Any, names: tuple[str, ...], start: Vector) -> list[tupl
     """A (low, high) pair for each parameter, with its start between them."""
     if bounds is None or isinstance(bounds, Mapping):
         if unknown := [name for name in bounds or () if name not in names]:
-            raise StatsError(f"bounds names {unknown}. Use only the parameters {names}.")
+            raise StatsError(
+                gettext(
+                    "bounds names {unknown}. Use only the parameters {names}.",
+                    unknown=unknown,
+                    names=names,
+                )
+            )
         pairs = [(bounds or {}).get(name) for name in names]
     else:
         pairs = checks.items(bounds, "bounds")
@@ -335,12 +374,29 @@ def read_bounds(bounds: Any, names: tuple[str, ...], start: Vector) -> list[tupl
     for name, x, pair in zip(names, start, pairs, strict=True):
         pair = (None, None) if pair is None else pair
         if not checks.is_many(pair) or len(pair) != 2:
-            raise StatsError(f"The bounds of {name} are {show(pair)}. Give a pair, (low, high).")
+            raise StatsError(
+                gettext(
+                    "The bounds of {name} are {pair}. Give a pair, (low, high).",
+                    name=name,
+                    pair=show(pair),
+                )
+            )
         low, high = (
-            checks.number(default if end is None else end, f"A bound of {name}", infinite=True)
+            checks.number(
+                default if end is None else end,
+                gettext("A bound of {name}", name=name),
+                infinite=True,
+            )
             for end, default in zip(pair, (-inf, inf), strict=True)
         )
         if not low <= x <= high or low == high:
-            raise StatsError(f"{name} starts at {x}, with bounds {pair}. Start it between them.")
+            raise StatsError(
+                gettext(
+                    "{name} starts at {x}, with bounds {pair}. Start it between them.",
+                    name=name,
+                    x=x,
+                    pair=pair,
+                )
+            )
         limits.append((low, high))
     return limits

@@ -2,6 +2,8 @@
 
 from math import exp, fsum, hypot, log1p, sqrt
 
+from pycore.language import gettext
+
 from .elimination import solve
 from .numerics import least_squares
 from .numerics.linalg import (
@@ -75,9 +77,13 @@ class LogOdds:
         self.penalty = [[dot(u[len(y) :], v[len(y) :]) for v in basis] for u in basis]
         if (found := self.maximise(separable=not ridge)) is None:
             raise StatsError(
-                f"The classes are separated: a boundary in {', '.join(design.inputs)} has the 0s "
-                "on one side and the 1s on the other (some may lie on it), so the likelihood rises "
-                f"without end as the slopes grow. Set ridge above {ridge:g}, or add data."
+                gettext(
+                    "The classes are separated: a boundary in {inputs} has the 0s on one side and "
+                    "the 1s on the other (some may lie on it), so the likelihood rises without "
+                    "end as the slopes grow. Set ridge above {ridge:g}, or add data.",
+                    inputs=", ".join(design.inputs),
+                    ridge=ridge,
+                )
             )
         self.best, self.covariance = found
         self.coefficients = times(self.transform, self.best)
@@ -156,8 +162,10 @@ class LogOdds:
             gradient, inverse = self.derivatives(b, log_odds, damping)
             covariance = inverse or covariance
         raise StatsError(
-            "The classes are so nearly separated that an interval's end cannot be found. "
-            "Raise ridge, or add data."
+            gettext(
+                "The classes are so nearly separated that an interval's end cannot be found. "
+                "Raise ridge, or add data."
+            )
         )
 
 

@@ -9,11 +9,13 @@ from math import fsum, inf
 from random import Random
 from typing import Any
 
+from pycore.language import gettext, ngettext
+
 from .numerics.special import safe_log
 from .numerics.stationary import Table, closed_class, reduce_states
 from .support import checks
 from .support.checks import Data, Seed, StatsError, show
-from .support.summary import Result, counted, table
+from .support.summary import Result, table
 
 __all__ = ["Chain", "count_transitions", "pagerank"]
 
@@ -100,9 +102,14 @@ class Chain(Result):
         if not isinstance(table, Mapping):
             table = name_rows(table, states)
         elif states is not None:
-            raise StatsError(f"states is {show(states)}, but a dict names its own. Leave it out.")
+            raise StatsError(
+                gettext(
+                    "states is {states}, but a dict names its own. Leave it out.",
+                    states=show(states),
+                )
+            )
         if not table:
-            raise StatsError("The table is empty. Give a row for each state.")
+            raise StatsError(gettext("The table is empty. Give a row for each state."))
         for state, row in table.items():
             check_row(row, f"table[{state!r}]", table)
         kinds = {type(p) for row in table.values() for p in row.values()}
@@ -112,7 +119,13 @@ class Chain(Result):
     def _clean(self, row: Mapping[Any, Any], name: object) -> dict[Any, Any]:
         entries = {state: self._number(p) for state, p in row.items() if p}
         if self._number is Fraction and (total := sum(entries.values())) != 1:
-            raise StatsError(f"The row for {name!r} sums to {total}. Make it exactly 1.")
+            raise StatsError(
+                gettext(
+                    "The row for {name!r} sums to {total}. Make it exactly 1.",
+                    name=name,
+                    total=total,
+                )
+            )
         return entries
 
     @classmethod
@@ -141,8 +154,11 @@ class Chain(Result):
         for state, row in counts.items():
             if not (total := sum(row.values())):
                 raise StatsError(
-                    f"{state!r} comes only at the end of the log, so nothing shows what follows "
-                    "it. Pass add=1 to smooth the counts, or cut the log short of it."
+                    gettext(
+                        "{state!r} comes only at the end of the log, so nothing shows what "
+                        "follows it. Pass add=1 to smooth the counts, or cut the log short of it.",
+                        state=state,
+                    )
                 )
             rows[state] = {to: Fraction(n, total) if exact else n / total for to, n in row.items()}
         return cls(rows)
@@ -163,11 +179,13 @@ class Chain(Result):
         return [list(row.values()) for row in self.table.values()]
 
     def summary(self) -> str:
-        title = f"Markov chain with {counted(len(self._rows), 'state')}"
+        title = ngettext(
+            "Markov chain with {n:,} state", "Markov chain with {n:,} states", len(self._rows)
+        )
         if len(self._rows) > 12:
             return f"{title}: {show(self.states)}"
         rows = [(state, *row.values()) for state, row in self.table.items()]
-        return table(title, ("from \\ to", *self.states), rows)
+        return table(title, (gettext("from \\ to"), *self.states), rows)
 
     def simulate(self, n: int, start: Hashable, *, seed: Seed = None) -> list[Any]:
         """The n states that follow `start` in one random run.
@@ -223,8 +241,14 @@ class Chain(Result):
         # A pair that a fitted chain never saw is impossible. A symbol that it never saw is a slip.
         symbols = self._rows if order == 1 else dict.fromkeys(s for key in self._rows for s in key)
         if unknown := [entry for entry in entries if entry not in symbols]:
-            raise StatsError(f"sequence has {show(unknown[0])}. Use only {show(tuple(symbols))}.")
-        self._known(next(iter(counts)), "The start of sequence")
+            raise StatsError(
+                gettext(
+                    "sequence has {value}. Use only {symbols}.",
+                    value=show(unknown[0]),
+                    symbols=show(tuple(symbols)),
+                )
+            )
+        self._known(next(iter(counts)), "sequence[0]" if order == 1 else f"sequence[:{order}]")
         return fsum(
             n * safe_log(self._rows.get(state, {}).get(to, 0))
             for state, row in counts.items()
@@ -241,7 +265,14 @@ class Chain(Result):
             return state
         if self._order > 1 and isinstance(state, Iterable) and tuple(state) in self._rows:
             return tuple(checks.plain(state))  # As in "SR" or ["S", "R"], for ("S", "R").
-        raise StatsError(f"{name} is {show(state)}. Use one of the states {show(self.states)}.")
+        raise StatsError(
+            gettext(
+                "{name} is {state}. Use one of the states {states}.",
+                name=name,
+                state=show(state),
+                states=show(self.states),
+            )
+        )
 
     def _filled(self, row: Mapping[Any, Any]) -> dict[Any, Any]:
         return {state: self._number(row.get(state, 0)) for state in self._rows}
@@ -288,7 +319,11 @@ def pagerank(links: Mapping[Any, Iterable[Any]], *, damping: float = 0.85) -> di
     """
     damping = checks.probability(damping, "damping")
     if not isinstance(links, Mapping) or not links:
-        raise StatsError(f"links is {show(links)}. Give a dict of {{page: [pages it links to]}}.")
+        raise StatsError(
+            gettext(
+                "links is {links}. Give a dict of {{page: [pages it links to]}}.", links=show(links)
+            )
+        )
     out = {page: checks.items(targets, f"links[{page!r}]", 0) for page, targets in links.items()}
     pages = dict.fromkeys([*out, *(page for targets in out.values() for page in targets)])
     follow = {
@@ -347,7 +382,7 @@ def name_rows(matrix: Data, states: Data | None) -> Table:
     """A list of rows as a table."""
     rows = [checks.items(row, f"table[{i}]") for i, row in enumerate(checks.items(matrix, "table"))]
     names = list(range(len(rows)) if states is None else checks.plain(states))
-    checks.same_length(rows, set(names), "table", "the set of states")
+    checks.same_length(rows, set(names), "table", "set(states)")
     checks.same_length(rows, names, "table", "states")
     for i, row in enumerate(rows):
         checks.same_length(row, names, f"table[{i}]", "table")
@@ -357,12 +392,20 @@ def name_rows(matrix: Data, states: Data | None) -> Table:
 def check_row(row: Any, name: str, states: Mapping[Any, Any]) -> None:
     """Insist that a row is a distribution over the states."""
     if not isinstance(row, Mapping):
-        raise StatsError(f"{name} is {show(row)}. Give a dict of {{state: probability}}.")
+        raise StatsError(
+            gettext(
+                "{name} is {row}. Give a dict of {{state: probability}}.", name=name, row=show(row)
+            )
+        )
     for state, p in row.items():
         if state not in states:
             raise StatsError(
-                f"{name} mentions {state!r}, which has no row in the table. "
-                "Check its spelling, or add a row for it."
+                gettext(
+                    "{name} mentions {state!r}, which has no row in the table. Check its "
+                    "spelling, or add a row for it.",
+                    name=name,
+                    state=state,
+                )
             )
         if type(p) is not float or not 0 <= p <= 1:
             checks.probability(p, f"{name}[{state!r}]")
@@ -374,8 +417,13 @@ def add_to_counts(counts: Table, add: Any, order: int) -> Table:
     symbols = list(counts if order == 1 else dict.fromkeys(s for state in counts for s in state))
     if len(symbols) ** (order + 1) > MOST_SMOOTHED_ENTRIES:
         raise StatsError(
-            f"Smoothing {len(symbols):,} different entries at order {order} makes a table of over "
-            f"{MOST_SMOOTHED_ENTRIES:,} probabilities. Lower the order, or merge rare entries."
+            gettext(
+                "Smoothing {length:,} different entries at order {order} makes a table of over "
+                "{limit:,} probabilities. Lower the order, or merge rare entries.",
+                length=len(symbols),
+                order=order,
+                limit=MOST_SMOOTHED_ENTRIES,
+            )
         )
     moves: dict[Any, list[Any]] = dict.fromkeys(symbols, symbols)
     if order > 1:

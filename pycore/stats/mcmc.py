@@ -9,6 +9,8 @@ from functools import cached_property
 from math import inf
 from typing import Any
 
+from pycore.language import N_, gettext, ngettext
+
 from .fitting import boundaries
 from .fitting.convergence import (
     autocorrelation,
@@ -89,7 +91,12 @@ class Trace(Result):
         return self._each([(x[outside], x[-1 - outside]) for x in ordered])
 
     def summary(self) -> str:
-        title = f"Metropolis: {len(self.samples):,} draws, {self.acceptance_rate:.0%} accepted"
+        title = ngettext(
+            "Metropolis: {n:,} draw, {share:.0%} accepted",
+            "Metropolis: {n:,} draws, {share:.0%} accepted",
+            len(self.samples),
+            share=self.acceptance_rate,
+        )
         try:
             figures = zip(self._moments, self._sizes, self._r_hats, strict=True)
         except StatsError as error:
@@ -97,7 +104,13 @@ class Trace(Result):
         rows = [
             (i, *moments, round(ess), f"{r:.2f}") for i, (moments, ess, r) in enumerate(figures)
         ]
-        header = "parameter", "mean", "sd", "effective draws", "R-hat"
+        header = (
+            gettext("parameter"),
+            gettext("mean"),
+            gettext("sd"),
+            gettext("effective draws"),
+            gettext("R-hat"),
+        )
         return table(title, header, rows, self._fault())
 
     @cached_property
@@ -140,24 +153,28 @@ class Trace(Result):
     def _fault(self) -> str:
         r_hat, ess = max(self._r_hats), min(self._sizes)
         if r_hat > WORST_R_HAT and len(self.samples) >= LEAST_ESS:
-            return (
-                f"The draws have NOT CONVERGED: split R-hat is {r_hat:.2f}, above {WORST_R_HAT}. "
-                "The density may have separate peaks, or no finite total, or a given step may not "
-                "suit it. Plot each of .chains to see, or raise n."
+            return gettext(
+                "The draws have NOT CONVERGED: split R-hat is {r_hat:.2f}, above {limit}. The "
+                "density may have separate peaks, or no finite total, or a given step may not "
+                "suit it. Plot each of .chains to see, or raise n.",
+                r_hat=r_hat,
+                limit=WORST_R_HAT,
             )
         if ess < LEAST_ESS:
-            return (
-                f"TOO FEW effective draws to trust: {ess:.0f}, where {LEAST_ESS} are needed. "
-                "Raise n, or change the step if you gave one."
+            return gettext(
+                "TOO FEW effective draws to trust: {ess:.0f}, where {limit} are needed. Raise n, "
+                "or change the step if you gave one.",
+                ess=ess,
+                limit=LEAST_ESS,
             )
         return ""
 
     def _heavy_tails(self) -> str:
         if self._sd_error < WORST_SD_ERROR:
             return ""
-        return (
-            "A few extreme draws decide the mean and sd, which the density may not even have. "
-            "Use .interval(), or raise n."
+        return gettext(
+            "A few extreme draws decide the mean and sd, which the density may not even have. Use "
+            ".interval(), or raise n."
         )
 
 
@@ -203,7 +220,8 @@ def metropolis(
         sizes = checks.items(step, "step") if checks.is_many(step) else [step] * len(point)
         checks.same_length(sizes, point, "step", "start")
         steps = [checks.positive(size, "step") for size in sizes]
-    checks.check_finite(log_density, "log_density", "Start where the density is above 0.", *point)
+    remedy = N_("Start where the density is above 0.")
+    checks.check_finite(log_density, "log_density", remedy, *point)
     samplers = [Sampler(log_density, point, checks.generator(seed))]
     plain = step is not None and burn_in is not None
     if not plain:
@@ -259,4 +277,6 @@ def check_edges(sampler: Sampler) -> None:
     for i in range(len(point)):
         curve = boundaries.along_axis(lambda x: sampler.log_density(*x), point, i)
         if checks.log_value(curve, proposal[i]) == -inf:
-            boundaries.check_edge(curve, point[i], proposal[i], log_p, f"parameter {i}")
+            boundaries.check_edge(
+                curve, point[i], proposal[i], log_p, gettext("parameter {number}", number=i)
+            )

@@ -11,6 +11,8 @@ from math import exp, log, sqrt
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from pycore.language import gettext, ngettext
+
 from .clusters import Clusters, check_groups, kmeans, kmeans_step, nearest
 from .em import Component, Sample, State, e_step, em_step, m_step
 from .fitting import em_restarts
@@ -21,7 +23,7 @@ from .support.checks import Data, Seed, StatsError
 from .support.design import Design, by_name, default_names, read_named
 from .support.elementwise import like
 from .support.fitted import Fitted
-from .support.summary import Result, counted, table
+from .support.summary import Result, table
 
 __all__ = ["Choice", "Clusters", "Mixture", "Round", "choose_k", "em", "fit", "kmeans"]
 PLAIN = (em_step, e_step, m_step, kmeans_step, nearest)
@@ -52,8 +54,17 @@ class Units:
         self.means, self.sds = zip(*[linalg.mean_and_sd(c) for c in columns], strict=True)
         if 0 in self.sds:
             j = self.sds.index(0)
-            where = f"in column {j} " if len(columns) > 1 else ""
-            raise StatsError(f"Every value {where}is {self.means[j]}. Give data that varies.")
+            if len(columns) > 1:
+                raise StatsError(
+                    gettext(
+                        "Every value in column {column} is {value}. Give data that varies.",
+                        column=j,
+                        value=self.means[j],
+                    )
+                )
+            raise StatsError(
+                gettext("Every value is {value}. Give data that varies.", value=self.means[j])
+            )
         self.log_jacobian = sum(log(sd) for sd in self.sds)
 
     def standardise(self, columns: Matrix) -> list[list[float]]:
@@ -119,13 +130,17 @@ class Mixture(Fitted):
 
     def summary(self) -> str:
         k, rounds = len(self.weights), len(self.history) - 1
-        state = "converged" if self.converged else "NOT CONVERGED"
-        title = f"Mixture of {counted(k, 'normal')}, n = {self.n:,}"
-        title += f", {state} after {counted(rounds, 'round')}"
+        state = ngettext("converged after {n:,} round", "converged after {n:,} rounds", rounds)
+        if not self.converged:
+            state = ngettext(
+                "NOT CONVERGED after {n:,} round", "NOT CONVERGED after {n:,} rounds", rounds
+            )
+        name = ngettext("Mixture of {n:,} normal", "Mixture of {n:,} normals", k)
+        header = gettext("component"), gettext("weight"), gettext("mean"), gettext("sd")
         rows = zip(range(k), self.weights, self.means, self.sds, strict=True)
-        warning = "A component has COLLAPSED, so the log-likelihood is no guide."
+        warning = gettext("A component has COLLAPSED, so the log-likelihood is no guide.")
         notes = self._scores(), warning if self.floored else ""
-        return table(title, ("component", "weight", "mean", "sd"), rows, *notes)
+        return table(f"{name}, n = {self.n:,}, {state}", header, rows, *notes)
 
     def _parameter_count(self) -> float:
         d = len(self._units.sds)
@@ -206,10 +221,14 @@ class Choice(Result):
     bics: Mapping[int, float]
 
     def summary(self) -> str:
-        notes = {k: "collapsed" for k, model in self.fits.items() if model.floored}
-        notes[self.k] = "best"
+        notes = {k: gettext("collapsed") for k, model in self.fits.items() if model.floored}
+        notes[self.k] = gettext("best")
         rows = [(k, model.loglik, model.bic, notes.get(k, "")) for k, model in self.fits.items()]
-        return table(f"BIC prefers k = {self.k}", ("k", "log-likelihood", "BIC", ""), rows)
+        return table(
+            gettext("BIC prefers k = {k}", k=self.k),
+            ("k", gettext("log-likelihood"), "BIC", ""),
+            rows,
+        )
 
 
 def choose_k(data: Data, ks: Data = (1, 2, 3, 4), *, seed: Seed = 0) -> Choice:
@@ -230,7 +249,7 @@ def prepare(data: Data) -> tuple[Units, Sample]:
     """The data's units, and the data in standard ones."""
     named = by_name(data)
     columns = read_named(named) if named else checks.columns(data, "data")
-    checks.whole(len(columns), "The length of each row", 1, 100)
+    checks.whole(len(columns), gettext("The length of each row"), 1, 100)
     units = Units(columns, tuple(named or default_names(len(columns))))
     return units, Sample(units.standardise(columns))
 
@@ -242,7 +261,7 @@ def read_start(units: Units, weights: Data, means: Data, sds: Data) -> list[Comp
     ]
     checks.sums_to_one(shares, "weights")
     columns, spreads = checks.columns(means, "means"), checks.items(sds, "sds")
-    checks.same_length(columns, units.sds, "Each mean", "each point of the data")
+    checks.same_length(columns, units.sds, "means[0]", "data[0]")
     checks.same_length(shares, columns[0], "weights", "means")
     checks.same_length(shares, spreads, "weights", "sds")
     components, axes = [], list(enumerate(units.sds))
@@ -251,7 +270,7 @@ def read_start(units: Units, weights: Data, means: Data, sds: Data) -> list[Comp
             cov = [[(checks.positive(spreads[j], f"sds[{j}]") / units.sds[0]) ** 2]]
         else:
             given, _ = linalg.covariance(spreads[j], f"sds[{j}]")
-            checks.same_length(given, axes, f"sds[{j}]", "each point of the data")
+            checks.same_length(given, axes, f"sds[{j}]", "data[0]")
             cov = [[given[row][column] / (u * v) for column, v in axes] for row, u in axes]
         components.append(Component(shares[j], mean, cov))
     return components

@@ -9,12 +9,14 @@ from numbers import Number
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from pycore.language import gettext, ngettext, pgettext
+
 from .numerics.linalg import mean_and_sd
 from .numerics.special import LOG_ROOT_2PI, normalise, safe_log
 from .support import checks
 from .support.checks import Data, StatsError, show
 from .support.design import by_name, default_names
-from .support.summary import Result, counted, table
+from .support.summary import Result, table
 
 Shares = Mapping[Any, Mapping[Any, float]]  # {class: {word or category: probability}}
 DECIMAL = re.compile(r"\s*-?\d+(\.\d*)?\s*")
@@ -93,7 +95,10 @@ class NaiveBayes(Result):
         logliks = self._case_logliks(document) if self.inputs else self._word_logliks(document)
         if max(logliks.values()) == -inf:
             raise StatsError(
-                f"{show(document)} is impossible in every class. Train with add above 0."
+                gettext(
+                    "{document} is impossible in every class. Train with add above 0.",
+                    document=show(document),
+                )
             )
         return class_probabilities(self.priors, logliks)
 
@@ -104,10 +109,12 @@ class NaiveBayes(Result):
 
     def summary(self) -> str:
         if self.inputs:
-            evidence = ", ".join(self.inputs)
+            title = gettext("Naive Bayes on {inputs}", inputs=", ".join(self.inputs))
         else:
-            evidence = counted(len(self.word_probabilities[self.classes[0]]), "word")
-        return table(f"Naive Bayes on {evidence}", ("class", "prior"), self.priors.items())
+            words = len(self.word_probabilities[self.classes[0]])
+            title = ngettext("Naive Bayes on {n:,} word", "Naive Bayes on {n:,} words", words)
+        header = pgettext("of a classifier", "class"), gettext("prior")
+        return table(title, header, self.priors.items())
 
     def _word_logliks(self, document: Any) -> dict[Any, float]:
         words, vocabulary = words_of(document, "document"), self.word_probabilities[self.classes[0]]
@@ -115,17 +122,25 @@ class NaiveBayes(Result):
             if word not in vocabulary and isinstance(word, str):
                 parts = word.split()
                 if len(parts) > 1 and any(part in vocabulary for part in parts):
-                    raise StatsError(f"{show(word)} is not one word. Give one document at a time.")
+                    raise StatsError(
+                        gettext(
+                            "{word} is not one word. Give one document at a time.", word=show(word)
+                        )
+                    )
         return word_logliks(self.word_probabilities, words)
 
     def _case_logliks(self, case: Any) -> dict[Any, float]:
         if (named := by_name(case, self.inputs)) is not None:
             case = [named[name] for name in self.inputs if name in named]
-        values = checks.items(case, "The case") if checks.is_many(case) else [case]
+        values = checks.items(case, "x") if checks.is_many(case) else [case]
         if len(values) != len(self.inputs) or any(map(checks.is_many, values)):
             raise StatsError(
-                f"The case is {show(values)}. Give one case at a time, with a value for each of "
-                f"{tuple(self.inputs)}."
+                gettext(
+                    "The case is {values}. Give one case at a time, with a value for each of "
+                    "{inputs}.",
+                    values=show(values),
+                    inputs=tuple(self.inputs),
+                )
             )
         logliks = dict.fromkeys(self.classes, 0.0)
         for x, (name, fits) in zip(values, self.inputs.items(), strict=True):
@@ -135,7 +150,14 @@ class NaiveBayes(Result):
                 elif x in fit:
                     logliks[label] += safe_log(fit[x])
                 else:
-                    raise StatsError(f"{name} is {show(x)}. Use one of {show(list(fit))}.")
+                    raise StatsError(
+                        gettext(
+                            "{name} is {value}. Use one of {choices}.",
+                            name=name,
+                            value=show(x),
+                            choices=show(list(fit)),
+                        )
+                    )
         return logliks
 
 
@@ -164,11 +186,13 @@ def naive_bayes(documents: Any, labels: Data, *, add: float = 1, words: bool = F
     if (columns := by_name(documents)) is None:
         rows = checks.items(documents, "documents")
         checks.same_length(rows, classes, "documents", "labels")
-        rows = [checks.items(row, "Each row", 0) if checks.is_many(row) else row for row in rows]
+        rows = [
+            checks.items(row, "documents[i]", 0) if checks.is_many(row) else row for row in rows
+        ]
         if words or (columns := columns_of(rows)) is None:
             texts = [words_of(row, f"documents[{i}]") for i, row in enumerate(rows)]
             return NaiveBayes(tuple(priors), priors, shares_of(texts, classes, add))
-    checks.items(list(columns), "The list of columns")
+    checks.items(list(columns), "documents")
     inputs = {name: fit_input(name, column, classes, add) for name, column in columns.items()}
     return NaiveBayes(tuple(priors), priors, inputs=MappingProxyType(inputs))
 
@@ -184,12 +208,15 @@ def columns_of(rows: list[Any]) -> dict[str, Any] | None:
     if not any(issubclass(kind, Number) for kind in kinds):
         if kinds == {str} and all(DECIMAL.fullmatch(x) for row in rows for x in row):
             raise StatsError(
-                f"The rows hold numbers as text, such as {show(rows[0])}. Convert them with "
-                "float(), or pass words=True."
+                gettext(
+                    "The rows hold numbers as text, such as {value}. Convert them with float(), "
+                    "or pass words=True.",
+                    value=show(rows[0]),
+                )
             )
         return None
     for i, row in enumerate(rows):
-        checks.same_length(rows[0], row, "Row 0", f"row {i}")
+        checks.same_length(rows[0], row, "documents[0]", f"documents[{i}]")
     return dict(zip(default_names(len(rows[0])), zip(*rows, strict=True), strict=True))
 
 
@@ -207,8 +234,14 @@ def fit_input(name: str, column: Data, classes: list[Any], add: float) -> Mappin
     for label, (mean, sd) in normals.items():
         if not sd:
             raise StatsError(
-                f"{name} is {mean:g} in every case of class {label!r}, so its spread is unknown. "
-                "Add cases, leave it out, or give it as text if its values are categories."
+                gettext(
+                    "{name} is {mean:g} in every case of class {label!r}, so its spread is "
+                    "unknown. Add cases, leave it out, or give it as text if its values are "
+                    "categories.",
+                    name=name,
+                    mean=mean,
+                    label=label,
+                )
             )
     return MappingProxyType(normals)
 
@@ -218,7 +251,11 @@ def shares_of(documents: list[list[Any]], classes: list[Any], add: float) -> Sha
     have_words = {label for words, label in zip(documents, classes, strict=True) if words}
     for label in dict.fromkeys(classes):
         if label not in have_words and not (add and have_words):
-            raise StatsError(f"The documents labelled {label!r} have no words. Give them some.")
+            raise StatsError(
+                gettext(
+                    "The documents labelled {label!r} have no words. Give them some.", label=label
+                )
+            )
     shares = word_probabilities(documents, classes, add)
     return MappingProxyType({label: MappingProxyType(row) for label, row in shares.items()})
 

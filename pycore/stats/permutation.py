@@ -11,6 +11,8 @@ from math import fsum, inf, lgamma, log, sqrt
 from random import Random
 from typing import Any
 
+from pycore.language import N_, gettext, ngettext
+
 from .numerics.linalg import Vector, dot, mean_and_sd
 from .support import checks
 from .support.checks import Data, Seed, StatsError, show
@@ -42,7 +44,7 @@ def p_value(observed: float, replicates: Vector) -> float:
 # The same for paired data and either tail, and exactly where the arrangements are few.
 
 MOST_REPEATS = 1_000_000
-ALTERNATIVES = "two-sided", "greater", "less"
+ALTERNATIVES = N_("two-sided"), N_("greater"), N_("less")
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,11 +66,19 @@ class PermutationTest(Result):
 
     def summary(self) -> str:
         count = len(self.replicates)
-        source = f"all {count:,} arrangements" if self.exact else f"{count:,} shuffles"
-        result = (
-            f"statistic {cell(self.statistic)}, p-value {self.p_value:.3g} ({self.alternative})"
+        title = ngettext(
+            "Permutation test, {n:,} shuffle", "Permutation test, {n:,} shuffles", count
         )
-        return f"Permutation test, {source}\n{result}"
+        if self.exact:
+            title = ngettext(
+                "Permutation test, all {n:,} arrangement",
+                "Permutation test, all {n:,} arrangements",
+                count,
+            )
+        result = gettext(
+            "statistic {statistic}, p-value {p:.3g}", statistic=cell(self.statistic), p=self.p_value
+        )
+        return f"{title}\n{result} ({gettext(self.alternative)})"
 
 
 def permutation_test(
@@ -105,18 +115,23 @@ def permutation_test(
         first, second, statistic = unit_vector(first, "a"), unit_vector(second, "b"), dot
     function = difference_of_means if statistic is None else statistic
     if not callable(function):
-        raise StatsError(f"statistic is {show(function)}, but must be a function of a and b.")
-    observed = checks.number(function(list(first), list(second)), "The statistic", infinite=True)
+        raise StatsError(
+            gettext(
+                "statistic is {function}, but must be a function of a and b.",
+                function=show(function),
+            )
+        )
+    observed = checks.number(
+        function(list(first), list(second)), gettext("The statistic of the data"), infinite=True
+    )
     exact = log_arrangements(len(first), len(second), shuffle) <= log(repeats) + 1e-9
     samples = (
         every_way(first, second, shuffle)
         if exact
         else at_random(first, second, shuffle, repeats, rng)
     )
-    replicates = tuple(
-        checks.number(function(*sample), "The statistic of a shuffle", infinite=True)
-        for sample in samples
-    )
+    name = gettext("The statistic of a shuffle")
+    replicates = tuple(checks.number(function(*sample), name, infinite=True) for sample in samples)
     # An exact test's first arrangement is the observed one, which p_value counts itself.
     others, tie = replicates[exact:], tie_width(observed, replicates)
     greater = p_value(observed - tie, others)
@@ -179,6 +194,10 @@ def unit_vector(values: list[float], name: str) -> list[float]:
     mean, sd = mean_and_sd(values)
     if not sd:
         raise StatsError(
-            f"Every value of {name} is {mean:g}. A correlation needs values that vary."
+            gettext(
+                "Every value of {name} is {mean:g}. A correlation needs values that vary.",
+                name=name,
+                mean=mean,
+            )
         )
     return [(x - mean) / (sd * sqrt(len(values))) for x in values]

@@ -10,6 +10,8 @@ from functools import cached_property
 from math import inf, nan
 from typing import Any
 
+from pycore.language import gettext, ngettext
+
 from .descent import Descent, descend, gradient_descent, squared_error
 from .elimination import back_substitute, eliminate, solve
 from .numerics import least_squares, linalg
@@ -84,7 +86,14 @@ class LinearRule(Result):
     def slope(self) -> float:
         """The coefficient of the input, where there is only one."""
         if (count := len(self.coefficients) - self._design.intercept) != 1:
-            raise StatsError(f"This model has {count} slopes, not one. Use .coefficients.")
+            raise StatsError(
+                ngettext(
+                    "This model has {n} slope, not one. Use {code}.",
+                    "This model has {n} slopes, not one. Use {code}.",
+                    count,
+                    code=".coefficients",
+                )
+            )
         return self.coefficients[-1]
 
 
@@ -157,8 +166,10 @@ class Regression(LinearRule, Fitted):
             return self._design.at(x, interval)
 
     def summary(self) -> str:
-        title = f"Ridge regression, penalty {self.ridge:g}" if self.ridge else "Least squares"
-        quality = facts({"R²": self.r_squared, "residual sd": self.residual_sd})
+        title = gettext("Least squares")
+        if self.ridge:
+            title = gettext("Ridge regression, penalty {ridge:g}", ridge=self.ridge)
+        quality = facts({"R²": self.r_squared, gettext("residual sd"): self.residual_sd})
         return fitted.estimates_table(
             f"{title}, n = {self.n:,}", self.names, self.coefficients, self.std_errors, quality
         )
@@ -167,7 +178,7 @@ class Regression(LinearRule, Fitted):
         return self.n - self.df + 1
 
     def _simulate(self, seed: Seed) -> list[float]:
-        rng, sd = checks.generator(seed), checks.number(self.residual_sd, "The residual sd")
+        rng, sd = checks.generator(seed), checks.number(self.residual_sd, "residual_sd")
         return [rng.gauss(mean, sd) for mean in self.fitted]
 
     def _terms(self, case: Sequence[float]) -> list[Decimal]:
@@ -215,8 +226,15 @@ def fit_polynomial(x: Data, y: Data, degree: int, *, ridge: float = 0.0) -> Regr
     degree = checks.whole(degree, "degree", most=HIGHEST_DEGREE)
     if not ridge and (distinct := len(set(xs))) <= degree:
         raise StatsError(
-            f"degree is {degree}, but x has only {distinct} different values, so its powers are "
-            f"collinear. Use a degree of {distinct - 1} or less, or set ridge above 0."
+            ngettext(
+                "degree is {degree}, but x has only {n} different value, so its powers are "
+                "collinear. Use a degree of {highest} or less, or set ridge above 0.",
+                "degree is {degree}, but x has only {n} different values, so its powers are "
+                "collinear. Use a degree of {highest} or less, or set ridge above 0.",
+                distinct,
+                degree=degree,
+                highest=distinct - 1,
+            )
         )
     # The powers are exact too. Rounding them to floats would already spoil a high degree.
     (whole, denominator), terms = exact(xs), [([1] * len(xs), 1)]
@@ -238,9 +256,13 @@ def regress(
     """Solve for the coefficients of the terms, and work out how well they fit."""
     ridge, n, p = checks.non_negative(ridge, "ridge"), len(data[-1]), len(terms)
     if n < p and not ridge:
-        raise StatsError(
-            f"{n} rows cannot settle {p} coefficients. Add rows, or set ridge above 0."
+        problem = ngettext(
+            "{n:,} row cannot settle {count} coefficients.",
+            "{n:,} rows cannot settle {count} coefficients.",
+            n,
+            count=p,
         )
+        raise StatsError(" ".join([problem, gettext("Add rows, or set ridge above 0.")]))
     y, denominator = exact(data[-1])
     penalties = [0.0] * design.intercept + [ridge] * (p - design.intercept)
     rounded = degree is None and not ridge
@@ -287,8 +309,8 @@ class LinearEstimator(LinearRule):
 
     def summary(self) -> str:
         rows = zip(self._design.names, self.coefficients, strict=True)
-        note = "" if self.mse is None else facts({"mean squared error": self.mse})
-        return table("Best linear estimator", ("", "coefficient"), rows, note)
+        note = "" if self.mse is None else facts({gettext("mean squared error"): self.mse})
+        return table(gettext("Best linear estimator"), ("", gettext("coefficient")), rows, note)
 
 
 def lmmse(
@@ -316,6 +338,12 @@ def lmmse(
     if var_y is not None:
         explained = dot(slopes, covariances)
         if checks.non_negative(var_y, "var_y") < explained * (1 - 1e-12):
-            raise StatsError(f"var_y is {var_y}, but cov_xy needs it to be {explained:g} or more.")
+            raise StatsError(
+                gettext(
+                    "var_y is {var_y}, but cov_xy needs it to be {explained:g} or more.",
+                    var_y=var_y,
+                    explained=explained,
+                )
+            )
         mse = max(var_y - explained, 0.0)
     return LinearEstimator((intercept, *slopes), mse, Design(default_names(len(means)), True))

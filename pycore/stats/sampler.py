@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from math import exp, fsum, inf, isfinite, log, sqrt
 from random import Random
 
+from pycore.language import N_, gettext
+
 from .numerics.linalg import Matrix, Vector, along, cholesky, identity, times, weighted_products
 from .support import checks
 from .support.checks import StatsError, show
@@ -65,7 +67,7 @@ class Sampler:
         """The log of the density, which is -inf where the caller's function is undefined."""
         log_p = checks.log_value(self.log_density, *proposal)
         if log_p == inf:
-            checks.check_finite(self.log_density, "log_density", "Keep it finite.", *proposal)
+            checks.check_finite(self.log_density, "log_density", N_("Keep it finite."), *proposal)
         if log_p == -inf and self.log_p > self.near_edge[0]:
             self.near_edge = self.log_p, self.point, proposal
         return log_p
@@ -131,8 +133,11 @@ class Sampler:
                 proposal = along(self.point, axis, distance)
                 if not all(abs(x) < 1e100 for x in proposal):
                     raise StatsError(
-                        f"The chain has run off to {show(self.point)}, so the density has no "
-                        "finite total. Check the sign of log_density, and give it a proper prior."
+                        gettext(
+                            "The chain has run off to {point}, so the density has no finite "
+                            "total. Check the sign of log_density, and give it a proper prior.",
+                            point=show(self.point),
+                        )
                     )
                 accepted = self.propose(proposal)
                 position[i] += distance * accepted

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from pycore.language import gettext
+
 from .support.checks import Seed, StatsError
 
 
@@ -19,9 +21,12 @@ def simulate(fit: Any, *, seed: Seed = None) -> list[Any]:
     """
     if hasattr(fit, "_simulate"):
         return list(fit._simulate(seed))
-    advice = "Give a fit from ols, glm, regression, logistic, likelihood, mixture or hierarchical."
-    if hasattr(fit, "simulate"):
-        advice = "Use its own .simulate(n, start)."
-    elif hasattr(fit, "rvs"):
-        advice = "Use its own .rvs(size)."
-    raise StatsError(f"simulate cannot draw data from {type(fit).__name__}. {advice}")
+    if hasattr(fit, "simulate") or hasattr(fit, "rvs"):
+        method = ".simulate(n, start)" if hasattr(fit, "simulate") else ".rvs(size)"
+        advice = gettext("Use its own {method}.", method=method)
+    else:
+        advice = gettext(
+            "Give a fit from ols, glm, regression, logistic, likelihood, mixture or hierarchical."
+        )
+    problem = gettext("simulate cannot draw data from {kind}.", kind=type(fit).__name__)
+    raise StatsError(f"{problem} {advice}")

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from math import fsum, inf, sqrt
 from typing import Any
 
+from pycore.language import N_, gettext, ngettext
+
 from .formulas.variables import LEARNING
 from .linear.glm import FAMILIES, glm
 from .linear.model import Model
@@ -17,7 +19,7 @@ from .numerics.linalg import Vector, mean_and_sd
 from .support import checks
 from .support.checks import Seed, StatsError, show
 from .support.frame import Frame, column_of, columns_of, count_rows, take
-from .support.summary import Result, counted, facts
+from .support.summary import Result, cell
 
 Predictor = Callable[[list[int]], Sequence[Any]]  # From some rows' positions to their predictions
 
@@ -45,6 +47,12 @@ def held_out_predictions(
 
 
 # The same for a formula or any other model of a table, with the errors added up.
+
+LOSSES = {
+    "squared error": N_("Mean squared error"),
+    "deviance": N_("Mean deviance"),
+    "loss": N_("Mean loss"),
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -76,11 +84,27 @@ class CrossValidation(Result):
         return len(self.rows)
 
     def summary(self) -> str:
-        title = f"Cross-validation, {len(self.fold_errors):,} folds, n = {self.n:,}"
+        title = (
+            ngettext(
+                "Cross-validation, {n:,} fold",
+                "Cross-validation, {n:,} folds",
+                len(self.fold_errors),
+            )
+            + f", n = {self.n:,}"
+        )
         if self.dropped:
-            title += f"; {counted(self.dropped, 'row')} dropped for missing values"
-        errors = {"held out": self.error, "std error": self.std_error}
-        return f"{title}\nMean {self.loss}: {facts({**errors, 'training': self.training_error})}"
+            title += "; " + ngettext(
+                "{n:,} row dropped for missing values",
+                "{n:,} rows dropped for missing values",
+                self.dropped,
+            )
+        errors = gettext(
+            "held out {error}, std error {std_error}, training {training_error}",
+            error=cell(self.error),
+            std_error=cell(self.std_error),
+            training_error=cell(self.training_error),
+        )
+        return f"{title}\n{gettext(LOSSES[self.loss])}: {errors}"
 
 
 def cross_validate(
@@ -113,10 +137,13 @@ def cross_validate(
         task = FunctionTask(model, table, response)
     else:
         raise StatsError(
-            f"model is {show(model)}. Give a formula, with any family, link and weights, or else "
-            "a function that fits a table, with its response."
+            gettext(
+                "model is {model}. Give a formula, with any family, link and weights, or else a "
+                "function that fits a table, with its response.",
+                model=show(model),
+            )
         )
-    n = checks.whole(len(task.rows), "The number of complete rows", 2)
+    n = checks.whole(len(task.rows), gettext("The number of complete rows"), 2)
     count = n if folds == "loo" else checks.whole(folds, "folds", 2, n)
     order = list(task.rows) if count == n else checks.generator(seed).sample(task.rows, n)
     predictions = task.leave_one_out() if count == n else None
@@ -161,10 +188,12 @@ class Task:
     def predict(self, fit: Any, rows: Sequence[int]) -> list[Any]:
         """A fit's predictions for these rows."""
         if not hasattr(fit, "predict"):
-            raise StatsError(f"The model returned {show(fit)}. Return a fit that has .predict.")
-        predictions = checks.items(fit.predict(take(self.table, rows)), "The predictions")
-        checks.same_length(predictions, rows, "The predictions", "the test set")
-        checks.labels(predictions, "The predictions")
+            raise StatsError(
+                gettext("The model returned {fit}. Return a fit that has .predict.", fit=show(fit))
+            )
+        predictions = checks.items(fit.predict(take(self.table, rows)), "predict(table)")
+        checks.same_length(predictions, rows, "predict(table)", "table")
+        checks.labels(predictions, "predict(table)")
         return predictions
 
     def fit_fold(self, training: list[int]) -> Predictor:
@@ -175,8 +204,12 @@ class Task:
                 return self.predict(self.fit(training), test)
             except StatsError as error:
                 raise StatsError(
-                    f"The model fits the whole table, but fails when rows {show(sorted(test))} are "
-                    f"held out. Merge any rare levels, or use fewer terms. In that fold: {error}"
+                    gettext(
+                        "The model fits the whole table, but fails when rows {rows} are held out. "
+                        "Merge any rare levels, or use fewer terms. In that fold: {error}",
+                        rows=show(sorted(test)),
+                        error=error,
+                    )
                 ) from None
 
         return predict
@@ -195,7 +228,9 @@ class Task:
             y, means = checks.numbers(self.y, "y"), checks.numbers(predictions, "predictions")
             values = family.deviances(y, means, means)
         pairs = zip(self.weights, values, strict=True)
-        return [w * checks.number(value, "The loss", infinite=True) for w, value in pairs]
+        return [
+            w * checks.number(value, "loss(y, prediction)", infinite=True) for w, value in pairs
+        ]
 
     def adopt(self, whole: Model) -> None:
         """Take the rows and the responses from a formula's fit to the whole table."""
@@ -204,8 +239,11 @@ class Task:
         self.family = getattr(whole, "family", None)
         if any(node.calls(*LEARNING) for node in whole._matrix.formula.response.walk()):
             raise StatsError(
-                f"The response of {whole.formula!r} would differ from fold to fold. "
-                "Add it to the table as a column."
+                gettext(
+                    "The response of {formula!r} would differ from fold to fold. Add it to the "
+                    "table as a column.",
+                    formula=whole.formula,
+                )
             )
 
 
@@ -252,11 +290,17 @@ class FunctionTask(Task):
         whole = self.fit(list(range(n)))
         if isinstance(whole, Model):
             if response not in (None, whole._matrix.formula.response.text):
-                raise StatsError(f"{whole.formula!r} does not predict {response!r}. Leave it out.")
+                raise StatsError(
+                    gettext(
+                        "{formula!r} does not predict {response!r}. Leave it out.",
+                        formula=whole.formula,
+                        response=response,
+                    )
+                )
             self.adopt(whole)
             return
         if response is None:
-            raise StatsError('Say which column the model predicts, as in response="y".')
+            raise StatsError(gettext('Say which column the model predicts, as in response="y".'))
         frame = Frame({"response": column_of(columns_of(table), response)}, n)
         self.rows, self.dropped, self.y = frame.rows, frame.dropped, frame.columns["response"]
         self.fitted, self.weights = self.predict(whole, self.rows), [1.0] * len(self.rows)
@@ -264,7 +308,9 @@ class FunctionTask(Task):
     def fit(self, rows: list[int]) -> Any:
         fit = self.model(take(self.table, rows))
         if isinstance(fit, Model) and fit._matrix.frame.length != len(rows):
-            raise StatsError("The function must fit the table that it is given, with all its rows.")
+            raise StatsError(
+                gettext("The function must fit the table that it is given, with all its rows.")
+            )
         return fit
 
 
@@ -291,6 +337,13 @@ def split_table(table: Any, test: float = 0.25, *, seed: Seed = None) -> tuple[A
     n = count_rows(table)
     size = round(checks.probability(test, "test") * n)
     if not 0 < size < n:
-        raise StatsError(f"test is {test}, which leaves one part of {n} rows empty. Change it.")
+        raise StatsError(
+            ngettext(
+                "test is {test}, which leaves one part of {n} row empty. Change it.",
+                "test is {test}, which leaves one part of {n} rows empty. Change it.",
+                n,
+                test=test,
+            )
+        )
     chosen = set(checks.generator(seed).sample(range(n), size))
     return take(table, [i for i in range(n) if i not in chosen]), take(table, sorted(chosen))

@@ -5,6 +5,8 @@ from collections.abc import Collection
 from itertools import islice
 from typing import Any, NoReturn
 
+from pycore.language import gettext, ngettext, pad_column
+
 LARGEST_FILE = 50_000_000
 SHOWN_ROWS = 10
 
@@ -17,8 +19,12 @@ class Table(dict[str, list[Any]]):
 
         names = {column.lower(): column for column in self}
         close = get_close_matches(str(name).lower(), names, n=1)
-        advice = f"Did you mean {names[close[0]]!r}? " if close else ""
-        raise KeyError(f"There is no column {name!r}. {advice}The columns are {list(self)}.")
+        sentences = [gettext("The table has no column {name!r}.", name=name)]
+        if close:
+            sentences.append(gettext("Did you mean {name!r}?", name=names[close[0]]))
+        raise KeyError(
+            " ".join([*sentences, gettext("Its columns are {columns}.", columns=list(self))])
+        )
 
     def __repr__(self) -> str:
         if not self or not all(isinstance(column, list) for column in self.values()):
@@ -26,9 +32,14 @@ class Table(dict[str, list[Any]]):
         rows = max(map(len, self.values()))
         blocks = [_block(name, column, min(rows, SHOWN_ROWS)) for name, column in self.items()]
         lines = ["  ".join(cells).rstrip() for cells in zip(*blocks, strict=True)]
-        size = f"{rows:,} row{'s' * (rows != 1)} × {len(self):,} column{'s' * (len(self) != 1)}"
+        size = " × ".join(
+            [
+                ngettext("{n:,} row", "{n:,} rows", rows),
+                ngettext("{n:,} column", "{n:,} columns", len(self)),
+            ]
+        )
         if rows > SHOWN_ROWS:
-            size += f"; the first {SHOWN_ROWS} rows are shown"
+            size += "; " + gettext("the first {count} rows are shown", count=SHOWN_ROWS)
         return "\n".join([*lines, size])
 
 
@@ -38,9 +49,7 @@ def _block(name: str, column: list[Any], rows: int) -> list[str]:
     cells = [" ".join(str(cell).split()) for cell in [name, *values]]
     cells = [cell if len(cell) <= 30 else cell[:29] + "…" for cell in cells]
     cells += [""] * (rows - len(values))
-    align = str.ljust if any(isinstance(value, str) for value in values) else str.rjust
-    width = max(map(len, cells))
-    return [align(cell, width) for cell in cells]
+    return pad_column(cells, right=not any(isinstance(value, str) for value in values))
 
 
 def read_table(
@@ -74,7 +83,9 @@ def read_table(
         elif sheet is None:
             source = delimited.read(data, os.fspath(path), extent, delimiter, encoding)
         else:
-            raise ValueError("it is not a workbook, and so has no sheets. Leave sheet= out.")
+            raise ValueError(
+                gettext("it is not a workbook, and so has no sheets. Leave sheet= out.")
+            )
         cells = layout.arrange(source, extent)
         converter = values.Converter(cells, decimal, text, missing)
         if first_line is None:
@@ -101,7 +112,10 @@ def _contents(path: str | os.PathLike[str]) -> bytes:
         data = b"".join(pieces)
     if len(data) > LARGEST_FILE:
         raise ValueError(
-            f"it is too large: the limit is {LARGEST_FILE:,} bytes. "
-            "Save fewer rows or columns, or read it line by line with open()."
+            gettext(
+                "it is too large: the limit is {limit:,} bytes. Save fewer rows or columns, or "
+                "read it line by line with open().",
+                limit=LARGEST_FILE,
+            )
         )
     return data

@@ -5,8 +5,10 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 
+from pycore.language import gettext
 from pycore.tables import spaced
 from pycore.tables.numerals import is_number
 from pycore.tables.rows import SAMPLE, Extent, Row, Rows
@@ -18,7 +20,9 @@ def read(data: bytes, name: str, extent: Extent, delimiter: str | None, encoding
     if declared := re.match(r'"?sep=(.)"?[,;\t]*$', content[:200].partition("\n")[0], re.I):
         delimiter, content = delimiter or declared[1], content[declared.end() :]
     if delimiter and len(delimiter) != 1:
-        raise ValueError(f"delimiter must be one character, not {delimiter!r}.")
+        raise ValueError(
+            gettext("delimiter must be one character, not {delimiter!r}.", delimiter=delimiter)
+        )
     sample = list(islice(spaced.lines_of(content, extent), SAMPLE))
     lines = [text.strip() for _, text in sample]
     if not delimiter:
@@ -35,17 +39,16 @@ def read(data: bytes, name: str, extent: Extent, delimiter: str | None, encoding
 
 
 def _content(data: bytes, encoding: str) -> str:
-    advice = (
-        f'it is not {encoding.removesuffix("-sig")} text. Save it from the spreadsheet as "CSV '
-        'UTF-8", or name its encoding, such as encoding="cp1252" or encoding="utf-16".'
+    with suppress(UnicodeError):
+        if "\0" not in (content := io.TextIOWrapper(io.BytesIO(data), encoding).read()):
+            return content
+    raise ValueError(
+        gettext(
+            'it is not {encoding} text. Save it from the spreadsheet as "CSV UTF-8", or name its '
+            'encoding, such as encoding="cp1252" or encoding="utf-16".',
+            encoding=encoding.removesuffix("-sig"),
+        )
     )
-    try:
-        content = io.TextIOWrapper(io.BytesIO(data), encoding).read()
-    except UnicodeError:
-        raise ValueError(advice) from None
-    if "\0" in content:
-        raise ValueError(advice)
-    return content
 
 
 def _delimiter(lines: list[str]) -> str:
@@ -76,7 +79,13 @@ def _rows(content: str, delimiter: str, extent: Extent) -> Iterator[Row]:
                 yield number, cells
             number = extent.start + reader.line_num
     except csv.Error as error:
-        raise ValueError(f"check the quotation marks from line {number} on ({error}).") from None
+        raise ValueError(
+            gettext(
+                "check the quotation marks from line {number} on ({error}).",
+                number=number,
+                error=error,
+            )
+        ) from None
     if extent.last_line is None and content.endswith('\n""\n'):
         yield number - 1, [""]  # This is how a program ends one column with a missing value.
 

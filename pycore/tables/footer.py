@@ -10,6 +10,7 @@ import statistics
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from pycore.language import gettext
 from pycore.tables.layout import Sheet
 from pycore.tables.numerals import is_number
 
@@ -76,9 +77,14 @@ def refuse(sheet: Sheet, table: Mapping[str, list[Any]]) -> None:
         row = found[0]
         cell = next(cells[row] for cells in sheet.columns.values() if cells[row])
         raise ValueError(
-            f"line {lines[row]} starts with {cell!r}. If that is a note or a summary of the rows "
-            f"above, add last_line={lines[row] - 1}; "
-            f"if it is data, add last_line={lines[-1]}."
+            gettext(
+                "line {line} starts with {cell!r}. If that is a note or a summary of the rows "
+                "above, add last_line={previous}; if it is data, add last_line={last}.",
+                line=lines[row],
+                cell=cell,
+                previous=lines[row] - 1,
+                last=lines[-1],
+            )
         )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import chain, dropwhile, islice, pairwise, zip_longest
 from typing import NamedTuple
 
+from pycore.language import gettext, ngettext
 from pycore.tables.numerals import MISSING_NUMBERS, is_number
 from pycore.tables.rows import DATE, RULE, SAMPLE, UNIT, Extent, Row, Rows
 
@@ -25,8 +26,9 @@ def arrange(source: Rows, extent: Extent) -> Sheet:
     header, first_line, _ = extent
     sample = list(islice(source.rows, SAMPLE))
     if not any(any(cells) for _, cells in sample):
-        where = f"from line {extent.start} on" if header or extent.start > 1 else "in it"
-        raise ValueError(f"there is no table {where}.")
+        if header or extent.start > 1:
+            raise ValueError(gettext("there is no table from line {line} on.", line=extent.start))
+        raise ValueError(gettext("there is no table in it."))
 
     if header == 0:
         heading = sample[0][0], [""] * max(len(cells) for _, cells in sample)
@@ -69,8 +71,12 @@ def _header(sample: list[Row]) -> int:
         values = _values_among(names, [cells for _, cells in sample[at + 1 : at + 21]])
     if values:
         raise ValueError(
-            f"line {line} has {values[0]!r} where a column's name should be. Give the header's "
-            f"line, such as header={line}, or header=0 if there is none."
+            gettext(
+                "line {line} has {value!r} where a column's name should be. Give the header's "
+                "line, such as header={line}, or header=0 if there is none.",
+                line=line,
+                value=values[0],
+            )
         )
     return at
 
@@ -128,9 +134,19 @@ def _columns(
         if len(cells) != width:
             if extra := "".join(cells[width:]).strip():
                 raise ValueError(
-                    f"line {line} has {extra!r} beyond the {width} columns of line {heading[0]}. "
-                    f"Put quotes round a cell that holds {delimiter!r}, or give header= or "
-                    "delimiter=."
+                    ngettext(
+                        "line {line} has {extra!r} beyond the {n} column of line {header}. Put "
+                        "quotes round a cell that holds {delimiter!r}, or give header= or "
+                        "delimiter=.",
+                        "line {line} has {extra!r} beyond the {n} columns of line {header}. Put "
+                        "quotes round a cell that holds {delimiter!r}, or give header= or "
+                        "delimiter=.",
+                        width,
+                        line=line,
+                        extra=extra,
+                        header=heading[0],
+                        delimiter=delimiter,
+                    )
                 )
             cells = (cells + [""] * width)[:width]
         lines.append(line)
@@ -148,11 +164,19 @@ def _named(columns: list[list[str]], heading: Row, guessed: bool) -> dict[str, l
             continue
         if not name and named and guessed:
             raise ValueError(
-                f"line {line} has no name for column {place}. If it is the header all the "
-                f"same, add header={line}; if not, give the header's line as header=."
+                gettext(
+                    "line {line} has no name for column {place}. If it is the header all the "
+                    "same, add header={line}; if not, give the header's line as header=.",
+                    line=line,
+                    place=place,
+                )
             )
         if name in named:
-            raise ValueError(f"line {line} has two columns called {name!r}. Rename one.")
+            raise ValueError(
+                gettext(
+                    "line {line} has two columns called {name!r}. Rename one.", line=line, name=name
+                )
+            )
         named[name or f"column {place}"] = column
     return named
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice, pairwise
 
+from pycore.language import gettext
 from pycore.tables import aligned
 from pycore.tables.numerals import is_number, is_value, strip
 from pycore.tables.rows import DATE, RULE, SAMPLE, UNIT, Extent, Row
@@ -218,9 +219,15 @@ def _joined(rows: list[Row], is_named: bool) -> list[Row]:
                 cells[phrase] = [" ".join(cells[phrase])]
         if len(cells) != width:
             raise ValueError(
-                f"spaces split line {number} into {len(cells)}, and line {rows[0][0]} into "
-                f"{len(rows[0][1])}. Put quotes round a cell that has a space in it, and write NA "
-                "for a missing one; or give header= or last_line= if either line is not part of "
-                'the table, or delimiter="," if the file has one column.'
+                gettext(
+                    "spaces split line {number} into {length}, and line {header} into {width}. "
+                    "Put quotes round a cell that has a space in it, and write NA for a missing "
+                    "one; or give header= or last_line= if either line is not part of the table, "
+                    'or delimiter="," if the file has one column.',
+                    number=number,
+                    length=len(cells),
+                    header=rows[0][0],
+                    width=len(rows[0][1]),
+                )
             )
     return rows

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from itertools import chain
 from typing import Any, NamedTuple
 
+from pycore.language import gettext
 from pycore.tables.layout import Sheet
 from pycore.tables.numerals import MISSING, MISSING_NUMBERS, NUMBERS, bare, is_number, parse, strip
 from pycore.tables.rows import SAMPLE
@@ -33,10 +34,16 @@ class Converter:
         missing: Collection[str] | None,
     ) -> None:
         if decimal not in (None, *NUMBERS):
-            raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
+            raise ValueError(
+                gettext('decimal must be "." or ",", not {decimal!r}.', decimal=decimal)
+            )
         if unknown := _as_set(text) - sheet.columns.keys():
             raise ValueError(
-                f"text= names {unknown.pop()!r}, but the columns are {list(sheet.columns)}."
+                gettext(
+                    "text= names {name!r}, but the columns are {columns}.",
+                    name=unknown.pop(),
+                    columns=list(sheet.columns),
+                )
             )
         self.sheet = sheet
         self.marks = [decimal] if decimal else list(NUMBERS)
@@ -54,11 +61,16 @@ class Converter:
             if word in self.no_number or strip(word):
                 continue
             if bare(self._present(columns[name][1:])):
-                raise self._error(
-                    name,
-                    word,
-                    f"above numbers. If that is a row of units, add first_line={lines[1]}; "
-                    f"if it is data, add first_line={lines[0]}.",
+                raise ValueError(
+                    gettext(
+                        "line {line} has {cell!r} in the column {name!r}, above numbers. If that "
+                        "is a row of units, add first_line={next_line}; if it is data, add "
+                        "first_line={line}.",
+                        line=lines[0],
+                        cell=word,
+                        name=name,
+                        next_line=lines[1],
+                    )
                 )
 
     def convert(self) -> dict[str, list[Any]]:
@@ -85,11 +97,16 @@ class Converter:
             if strays := _strays(self._present(self.sheet.columns[name])):
                 usual = self.no_number.intersection(chain(*self.sheet.columns.values())) - {""}
                 missing = [*strays[:5], *sorted(usual)]
-                raise self._error(
-                    name,
-                    strays[0],
-                    f"unlike the numbers there. Correct it, or add missing={missing} if it means "
-                    f"no value, or text=[{name!r}] if the column is not numbers.",
+                raise ValueError(
+                    gettext(
+                        "line {line} has {cell!r} in the column {name!r}, unlike the numbers "
+                        "there. Correct it, or add missing={missing} if it means no value, or "
+                        "text=[{name!r}] if the column is not numbers.",
+                        line=self._line(name, strays[0]),
+                        cell=strays[0],
+                        name=name,
+                        missing=missing,
+                    )
                 )
 
     def _present(self, cells: list[str]) -> list[str]:
@@ -110,10 +127,15 @@ class Converter:
             return Numeric(written, numbers, symbol, marks)
         mark = self.marks[0]
         odd = next(i for i, number in enumerate(numbers) if not NUMBERS[mark].fullmatch(number))
-        raise self._error(
-            name,
-            written[odd],
-            f"but the decimal mark is otherwise {mark!r}. Correct it, or add text=[{name!r}].",
+        raise ValueError(
+            gettext(
+                "line {line} has {cell!r} in the column {name!r}, but the decimal mark is "
+                "otherwise {mark!r}. Correct it, or add text=[{name!r}].",
+                line=self._line(name, written[odd]),
+                cell=written[odd],
+                name=name,
+                mark=mark,
+            )
         )
 
     def _mark(self, name: str, column: Numeric, proven: set[str]) -> str:
@@ -127,17 +149,21 @@ class Converter:
             return next(iter(proven))
         # Between commas or spaces, 1.234 is a fraction.
         if "," in joined or ("." in joined and self.sheet.delimiter not in (",", " ")):
-            raise self._error(
-                name,
-                next(cell for cell in column.written if "." in cell or "," in cell),
-                'which may be a fraction or thousands. Add decimal="," if the file writes a '
-                'half as 0,5, or decimal="." if it writes 0.5.',
+            cell = next(cell for cell in column.written if "." in cell or "," in cell)
+            raise ValueError(
+                gettext(
+                    "line {line} has {cell!r} in the column {name!r}, which may be a fraction or "
+                    'thousands. Add decimal="," if the file writes a half as 0,5, or decimal="." '
+                    "if it writes 0.5.",
+                    line=self._line(name, cell),
+                    cell=cell,
+                    name=name,
+                )
             )
         return "."
 
-    def _error(self, name: str, cell: str, problem: str) -> ValueError:
-        line = self.sheet.lines[self.sheet.columns[name].index(cell)]
-        return ValueError(f"line {line} has {cell!r} in the column {name!r}, {problem}")
+    def _line(self, name: str, cell: str) -> int:
+        return self.sheet.lines[self.sheet.columns[name].index(cell)]
 
 
 def _strays(cells: list[str]) -> list[str]:

@@ -7,6 +7,7 @@ from datetime import datetime, time
 from itertools import chain
 from typing import IO, Any
 
+from pycore.language import gettext
 from pycore.tables.rows import Extent, Row, Rows
 
 LARGEST_UNZIPPED = 100_000_000
@@ -24,8 +25,10 @@ def read(data: bytes, extent: Extent, sheet: str | None, decimal: str | None) ->
             rows = _values(io.BytesIO(data), extent, sheet)
         except (BadZipFile, BadCompression, KeyError, OSError, SyntaxError):
             raise ValueError(
-                "it is not an .xlsx workbook, or is damaged or has a password. Open it in a "
-                'spreadsheet, and save it as .xlsx or as "CSV UTF-8".'
+                gettext(
+                    "it is not an .xlsx workbook, or is damaged or has a password. Open it in a "
+                    'spreadsheet, and save it as .xlsx or as "CSV UTF-8".'
+                )
             ) from None
     return Rows(_as_text(rows, extent.start, decimal or "."), "")
 
@@ -39,8 +42,12 @@ def _values(file: IO[bytes], extent: Extent, name: str | None) -> list[list[Any]
     with ZipFile(file) as archive:
         if (size := sum(entry.file_size for entry in archive.infolist())) > LARGEST_UNZIPPED:
             raise ValueError(
-                f"it has {size:,} bytes once unzipped, and the limit is {LARGEST_UNZIPPED:,}. "
-                'Save the sheet as "CSV UTF-8".'
+                gettext(
+                    "it has {size:,} bytes once unzipped, and the limit is {limit:,}. Save the "
+                    'sheet as "CSV UTF-8".',
+                    size=size,
+                    limit=LARGEST_UNZIPPED,
+                )
             )
         # A program that cannot work formulas out sets this, and saves 0 or nothing for each.
         is_uncalculated = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
@@ -59,8 +66,11 @@ def _values(file: IO[bytes], extent: Extent, name: str | None) -> list[list[Any]
         lacking = results
     if lacking:
         raise ValueError(
-            f"cell {lacking[0].coordinate} has a formula that has never been worked out. "
-            "Open the workbook in a spreadsheet, recalculate it and save it."
+            gettext(
+                "cell {coordinate} has a formula that has never been worked out. Open the "
+                "workbook in a spreadsheet, recalculate it and save it.",
+                coordinate=lacking[0].coordinate,
+            )
         )
     return [[cell.value for cell in cells] for cells in saved]
 
@@ -69,7 +79,13 @@ def _sheet(book: Any, name: str | None) -> Any:
     sheets = {sheet.title: sheet for sheet in book.worksheets}
     if name is not None:
         if name not in sheets:
-            raise ValueError(f"there is no sheet {name!r}. The sheets are {list(sheets)}.")
+            raise ValueError(
+                gettext(
+                    "there is no sheet {name!r}. The sheets are {sheets}.",
+                    name=name,
+                    sheets=list(sheets),
+                )
+            )
         return sheets[name]
     shown = [title for title, sheet in sheets.items() if sheet.sheet_state == "visible"]
 
@@ -83,9 +99,15 @@ def _sheet(book: Any, name: str | None) -> Any:
 
     # Sheets with no number or formula are notes, unless all are like that.
     if not (titles := having("nf") or having("sdb")):
-        raise ValueError("there is no table in it.")
+        raise ValueError(gettext("there is no table in it."))
     if len(titles) > 1:
-        raise ValueError(f"it has the sheets {titles}. Choose one, such as sheet={titles[0]!r}.")
+        raise ValueError(
+            gettext(
+                "it has the sheets {titles}. Choose one, such as sheet={value!r}.",
+                titles=titles,
+                value=titles[0],
+            )
+        )
     return sheets[titles[0]]
 
 

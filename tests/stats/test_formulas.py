@@ -191,7 +191,7 @@ def test_bad_formulas_and_tables_are_explained(formula, change, message):
         ({"x": [1, 2], "g": ["a", "z"]}, "g is 'z' in row 1 .* has not seen"),
         ({"x": 1}, r"has no \['g'\]"),
         ({"x": "1", "g": "a"}, "must be a number"),
-        ({"x": [1, 2], "g": ["a"]}, "g has 1 values"),
+        ({"x": [1, 2], "g": ["a"]}, "g has 1 value,"),
         ([1, "a"], "Give a dict"),
     ],
 )

@@ -5,6 +5,8 @@ from math import exp, fsum, inf, log
 from random import Random
 from typing import Any
 
+from pycore.language import gettext
+
 from ..numerics import special
 from ..support import checks, elementwise
 from ..support.checks import Seed, StatsError
@@ -101,8 +103,13 @@ class dirichlet:
         entries = checks.items(x, "x")
         if len(entries) not in (len(self.alpha), len(self.alpha) - 1):
             raise StatsError(
-                f"x has length {len(entries)} but alpha has length {len(self.alpha)}. Give one "
-                "probability for each category, or for several points one row for each category."
+                gettext(
+                    "x has length {length} but alpha has length {categories}. Give one "
+                    "probability for each category, or for several points one row for each "
+                    "category.",
+                    length=len(entries),
+                    categories=len(self.alpha),
+                )
             )
         if checks.is_many(entries[0]):
             return elementwise.like(x, [self.logpdf(p) for p in checks.columns(entries, "x")])

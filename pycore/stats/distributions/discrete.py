@@ -6,6 +6,8 @@ from math import comb, floor, fsum, inf, log, log1p
 from random import Random
 from typing import Any, ClassVar
 
+from pycore.language import gettext
+
 from ..numerics import special
 from ..numerics.special import Tails
 from ..support import checks
@@ -193,8 +195,13 @@ class hypergeom(Discrete):
         self._freeze(M=M, n=n, N=N, loc=loc)
         if not self._several and max(self.n, self.N) > self.M:
             raise StatsError(
-                f"M is {self.M}, n is {self.n} and N is {self.N}, but neither n nor N may exceed "
-                "M. Give the number of all items, then of those marked, then of those drawn."
+                gettext(
+                    "M is {M}, n is {n} and N is {N}, but neither n nor N may exceed M. Give the "
+                    "number of all items, then of those marked, then of those drawn.",
+                    M=self.M,
+                    n=self.n,
+                    N=self.N,
+                )
             )
 
     def _support(self) -> tuple[float, float]:

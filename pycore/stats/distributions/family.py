@@ -11,6 +11,8 @@ from random import Random
 from types import MethodType
 from typing import Any, ClassVar
 
+from pycore.language import gettext
+
 from ..numerics.special import HUGE, Tails, safe_exp
 from ..support import checks, elementwise
 from ..support.checks import Seed, StatsError
@@ -50,7 +52,13 @@ class frozen_or_not:
 def shape(value: Any, name: str) -> float:
     """A shape parameter: above 0, and small enough for a float to tell its values apart."""
     if (x := checks.positive(value, name)) > LARGEST_SHAPE:
-        raise StatsError(f"{name} is {x:g}, above the limit of 1e15. Use norm, which it matches.")
+        raise StatsError(
+            gettext(
+                "{name} is {x:g}, above the limit of 1e15. Use norm, which it matches.",
+                name=name,
+                x=x,
+            )
+        )
     return x
 
 
@@ -219,7 +227,13 @@ class Distribution:
         else:
             draws = elementwise.fill(lengths, draw)
         if elementwise.is_array(draws) and lengths and list(draws.shape) != lengths:
-            raise StatsError(f"size is {size}, but the parameters need {draws.shape}. Pass that.")
+            raise StatsError(
+                gettext(
+                    "size is {size}, but the parameters need {shape}. Pass that.",
+                    size=size,
+                    shape=draws.shape,
+                )
+            )
         return draws
 
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from math import exp, log, sqrt
 from typing import Any
 
+from pycore.language import gettext
+
 from ..numerics import linalg
 from ..numerics.linalg import dot
 from ..numerics.special import LOG_ROOT_2PI
@@ -70,7 +72,8 @@ class multivariate_normal:
             points = np.atleast_1d(np.asarray(x, dtype=float))
             if self.dim == 1 and points.shape[-1] != 1:
                 points = points[..., None]
-            checks.same_length(range(points.shape[-1]), self._mean, "The last axis of x", "mean")
+            if (length := points.shape[-1]) != self.dim:
+                checks.same_length(range(length), self._mean, gettext("The last axis of x"), "mean")
             z = (points - self._mean) @ np.array(self._whiten).T
             return (self._log_peak - (z * z).sum(axis=-1) / 2).squeeze()[()]
         entries = checks.items(x, "x") if checks.is_many(x) else [x]
@@ -123,8 +126,12 @@ class multivariate_normal:
         """
         if not isinstance(known, Mapping) or not 0 < len(known) < self.dim:
             raise StatsError(
-                f"known is {checks.show(known)}. Give a dict such as {{0: 1.5}}, with values for "
-                f"some but not all of the {self.dim} variables."
+                gettext(
+                    "known is {known}. Give a dict such as {{0: 1.5}}, with values for some but "
+                    "not all of the {dim} variables.",
+                    known=checks.show(known),
+                    dim=self.dim,
+                )
             )
         given = self._indices(list(known))
         rest = [i for i in range(self.dim) if i not in given]
@@ -143,5 +150,7 @@ class multivariate_normal:
             checks.whole(i, "index", most=self.dim - 1) for i in checks.items(indices, "indices")
         ]
         if len(set(found)) < len(found):
-            raise StatsError(f"indices is {found}. Name each variable only once.")
+            raise StatsError(
+                gettext("indices is {found}. Name each variable only once.", found=found)
+            )
         return found

@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from math import inf, isclose, log
 
+from pycore.language import N_, gettext
+
 from ..numerics.linalg import Vector
 from ..support import checks
 from ..support.checks import StatsError
@@ -35,20 +37,30 @@ def check_edge(function: Curve, inside: float, outside: float, top: float, name:
     if value_at(inside) < top - NEGLIGIBLE:
         return
     points = walk_inwards(value_at, inside, span)
-    where = f"The function cannot be computed for {name} {'below' if span > 0 else 'above'}"
     if underflows(value_at, points):
-        raise StatsError(
-            f"{where} {inside:.6g}, and the answer may lie there. A tiny probability underflows "
-            "to 0 before its log is taken. Work in logs throughout: write norm.logpdf(x), not "
-            "log(norm.pdf(x)), and add logs in place of multiplying probabilities."
+        advice = gettext(
+            "A tiny probability underflows to 0 before its log is taken. Work in logs throughout: "
+            "write norm.logpdf(x), not log(norm.pdf(x)), and add logs in place of multiplying "
+            "probabilities."
         )
-    if not (is_ruled_out(function, outside) or is_round(inside, span) or never_levels_off(points)):
-        raise StatsError(
-            f"{where} {inside:.6g}, and the answer may lie there. Either its arithmetic overflows "
-            "or rounds a probability to 0 or 1, or it has no peak (as for separated classes) and "
-            "rose until it failed. Work in logs throughout. If those values really are "
-            "impossible, return -inf for them."
+    elif is_ruled_out(function, outside) or is_round(inside, span) or never_levels_off(points):
+        return
+    else:
+        advice = gettext(
+            "Either its arithmetic overflows or rounds a probability to 0 or 1, or it has no peak "
+            "(as for separated classes) and rose until it failed. Work in logs throughout. If "
+            "those values really are impossible, return -inf for them."
         )
+    problem = N_(
+        "The function cannot be computed for {name} above {value:.6g}, "
+        "and the answer may lie there."
+    )
+    if span > 0:
+        problem = N_(
+            "The function cannot be computed for {name} below {value:.6g}, "
+            "and the answer may lie there."
+        )
+    raise StatsError(f"{gettext(problem, name=name, value=inside)} {advice}")
 
 
 def along_axis(function: Callable[[Vector], float], point: Vector, i: int) -> Curve:
@@ -124,7 +136,7 @@ def check_grid(function: Curve, grid: Sequence[float], logs: Sequence[float]) ->
     for pair in pairwise(zip(logs, grid, strict=True)):
         (low, outside), (high, inside) = sorted(pair)
         if low == -inf and high > top - NEGLIGIBLE:
-            check_edge(off_grid(function), inside, outside, top, "its input")
+            check_edge(off_grid(function), inside, outside, top, gettext("its input"))
 
 
 def is_certain_near(loglik: Curve, end: float, step: float) -> bool:
@@ -149,8 +161,11 @@ def check_ends(loglik: Curve, grid: Sequence[float], best: float) -> None:
     end, near, far = (checks.log_value(loglik, best + steps * step) for steps in range(3))
     if end < near < far and not is_certain_near(loglik, best, step):
         raise StatsError(
-            f"loglik is still rising at {best:g}, the end of the grid. Extend the grid. If values "
-            "beyond are impossible, pass discrete=True."
+            gettext(
+                "loglik is still rising at {best:g}, the end of the grid. Extend the grid. If "
+                "values beyond are impossible, pass discrete=True.",
+                best=best,
+            )
         )
 
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 from math import inf, sqrt
 
+from pycore.language import gettext
+
 from ..numerics.linalg import Vector, dot, mean_and_sd
 from ..support import checks
 from ..support.checks import Data, StatsError
@@ -19,7 +21,9 @@ def autocorrelation(samples: Data, lag: int) -> float:
     values = checks.numbers(samples, "samples", 2)
     lag = checks.whole(lag, "lag", most=len(values) - 1)
     if (z := standardised(values)) is None:
-        raise StatsError(f"Every sample is {values[0]}. Give samples that vary.")
+        raise StatsError(
+            gettext("Every sample is {value}. Give samples that vary.", value=values[0])
+        )
     return autocovariance(z, lag)
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from itertools import islice
 from random import Random
 
+from pycore.language import ngettext
+
 from .. import clusters
 from ..em import Component, Sample, State, m_step
 from ..numerics.linalg import identity
@@ -51,8 +53,14 @@ def finish_best(sample: Sample, runs: list[Run], max_rounds: int) -> Run:
         if not converge(sample, run, FINAL_TOLERANCE, max_rounds):
             k = len(run[-1].components)
             raise StatsError(
-                f"EM has not converged after {max_rounds:,} rounds with k = {k}, which usually "
-                "means more components than the data shows. Lower k, or raise max_rounds."
+                ngettext(
+                    "EM has not converged after {n:,} round with k = {k}, which usually means "
+                    "more components than the data shows. Lower k, or raise max_rounds.",
+                    "EM has not converged after {n:,} rounds with k = {k}, which usually means "
+                    "more components than the data shows. Lower k, or raise max_rounds.",
+                    max_rounds,
+                    k=k,
+                )
             )
         finished.append(run)
         if not is_degenerate(sample, run):

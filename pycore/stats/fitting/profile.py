@@ -5,13 +5,18 @@ It gives intervals that follow the likelihood's shape, and shows whether a peak 
 
 from math import inf, isclose, isnan, log, log1p, sqrt
 
+from pycore.language import N_, gettext
+
 from ..numerics.linalg import Vector
 from ..numerics.optimise import Point, Search
 from ..support import checks
 from ..support.checks import StatsError, show
 from . import boundaries
 
-DIRECTIONS = {-1: "down", 1: "up"}
+NEVER_FALLS = {
+    -1: N_("It never falls as {name} goes down."),
+    1: N_("It never falls as {name} goes up."),
+}
 LARGE_SAMPLE = 1000  # From this size, Student's interval is all but the chi-squared one.
 
 
@@ -127,7 +132,7 @@ class Profile:
                 or (not falls and distance >= reach / 100 > 0)
                 or (width > reach / 100 and self.is_level_up_to_edge(side * width))
             ):
-                raise peak.no_peak(f"it never falls as {self.name} goes {DIRECTIONS[side]}")
+                raise peak.no_peak(gettext(NEVER_FALLS[side], name=self.name))
             # Just short of an underflow the function is jagged, and a search can stop there.
             step = width
             while (
@@ -173,8 +178,11 @@ class Profile:
         if higher := self.higher_point(peak.small_drop):
             where = show(dict(zip(peak.names, higher, strict=True)))
             raise StatsError(
-                f"loglik is higher at {where} than at the peak that was found. Start there, or "
-                "set bounds that rule it out."
+                gettext(
+                    "loglik is higher at {where} than at the peak that was found. Start there, or "
+                    "set bounds that rule it out.",
+                    where=where,
+                )
             )
         return ends[0], ends[1]
 
@@ -217,7 +225,7 @@ def find_peak(search: Search) -> list[float]:
         else:
             return errors
         search.x, search.best = higher, search.value_at(higher)
-    raise search.no_peak("it was still rising along an edge when the search gave up")
+    raise search.no_peak(gettext("It was still rising along an edge when the search gave up."))
 
 
 @checks.probing()
@@ -227,8 +235,10 @@ def intervals(
     """The profile-likelihood interval of each parameter, from a sample of n."""
     if abs(peak.value_at(peak.x) - peak.best) > 1e3 * peak.tolerance:
         raise StatsError(
-            "loglik no longer gives the value that it gave in the fit, so its data has changed. "
-            "Ask for the intervals before changing the data, or fit again."
+            gettext(
+                "loglik no longer gives the value that it gave in the fit, so its data has "
+                "changed. Ask for the intervals before changing the data, or fit again."
+            )
         )
     profiles = [(Profile(peak, i), error) for i, error in enumerate(errors)]
     n = n or next(filter(None, (profile.implied_size(error) for profile, error in profiles)), None)

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
+from pycore.language import gettext
+
 from ..support.checks import StatsError
 
 TOKEN = re.compile(
@@ -53,7 +55,7 @@ class Parser:
         self.source, self.tokens, self.position = source, list(TOKEN.finditer(source)), 0
         self.nesting = 0
         if len(self.tokens) > MOST_TOKENS:
-            raise StatsError("The formula is too long. Write . for all the other columns.")
+            raise StatsError(gettext("The formula is too long. Write . for all the other columns."))
 
     def formula(self) -> tuple[Node, Node]:
         """The two sides."""
@@ -61,14 +63,16 @@ class Parser:
         self.expect("~")
         predictors = self.expression()
         if self.peek():
-            self.fail("an operator, such as +")
+            self.fail(gettext("an operator, such as +"))
         return response, predictors
 
     def expression(self, above: int = 0) -> Node:
         """Operands, joined by operators whose precedence is more than `above`."""
         self.nesting += 1
         if self.nesting > MOST_NESTING:
-            raise StatsError("The formula has too many levels of brackets. Make a column first.")
+            raise StatsError(
+                gettext("The formula has too many levels of brackets. Make a column first.")
+            )
         start, left = self.position, self.operand()
         while PRECEDENCE.get(operator := self.peek(), 0) > above:
             self.position += 1
@@ -82,7 +86,7 @@ class Parser:
         start, token = self.position, self.peek()
         kind = self.tokens[start].lastgroup if token else "symbol"
         if kind == "symbol" and token not in ("(", "-", "+", "."):
-            self.fail("a column's name")
+            self.fail(gettext("a column's name"))
         self.position += 1
         if kind == "number":
             return self.node(start, "number", float(token))
@@ -132,10 +136,25 @@ class Parser:
 
     def fail(self, wanted: str) -> NoReturn:
         """Say what was found in place of what was wanted."""
-        found = "ends"
         if token := self.peek():
-            found = f"has {token!r} at character {self.tokens[self.position].start() + 1}"
-        advice = 'A formula looks like "y ~ x + log(z)".'
+            place = self.tokens[self.position].start() + 1
+            problem = gettext(
+                "The formula {formula!r} has {token!r} at character {place}, where it needs "
+                "{wanted}.",
+                formula=self.source,
+                token=token,
+                place=place,
+                wanted=wanted,
+            )
+        else:
+            problem = gettext(
+                "The formula {formula!r} ends, where it needs {wanted}.",
+                formula=self.source,
+                wanted=wanted,
+            )
+        advice = gettext('A formula looks like "y ~ x + log(z)".')
         if token == "|":
-            advice = "Random effects are not supported. See hierarchical.fit, or give cluster=."
-        raise StatsError(f"The formula {self.source!r} {found}, where it needs {wanted}. {advice}")
+            advice = gettext(
+                "Random effects are not supported. See hierarchical.fit, or give cluster=."
+            )
+        raise StatsError(f"{problem} {advice}")

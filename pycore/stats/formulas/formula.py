@@ -5,6 +5,8 @@ A term is a product of variables. `a + b` is two terms, `a:b` is one, and `a * b
 
 from collections.abc import Collection, Iterable
 
+from pycore.language import gettext
+
 from ..support.checks import StatsError, show
 from ..support.design import MOST_COEFFICIENTS
 from ..support.frame import no_such_column
@@ -18,7 +20,11 @@ class Formula:
 
     def __init__(self, text: str, columns: Collection[str], reserved: Iterable[str] = ()) -> None:
         if not isinstance(text, str):
-            raise StatsError(f'The formula is {show(text)}, but must be text, such as "y ~ x".')
+            raise StatsError(
+                gettext(
+                    'The formula is {text}, but must be text, such as "y ~ x".', text=show(text)
+                )
+            )
         self.text, self.columns = " ".join(text.split()), columns
         try:
             self.response, right = Parser(text).formula()
@@ -34,9 +40,17 @@ class Formula:
         self.terms = sorted(self.add_up(others, [()]), key=len)
         self.variables = list(dict.fromkeys(node for term in self.terms for node in term))
         if not self.terms:
-            raise StatsError(f"{text!r} leaves nothing to fit. Add a column, or the intercept, 1.")
+            raise StatsError(
+                gettext(
+                    "{text!r} leaves nothing to fit. Add a column, or the intercept, 1.", text=text
+                )
+            )
         if self.response in self.variables:
-            raise StatsError(f"{self.response.text} is on both sides of ~. Take it off the right.")
+            raise StatsError(
+                gettext(
+                    "{term} is on both sides of ~. Take it off the right.", term=self.response.text
+                )
+            )
 
     @property
     def inputs(self) -> list[str]:
@@ -60,8 +74,11 @@ class Formula:
                 removed = list(map(set, self.expand(node)))
                 if not any(set(term) in removed for term in terms):
                     raise StatsError(
-                        f"The formula takes away {node.text}, which is not among the terms before "
-                        f"it. To subtract numbers, write I(a - {node.text})."
+                        gettext(
+                            "The formula takes away {term}, which is not among the terms before "
+                            "it. To subtract numbers, write I(a - {term}).",
+                            term=node.text,
+                        )
                     )
                 terms = [term for term in terms if set(term) not in removed]
         return terms
@@ -72,7 +89,9 @@ class Formula:
             names = [name for name in self.columns if name not in self.reserved]
             return distinct((Node("name", name, (), name),) for name in names)
         if node.calls("offset"):
-            raise StatsError(f"{node.text} must be added on its own, as in y ~ x + {node.text}.")
+            raise StatsError(
+                gettext("{term} must be added on its own, as in y ~ x + {term}.", term=node.text)
+            )
         if node.kind in ("name", "call"):
             return [(node,)]
         if node.kind in ("+", "-"):
@@ -94,11 +113,12 @@ class Formula:
             if left != right or len(left) > 1:
                 main_effects = left + right if node.kind == "*" else []
                 return distinct(main_effects + products(left, right))
-        advice = f"For arithmetic, write I({node.text})."
+        problem = gettext("{term} is not a term of a model.", term=node.text)
+        advice = gettext("For arithmetic, write I({term}).", term=node.text)
         if node.kind in ("number", "text"):
             name = node.value if node.kind == "text" else node.text
-            advice = f"For a column of that name, write `{name}`."
-        raise StatsError(f"{node.text} is not a term of a model. {advice}")
+            advice = gettext("For a column of that name, write `{name}`.", name=name)
+        raise StatsError(f"{problem} {advice}")
 
     def check_names(self, names: list[str]) -> None:
         """Insist that the table has every column that the formula names."""
@@ -111,7 +131,7 @@ class Formula:
         for name in sorted(self.columns, key=len, reverse=True):
             is_odd = name and not name.replace(".", "_").isidentifier()
             if is_odd and name in self.text and f"`{name}`" not in self.text:
-                return f" Put the name `{name}` between backticks."
+                return " " + gettext("Put the name `{name}` between backticks.", name=name)
         return ""
 
 
@@ -136,5 +156,7 @@ def distinct(terms: Iterable[Term]) -> list[Term]:
     for term in terms:
         first.setdefault(frozenset(term), term)
     if len(first) > MOST_COEFFICIENTS:
-        raise StatsError(f"The formula has more than {MOST_COEFFICIENTS} terms. Use fewer.")
+        raise StatsError(
+            gettext("The formula has more than {limit} terms. Use fewer.", limit=MOST_COEFFICIENTS)
+        )
     return list(first.values())

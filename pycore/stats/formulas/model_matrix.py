@@ -7,6 +7,8 @@ from itertools import combinations, product
 from math import prod
 from typing import Any
 
+from pycore.language import gettext, ngettext
+
 from ..numerics import least_squares
 from ..numerics.least_squares import Collinear, Column, Solution, exact
 from ..numerics.linalg import Vector
@@ -14,7 +16,6 @@ from ..support import checks
 from ..support.checks import StatsError, show
 from ..support.design import MOST_COEFFICIENTS, Design
 from ..support.frame import Frame, as_columns, column_of, columns_of, values_of
-from ..support.summary import counted
 from . import variables
 from .expression import Node
 from .formula import Formula, Term
@@ -34,7 +35,11 @@ class ModelMatrix:
         named = [extra for extra in extras.values() if isinstance(extra, str)]
         self.formula = formula = Formula(text, list(given), named)
         if not formula.used_by([formula.response]):
-            raise StatsError(f"{formula.response.text}, left of ~, must use a column of the table.")
+            raise StatsError(
+                gettext(
+                    "{term}, left of ~, must use a column of the table.", term=formula.response.text
+                )
+            )
         used = {name: given[name] for name in formula.used_by([formula.response]) + formula.inputs}
         used |= {key: column_of(given, extra) for key, extra in extras.items() if extra is not None}
         name, first = next(iter(used.items()))
@@ -94,8 +99,11 @@ class ModelMatrix:
             and self.variables.levels(response)
         ):
             raise StatsError(
-                f"The response, {response.text}, is not a column of numbers. Convert it if it "
-                'should be. For two levels, or counts of successes, use glm with family="binomial".'
+                gettext(
+                    "The response, {term}, is not a column of numbers. Convert it if it should "
+                    'be. For two levels, or counts of successes, use glm with family="binomial".',
+                    term=response.text,
+                )
             )
         return self.variables.numbers(response)
 
@@ -105,7 +113,13 @@ class ModelMatrix:
         if (given := as_columns(table, inputs)) is None:
             given = by_position(table, inputs)
         if absent := [name for name in inputs if name not in given]:
-            raise StatsError(f"The new table has no {show(absent)}. Give each of {show(inputs)}.")
+            raise StatsError(
+                gettext(
+                    "The new table has no {absent}. Give each of {inputs}.",
+                    absent=show(absent),
+                    inputs=show(inputs),
+                )
+            )
         used = {name: given[name] for name in inputs} or dict(list(given.items())[:1])
         if weights is not None:
             used[WEIGHTS] = column_of(given, weights)
@@ -127,24 +141,35 @@ class ModelMatrix:
 
     def explain(self, error: Collinear) -> str:
         """Why a column adds nothing to the model, and what to change in the formula."""
-        rows = "row that is left" if self.frame.dropped else "row"
+        name, advice = error.column, gettext("Leave it out.")
         if not error.others:
-            advice = "Leave it out."
-            if ":" in error.column and self.levels:
-                advice = (
+            problem = gettext("{name} is 0 in every row, so its effect is unknown.", name=name)
+            if self.frame.dropped:
+                problem = gettext(
+                    "{name} is 0 in every row that is left, so its effect is unknown.", name=name
+                )
+            if ":" in name and self.levels:
+                advice = gettext(
                     "That combination does not occur: leave out the interaction, or merge levels."
                 )
-            return f"{error.column} is 0 in every {rows}, so its effect is unknown. {advice}"
-        if error.others == ["intercept"]:
-            return f"{error.column} is the same in every {rows}, so it adds nothing. Leave it out."
-        others = ", ".join(error.others[:8]) + ", ..." * (len(error.others) > 8)
-        advice = "Leave one of these out of the formula."
-        if "^" in error.column or "poly(" in error.column:
-            advice += " For high powers, use poly(x, degree)."
-        return (
-            f"{error.column} is a combination of {others}: the columns are collinear, so their "
-            f"effects cannot be told apart. {advice}"
-        )
+        elif error.others == ["intercept"]:
+            problem = gettext("{name} is the same in every row, so it adds nothing.", name=name)
+            if self.frame.dropped:
+                problem = gettext(
+                    "{name} is the same in every row that is left, so it adds nothing.", name=name
+                )
+        else:
+            others = ", ".join(error.others[:8]) + ", ..." * (len(error.others) > 8)
+            problem = gettext(
+                "{name} is a combination of {others}: the columns are collinear, so their effects "
+                "cannot be told apart.",
+                name=name,
+                others=others,
+            )
+            advice = gettext("Leave one of these out of the formula.")
+            if "^" in name or "poly(" in name:
+                advice += " " + gettext("For high powers, use poly(x, degree).")
+        return f"{problem} {advice}"
 
     def describe_left_out(self) -> str:
         """The summary's note of the rows that were not used."""
@@ -153,30 +178,53 @@ class ModelMatrix:
             gaps = ", ".join(
                 f"{name.strip('`')} {count:,}" for name, count in frame.missing.items()
             )
-            notes.append(f"{counted(frame.dropped, 'row')} dropped for missing values ({gaps})")
+            dropped = ngettext(
+                "{n:,} row dropped for missing values",
+                "{n:,} rows dropped for missing values",
+                frame.dropped,
+            )
+            notes.append(f"{dropped} ({gaps})")
         if weightless := frame.length - frame.dropped - len(frame.rows):
-            notes.append(f"{counted(weightless, 'row')} left out for a weight of 0")
+            notes.append(
+                ngettext(
+                    "{n:,} row left out for a weight of 0",
+                    "{n:,} rows left out for a weight of 0",
+                    weightless,
+                )
+            )
         return "; ".join(notes)
 
     def check_rows_remain(self) -> None:
         """Insist that there is something to fit."""
         if not self.frame.rows:
-            reason = self.describe_left_out() or "the table is empty"
-            raise StatsError(f"There are no rows to fit: {reason}. Give rows that are complete.")
+            reason = self.describe_left_out() or gettext("the table is empty")
+            raise StatsError(
+                gettext(
+                    "There are no rows to fit: {reason}. Give rows that are complete.",
+                    reason=reason,
+                )
+            )
 
     def check_categories(self) -> None:
         """Insist that each category has a useful number of levels."""
         for node, levels in self.levels.items():
             if len(levels) == 1:
                 raise StatsError(
-                    f"{node.text} is {show(levels[0])} in every row that is used, so its effect "
-                    "is unknown. Leave it out."
+                    gettext(
+                        "{term} is {value} in every row that is used, so its effect is unknown. "
+                        "Leave it out.",
+                        term=node.text,
+                        value=show(levels[0]),
+                    )
                 )
         for outer in self.formula.outer:
             if not any(node in self.levels for node in outer):
                 raise StatsError(
-                    f"In a formula, {outer[0].text} / x means x within each level of a category. "
-                    f"To divide, write I({outer[0].text} / x)."
+                    gettext(
+                        "In a formula, {term} / x means x within each level of a category. To "
+                        "divide, write I({term} / x).",
+                        term=outer[0].text,
+                    )
                 )
         sizes = (
             prod(
@@ -187,33 +235,54 @@ class ModelMatrix:
             for b in self.blocks
         )
         if (count := sum(sizes)) > MOST_COEFFICIENTS:
-            raise StatsError(
-                f"The formula makes {count:,} coefficients, but the limit is {MOST_COEFFICIENTS}. "
-                f"{self.advise_fewer()}"
+            problem = ngettext(
+                "The formula makes {n:,} coefficient, but the limit is {limit}.",
+                "The formula makes {n:,} coefficients, but the limit is {limit}.",
+                count,
+                limit=MOST_COEFFICIENTS,
             )
+            raise StatsError(f"{problem} {self.advise_fewer()}")
 
     def check_coefficients(self) -> None:
         """Insist that the rows can settle the coefficients, and that their names differ."""
-        checks.whole(len(self.names), "The number of coefficients", 1, MOST_COEFFICIENTS)
+        checks.whole(len(self.names), gettext("The number of coefficients"), 1, MOST_COEFFICIENTS)
         if self.n < len(self.names):
-            left_out = f" ({note})" if (note := self.describe_left_out()) else ""
-            raise StatsError(
-                f"{counted(self.n, 'row')}{left_out} cannot settle {len(self.names)} coefficients. "
-                f"{self.advise_fewer()}"
+            problem = ngettext(
+                "{n:,} row cannot settle {count} coefficients.",
+                "{n:,} rows cannot settle {count} coefficients.",
+                self.n,
+                count=len(self.names),
             )
+            if note := self.describe_left_out():
+                problem = ngettext(
+                    "{n:,} row ({note}) cannot settle {count} coefficients.",
+                    "{n:,} rows ({note}) cannot settle {count} coefficients.",
+                    self.n,
+                    note=note,
+                    count=len(self.names),
+                )
+            raise StatsError(f"{problem} {self.advise_fewer()}")
         if repeated := [name for name, count in Counter(self.names).items() if count > 1]:
             raise StatsError(
-                f"Two coefficients would be called {repeated[0]!r}. Rename the column or the level."
+                gettext(
+                    "Two coefficients would be called {value!r}. Rename the column or the level.",
+                    value=repeated[0],
+                )
             )
 
     def advise_fewer(self) -> str:
         """How to have fewer coefficients."""
         if not self.levels:
-            return "Use fewer terms."
+            return gettext("Use fewer terms.")
         node, levels = max(self.levels.items(), key=lambda item: len(item[1]))
-        return (
-            f"{node.text} is a category of {len(levels):,} levels, {show(levels)}. Merge levels, "
-            "use fewer terms, or convert the column if it is meant to hold numbers."
+        return ngettext(
+            "{term} is a category of {n:,} level, {levels}. Merge levels, use fewer terms, or "
+            "convert the column if it is meant to hold numbers.",
+            "{term} is a category of {n:,} levels, {levels}. Merge levels, use fewer terms, or "
+            "convert the column if it is meant to hold numbers.",
+            len(levels),
+            term=node.text,
+            levels=show(levels),
         )
 
 
@@ -246,10 +315,16 @@ def choose_blocks(terms: list[Term], categories: Iterable[Node]) -> list[Block]:
 
 def read_weights(source: Variables) -> list[float]:
     """The weights of a frame's rows."""
-    weights = source.numbers(Node("name", WEIGHTS, (), "The weight"))
+    weights = source.numbers(Node("name", WEIGHTS, (), gettext("The weight")))
     if (least := min(weights, default=0)) < 0:
-        place = source.frame.place(weights.index(least))
-        raise StatsError(f"The weight is {least:g} in {place}, but must be 0 or more.")
+        row = source.frame.rows[weights.index(least)]
+        raise StatsError(
+            gettext(
+                "The weight is {value:g} in row {row} (counting from 0), but must be 0 or more.",
+                value=least,
+                row=row,
+            )
+        )
     return weights
 
 
@@ -260,5 +335,9 @@ def by_position(x: Any, inputs: list[str]) -> dict[str, Any]:
     try:
         cases, single = Design(tuple(inputs), False).cases(x)
     except StatsError:
-        raise StatsError(f"The new table is {show(x)}. Give a dict with {show(inputs)}.") from None
+        raise StatsError(
+            gettext(
+                "The new table is {x}. Give a dict with {inputs}.", x=show(x), inputs=show(inputs)
+            )
+        ) from None
     return dict(zip(inputs, cases[0] if single else zip(*cases, strict=True), strict=False))

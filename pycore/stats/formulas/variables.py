@@ -5,6 +5,8 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from pycore.language import gettext, join_and, ngettext
+
 from ..numerics.least_squares import Column, exact
 from ..numerics.linalg import dot, mean_and_sd
 from ..support import checks
@@ -66,9 +68,13 @@ class Variables:
         if node.calls("center", "scale"):
             return self.centred(node)
         raise StatsError(
-            f"A formula cannot work out {node.text} here. Its functions are "
-            f"{', '.join(FUNCTIONS)}, center, scale, and as terms of their own C and poly. "
-            "For anything else, add a column to the table."
+            gettext(
+                "A formula cannot work out {term} here. Its functions are {functions}, center, "
+                "scale, and as terms of their own C and poly. For anything else, add a column to "
+                "the table.",
+                term=node.text,
+                functions=", ".join(FUNCTIONS),
+            )
         )
 
     def numbers(self, node: Node) -> list[float]:
@@ -83,16 +89,30 @@ class Variables:
 
     def check_number(self, node: Node, position: int, value: Any) -> None:
         """Insist that one value is a number that can be used."""
-        where = f"{node.text} is {show(value)} in {self.frame.place(position)}"
+        term, row = node.text, self.frame.rows[position]
         if not hasattr(value, "__float__"):
-            advice = "Correct it, or replace it with None if it is missing."
+            problem = gettext(
+                "{term} is {value} in row {row} (counting from 0), but must be a number.",
+                term=term,
+                value=show(value),
+                row=row,
+            )
+            advice = gettext("Correct it, or replace it with None if it is missing.")
             if not isinstance(value, str):
-                advice = "Convert the column to numbers, such as days, or use C() for a category."
-            raise StatsError(f"{where}, but must be a number. {advice}") from None
+                advice = gettext(
+                    "Convert the column to numbers, such as days, or use C() for a category."
+                )
+            raise StatsError(f"{problem} {advice}") from None
         if not abs(value) <= checks.LARGEST:
             raise StatsError(
-                f"{where}, but the limit is {checks.LARGEST:g}. "
-                "Use larger units, or replace it with None if it is missing."
+                gettext(
+                    "{term} is {value} in row {row} (counting from 0), but the limit is "
+                    "{limit:g}. Use larger units, or replace it with None if it is missing.",
+                    term=term,
+                    value=show(value),
+                    row=row,
+                    limit=checks.LARGEST,
+                )
             ) from None
 
     def apply(self, node: Node, function: Callable[..., Any], *columns: list[float]) -> list[Any]:
@@ -104,13 +124,18 @@ class Variables:
         except (ValueError, ArithmeticError):
             row = len(results)
             given = [
-                f"{part.text} is {column[row]:g}"
+                gettext("{term} is {value:g}", term=part.text, value=column[row])
                 for part, column in zip(node.parts, columns, strict=True)
                 if part.kind != "number"
             ]
             raise StatsError(
-                f"{node.text} has no finite value in {self.frame.place(row)}, where "
-                f"{' and '.join(given)}. Change the formula, or leave out such rows."
+                gettext(
+                    "{term} has no finite value in row {row} (counting from 0), where {values}. "
+                    "Change the formula, or leave out such rows.",
+                    term=node.text,
+                    row=self.frame.rows[row],
+                    values=join_and(given),
+                )
             ) from None
         return results
 
@@ -127,7 +152,13 @@ class Variables:
         if node not in self.learnt:
             (mean, sd), n = mean_and_sd(values), len(values)
             if not sd:
-                raise StatsError(f"In {node.text}, every value is {mean:g}. Leave it out.")
+                raise StatsError(
+                    gettext(
+                        "In {term}, every value is {mean:g}. Leave it out.",
+                        term=node.text,
+                        mean=mean,
+                    )
+                )
             self.learnt[node] = mean, sd * math.sqrt(n / (n - 1)) if node.calls("scale") else 1
         mean, unit = self.learnt[node]
         return [(x - mean) / unit for x in values]
@@ -150,7 +181,7 @@ class Variables:
         if not node.calls("poly"):
             return {node.text: self.column(node)}
         given = arguments(node, "x", "degree", optional="raw")
-        name = f"The degree in {node.text}"
+        name = gettext("The degree in {term}", term=node.text)
         degree = checks.whole(constant(given["degree"]), name, 1, HIGHEST_POWER)
         if "raw" in given and constant(given["raw"]):
             columns = [power(self.column(given["x"]), k + 1) for k in range(degree)]
@@ -166,8 +197,15 @@ class Variables:
         if learning := node not in self.learnt:
             if (distinct := len(set(xs))) <= degree:
                 raise StatsError(
-                    f"{node.text} needs more than {degree} different values, but there are "
-                    f"{distinct}. Use a lower degree."
+                    ngettext(
+                        "{term} needs more than {n} different value, but there are {distinct}. "
+                        "Use a lower degree.",
+                        "{term} needs more than {n} different values, but there are {distinct}. "
+                        "Use a lower degree.",
+                        degree,
+                        term=node.text,
+                        distinct=distinct,
+                    )
                 )
             self.learnt[node] = mean_and_sd(xs)[0], 1 / math.sqrt(len(xs)), []
         mean, level, steps = self.learnt[node]
@@ -201,7 +239,13 @@ class Variables:
             given := arguments(node, "x", optional="baseline").get("baseline")
         ):
             if (baseline := constant(given)) not in levels:
-                raise StatsError(f"The baseline in {node.text} must be one of {show(levels)}.")
+                raise StatsError(
+                    gettext(
+                        "The baseline in {term} must be one of {levels}.",
+                        term=node.text,
+                        levels=show(levels),
+                    )
+                )
             levels.insert(0, levels.pop(levels.index(baseline)))
         return levels
 
@@ -212,8 +256,14 @@ class Variables:
         for i, value in enumerate(values):
             if value not in columns:
                 raise StatsError(
-                    f"{node.text} is {show(value)} in {self.frame.place(i)}, a level that the fit "
-                    f"has not seen. Use one of {show(levels)}, or fit to rows that include it."
+                    gettext(
+                        "{term} is {value} in row {row} (counting from 0), a level that the fit "
+                        "has not seen. Use one of {levels}, or fit to rows that include it.",
+                        term=node.text,
+                        value=show(value),
+                        row=self.frame.rows[i],
+                        levels=show(levels),
+                    )
                 )
             columns[value][i] = 1
         return {f"{node.text}[{label(level)}]": (columns[level], 1) for level in levels}
@@ -230,7 +280,14 @@ def arguments(call: Node, *required: str, optional: str = "") -> dict[str, Node]
     }
     if len(given) < len(call.parts) or not set(required) <= set(given) <= set(names):
         usage = ", ".join(required) + (f", {optional}=..." if optional else "")
-        raise StatsError(f"{call.text} has the wrong arguments. Write {call.value}({usage}).")
+        raise StatsError(
+            gettext(
+                "{term} has the wrong arguments. Write {value}({usage}).",
+                term=call.text,
+                value=call.value,
+                usage=usage,
+            )
+        )
     return given
 
 
@@ -242,7 +299,7 @@ def constant(node: Node) -> Any:
         return -node.parts[0].value
     if node.kind == "name" and node.value in CONSTANTS:
         return CONSTANTS[node.value]
-    raise StatsError(f"{node.text} must be a number, or text in quotes.")
+    raise StatsError(gettext("{term} must be a number, or text in quotes.", term=node.text))
 
 
 def category_source(node: Node) -> Node:

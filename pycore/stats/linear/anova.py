@@ -3,10 +3,19 @@
 from dataclasses import dataclass
 from math import hypot, inf, isnan
 
+from pycore.language import N_, gettext, ngettext
+
 from ..numerics.linalg import Vector, along, times
 from ..support.checks import StatsError, show
 from ..support.summary import Result, cell, table
 from .model import Model, f_tail, p_text, ratio
+
+KINDS = {  # By whether the fit is robust, and whether its dispersion is known.
+    (False, False): "F",
+    (False, True): N_("Likelihood-ratio chi-squared"),
+    (True, False): N_("Robust Wald F"),
+    (True, True): N_("Robust Wald chi-squared"),
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,10 +38,25 @@ class Anova(Result):
     def summary(self) -> str:
         fits = self.small, self.large
         rows = [(fit.formula, fit.df, fit.deviance) for fit in fits]
-        header = "model", "residual df", "deviance" if hasattr(self.large, "link") else "SSE"
-        df = f"{self.df} and {self.large._test_df:,}" if "F" in self.kind else f"{self.df}"
-        result = f"{self.kind} {cell(self.statistic)} on {df} df, p-value {p_text(self.p_value)}"
-        return table(f"Nested models, n = {self.large.n:,}", header, rows, result)
+        header = (
+            gettext("model"),
+            gettext("residual df"),
+            gettext("deviance") if hasattr(self.large, "link") else gettext("SSE"),
+        )
+        test, df = f"{gettext(self.kind)} {cell(self.statistic)}", self.df
+        if (df2 := self.large._test_df) == inf:
+            result = gettext(
+                "{test} on {df} df, p-value {p}", test=test, df=df, p=p_text(self.p_value)
+            )
+        else:
+            result = gettext(
+                "{test} on {df} and {df2:,} df, p-value {p}",
+                test=test,
+                df=df,
+                df2=df2,
+                p=p_text(self.p_value),
+            )
+        return table(gettext("Nested models, n = {n:,}", n=self.large.n), header, rows, result)
 
 
 def anova(small: Model, large: Model) -> Anova:
@@ -51,19 +75,27 @@ def anova(small: Model, large: Model) -> Anova:
     """
     for fit in small, large:
         if not isinstance(fit, Model):
-            raise StatsError(f"anova compares two fits from ols or glm, but was given {show(fit)}.")
+            raise StatsError(
+                gettext(
+                    "anova compares two fits from ols or glm, but was given {fit}.", fit=show(fit)
+                )
+            )
     small, large = sorted((small, large), key=lambda fit: len(fit.names))
     check_same_data(small, large)
     columns = small._basis.columns
     check_nested(small, large, columns)
     df, known = small.df - large.df, large._test_df == inf
-    kind = "Likelihood-ratio chi-squared" if known else "F"
+    kind = KINDS[bool(large._robust), known]
     if large._robust:
-        kind = "Robust Wald chi-squared" if known else "Robust Wald F"
         if isnan(chi_squared := large._wald(columns, small._matrix.offset)):
             raise StatsError(
-                f"The robust covariance is too poor to test {df} coefficients at once. "
-                "Test fewer, or give more clusters or rows."
+                ngettext(
+                    "The robust covariance is too poor to test {n} coefficient at once. Test "
+                    "fewer, or give more clusters or rows.",
+                    "The robust covariance is too poor to test {n} coefficients at once. Test "
+                    "fewer, or give more clusters or rows.",
+                    df,
+                )
             )
     elif getattr(large, "family", "") == "negative_binomial":  # Each fit has its own theta.
         chi_squared = max(2 * (large.loglik - small.loglik), 0.0)
@@ -80,17 +112,33 @@ def check_same_data(small: Model, large: Model) -> None:
         for fit in (small, large)
     ]
     if kinds[0] != kinds[1]:
-        raise StatsError(f"One fit is {kinds[0]} and the other is {kinds[1]}. Compare their AIC.")
+        raise StatsError(
+            gettext(
+                "One fit is {kind} and the other is {other}. Compare their AIC.",
+                kind=kinds[0],
+                other=kinds[1],
+            )
+        )
     if small.n != large.n or (small.rows != large.rows and small.y != large.y):
         raise StatsError(
-            f"The fits use different rows: {small.n:,} and {large.n:,}, after dropping "
-            f"{small.dropped:,} and {large.dropped:,}. Fit both to the rows that are complete for "
-            "the larger, whose positions are in its .rows."
+            gettext(
+                "The fits use different rows: {n:,} and {other_n:,}, after dropping {dropped:,} "
+                "and {other_dropped:,}. Fit both to the rows that are complete for the larger, "
+                "whose positions are in its .rows.",
+                n=small.n,
+                other_n=large.n,
+                dropped=small.dropped,
+                other_dropped=large.dropped,
+            )
         )
     if small.y != large.y or list(small._weights) != list(large._weights):
-        raise StatsError("The fits have different responses or weights. Give both the same.")
+        raise StatsError(
+            gettext("The fits have different responses or weights. Give both the same.")
+        )
     if small._robust and not large._robust:
-        raise StatsError("Only the smaller fit is robust. Give the larger the same option.")
+        raise StatsError(
+            gettext("Only the smaller fit is robust. Give the larger the same option.")
+        )
 
 
 def check_nested(small: Model, large: Model, columns: list[list[float]]) -> None:
@@ -98,8 +146,12 @@ def check_nested(small: Model, large: Model, columns: list[list[float]]) -> None
     shift = along(small._matrix.offset, large._matrix.offset, -1)
     if small.df == large.df or not all(spans(large, column) for column in [*columns, shift]):
         raise StatsError(
-            f"{small.formula!r} is not a special case of {large.formula!r} with fewer "
-            "coefficients, so there is no test between them. Compare their AIC, or cross-validate."
+            gettext(
+                "{formula!r} is not a special case of {other!r} with fewer coefficients, so there "
+                "is no test between them. Compare their AIC, or cross-validate.",
+                formula=small.formula,
+                other=large.formula,
+            )
         )
 
 

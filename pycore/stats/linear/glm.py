@@ -6,6 +6,8 @@ from operator import mul
 from random import Random
 from typing import Any
 
+from pycore.language import N_, gettext, join_or, ngettext
+
 from ..formulas.model_matrix import ModelMatrix
 from ..irls import Likelihood, NoPeak, Peak
 from ..numerics.basis import MOST_INFLATION, Basis, rounded
@@ -14,7 +16,7 @@ from ..numerics.linalg import Matrix, Vector, along, dot, times
 from ..numerics.roots import crossing
 from ..support import checks, fitted
 from ..support.checks import StatsError
-from ..support.summary import cell, counted
+from ..support.summary import cell
 from . import glm_families
 from .glm_response import read_response
 from .model import Model
@@ -28,6 +30,17 @@ FAMILIES: dict[str, type[glm_families.Family]] = {
     "quasipoisson": glm_families.Poisson,
     "quasibinomial": glm_families.Binomial,
     "negative_binomial": glm_families.Poisson,  # It starts from the Poisson fit.
+}
+
+
+TITLES = {
+    "poisson": N_("Poisson"),
+    "binomial": N_("Binomial"),
+    "gaussian": N_("Gaussian"),
+    "gamma": N_("Gamma"),
+    "quasipoisson": N_("Quasipoisson"),
+    "quasibinomial": N_("Quasibinomial"),
+    "negative_binomial": N_("Negative binomial"),
 }
 
 
@@ -64,7 +77,11 @@ def glm(
     log-likelihood -12.5987, AIC 29.1975, BIC 28.781
     """
     links = FAMILIES[checks.one_of(family, "family", FAMILIES)].links
-    link = links[0] if link is None else checks.one_of(link, f"The link for {family}", links)
+    link = (
+        links[0]
+        if link is None
+        else checks.one_of(link, gettext("The link for {family}", family=family), links)
+    )
     return GeneralisedModel(ModelMatrix(formula, table, weights, cluster), family, link, robust)
 
 
@@ -153,25 +170,42 @@ class GeneralisedModel(Model):
         null_df = self.n - self._matrix.has_intercept
         notes = [
             self._coding,
-            f"Deviance {cell(self.deviance)} on {self.df:,} degrees of freedom; "
-            f"null deviance {cell(self.null_deviance)} on {null_df:,}",
+            ngettext(
+                "Deviance {deviance} on {n:,} degree of freedom; null deviance {null_deviance} on "
+                "{null_df:,}",
+                "Deviance {deviance} on {n:,} degrees of freedom; null deviance {null_deviance} on "
+                "{null_df:,}",
+                self.df,
+                deviance=cell(self.deviance),
+                null_deviance=cell(self.null_deviance),
+                null_df=null_df,
+            ),
             self._describe_spread(),
             "" if isnan(self.loglik) else self._scores(),
         ]
         return self._table(
-            f"{self.family.replace('_', ' ').capitalize()}, {self.link} link", *notes
+            gettext("{family}, {link} link", family=gettext(TITLES[self.family]), link=self.link),
+            *notes,
         )
 
     def _describe_spread(self) -> str:
         if self._estimated:
-            return f"Dispersion {cell(self.dispersion)}, estimated from the Pearson residuals"
+            return gettext(
+                "Dispersion {dispersion}, estimated from the Pearson residuals",
+                dispersion=cell(self.dispersion),
+            )
         if self.family == "negative_binomial":
             if self.theta == inf:
-                return "Theta is infinite: the counts vary no more than Poisson counts"
-            return f"Theta {cell(self.theta)}: the variance is mean + mean² / theta"
+                return gettext("Theta is infinite: the counts vary no more than Poisson counts")
+            return gettext(
+                "Theta {theta}: the variance is mean + mean² / theta", theta=cell(self.theta)
+            )
         if self.family == "binomial" and set(self.y) <= {0, 1}:
             return ""  # Single outcomes cannot show overdispersion.
-        return f"Dispersion taken as 1; the Pearson residuals give {cell(self.pearson_dispersion)}"
+        return gettext(
+            "Dispersion taken as 1; the Pearson residuals give {dispersion}",
+            dispersion=cell(self.pearson_dispersion),
+        )
 
     def _maximise(self) -> Peak:
         matrix = self._matrix
@@ -210,16 +244,26 @@ class GeneralisedModel(Model):
     def _explain(self, rows: list[int]) -> str:
         """Why the likelihood has no peak, given the rows whose means were heading for a limit."""
         if not rows:
-            return (
-                f"The {self.family} fit with the {self.link} link did not converge. Try another "
-                "link, fewer terms, or a log of any predictor that has extreme values."
+            return gettext(
+                "The {family} fit with the {link} link did not converge. Try another link, fewer "
+                "terms, or a log of any predictor that has extreme values.",
+                family=self.family,
+                link=self.link,
             )
-        limits = " or ".join(sorted({f"{self.y[i]:g}" for i in rows}))
-        where = f"{counted(len(rows), 'row')}, starting with {self._matrix.frame.place(rows[0])}"
+        limits = join_or(sorted({f"{self.y[i]:g}" for i in rows}))
+        row = self._matrix.frame.rows[rows[0]]
         if self._likelihood.crossable_limits():
-            return (
-                f"With the {self.link} link, the likeliest mean is at its limit of {limits} in "
-                f"{where}, where standard errors do not apply. Use the default link."
+            return ngettext(
+                "With the {link} link, the likeliest mean is at its limit of {limits} in {n:,} "
+                "row, starting with row {row} (counting from 0), where standard errors do not "
+                "apply. Use the default link.",
+                "With the {link} link, the likeliest mean is at its limit of {limits} in {n:,} "
+                "rows, starting with row {row} (counting from 0), where standard errors do not "
+                "apply. Use the default link.",
+                len(rows),
+                link=self.link,
+                limits=limits,
+                row=row,
             )
         # Name any level that has only such rows, all with the same outcome.
         chosen, culprits = set(rows), []
@@ -227,17 +271,31 @@ class GeneralisedModel(Model):
             for name, (ones, _) in self._matrix.variables.indicators(node, levels).items():
                 outcomes = {self.y[i] if i in chosen else None for i, one in enumerate(ones) if one}
                 culprits += [name] * (len(outcomes) == 1 and None not in outcomes)
-        cause = f" The outcome never varies in {', '.join(culprits[:8])}." if culprits else ""
-        return (
-            f"The data is separated: the predictors can fit a mean of exactly {limits} in {where}, "
-            f"so the likelihood keeps rising as some coefficients grow without limit.{cause} "
-            "Merge levels, leave out a term or those rows, or add data."
+        problem = ngettext(
+            "The data is separated: the predictors can fit a mean of exactly {limits} in {n:,} "
+            "row, starting with row {row} (counting from 0), so the likelihood keeps rising as "
+            "some coefficients grow without limit.",
+            "The data is separated: the predictors can fit a mean of exactly {limits} in {n:,} "
+            "rows, starting with row {row} (counting from 0), so the likelihood keeps rising as "
+            "some coefficients grow without limit.",
+            len(rows),
+            limits=limits,
+            row=row,
+        )
+        if culprits:
+            problem += " " + gettext(
+                "The outcome never varies in {levels}.", levels=", ".join(culprits[:8])
+            )
+        return " ".join(
+            [problem, gettext("Merge levels, leave out a term or those rows, or add data.")]
         )
 
     def _profile(self, j: int, confidence: float) -> tuple[float, float]:
         """The values of coefficient j that a likelihood-ratio test does not reject."""
         if self._robust:
-            raise StatsError("A profile trusts the model's variance. Use Wald's robust interval.")
+            raise StatsError(
+                gettext("A profile trusts the model's variance. Use Wald's robust interval.")
+            )
         ((_, reach),) = fitted.intervals([0], [1], confidence, self._test_df)
         matrix, estimate, error = self._matrix, self.coefficients[j], self.std_errors[j]
         held, others = rounded(matrix.columns[j]), matrix.columns[:j] + matrix.columns[j + 1 :]
@@ -259,14 +317,22 @@ class GeneralisedModel(Model):
         low, high = (crossing(excess, estimate, sign * reach * error, 12) for sign in (-1, 1))
         if any(abs(end) < inf and not abs(excess(end)) < 1e-4 for end in (low, high)):
             raise StatsError(
-                f"The profile of {self.names[j]} cannot be followed to the end of its interval. "
-                'Use method="wald", or the default link.'
+                gettext(
+                    "The profile of {value} cannot be followed to the end of its interval. Use "
+                    'method="wald", or the default link.',
+                    value=self.names[j],
+                )
             )
         return low, high
 
     def _parameter_count(self) -> float:
         if isnan(self.loglik):
-            raise StatsError(f"{self.family} has no likelihood, and so no AIC or BIC. Use anova.")
+            raise StatsError(
+                gettext(
+                    "{family} has no likelihood, and so no AIC or BIC. Use anova.",
+                    family=self.family,
+                )
+            )
         return len(self.names) + (self._estimated or self.family == "negative_binomial")
 
     def _linear(self, columns: list[Column], offset: Vector) -> list[float]:
@@ -281,8 +347,12 @@ class GeneralisedModel(Model):
         for eta, mean in zip(linear, means, strict=True):
             if not family.low <= mean <= family.high or mean == -inf:
                 raise StatsError(
-                    f"The linear predictor is {eta:g}, which the {self.link} link turns into an "
-                    "impossible mean. Stay nearer the data, or change the link."
+                    gettext(
+                        "The linear predictor is {eta:g}, which the {link} link turns into an "
+                        "impossible mean. Stay nearer the data, or change the link.",
+                        eta=eta,
+                        link=self.link,
+                    )
                 )
         return means
 
@@ -308,8 +378,11 @@ class GeneralisedModel(Model):
     def _draw(self, rng: Random, means: Vector, weights: Vector, dispersion: float) -> list[Any]:
         if isnan(self.loglik):
             raise StatsError(
-                f"{self.family} gives a mean and a variance, but no distribution to simulate. "
-                'For overdispersed counts, use family="negative_binomial".'
+                gettext(
+                    "{family} gives a mean and a variance, but no distribution to simulate. For "
+                    'overdispersed counts, use family="negative_binomial".',
+                    family=self.family,
+                )
             )
         draw = self._likelihood.family.draw
         return [draw(rng, mean, w, dispersion) for mean, w in zip(means, weights, strict=True)]

@@ -5,6 +5,8 @@ from math import fsum, inf, lgamma, log, log1p, pi, sqrt
 from random import Random
 from typing import Any
 
+from pycore.language import gettext
+
 from ..numerics import special
 from ..numerics.linalg import Vector
 from ..support.checks import StatsError
@@ -119,8 +121,10 @@ class Poisson(Family):
 
         if weight != 1:
             raise StatsError(
-                "Counts with weights have no distribution to simulate. For an exposure, use "
-                "offset(log(exposure)); for repeated rows, repeat them in the table."
+                gettext(
+                    "Counts with weights have no distribution to simulate. For an exposure, use "
+                    "offset(log(exposure)); for repeated rows, repeat them in the table."
+                )
             )
         return int(poisson(mean)._draw(rng))
 
@@ -183,7 +187,11 @@ class Binomial(Family):
         if weight == 1:
             return int(rng.random() < mean)
         if not weight.is_integer():
-            raise StatsError(f"A weight is {weight:g}, but to simulate it must count trials.")
+            raise StatsError(
+                gettext(
+                    "A weight is {weight:g}, but to simulate it must count trials.", weight=weight
+                )
+            )
         return binom(weight, mean)._draw(rng) / weight
 
 

@@ -9,6 +9,8 @@ from math import copysign, exp, inf, isnan, nan, sqrt
 from random import Random
 from typing import Any
 
+from pycore.language import gettext, ngettext
+
 from ..formulas.model_matrix import ModelMatrix, read_weights
 from ..formulas.variables import Variables
 from ..numerics import special
@@ -17,7 +19,7 @@ from ..numerics.linalg import Matrix, Vector, along, cholesky, times
 from ..support import checks, elementwise, fitted
 from ..support.checks import Seed, StatsError, show
 from ..support.fitted import Fitted
-from ..support.summary import table
+from ..support.summary import cell, table
 from . import robust_errors
 
 
@@ -65,7 +67,14 @@ class Model(Fitted):
     def slope(self) -> float:
         """The coefficient of the predictor, where there is only one."""
         if (count := len(self.names) - self._matrix.has_intercept) != 1:
-            raise StatsError(f'This model has {count} slopes, not one. Use fit["name"].')
+            raise StatsError(
+                ngettext(
+                    "This model has {n} slope, not one. Use {code}.",
+                    "This model has {n} slopes, not one. Use {code}.",
+                    count,
+                    code='fit["name"]',
+                )
+            )
         return self.coefficients[-1]
 
     @cached_property
@@ -163,7 +172,9 @@ class Model(Fitted):
         offset: Vector
         if table is None:
             if weights is not None:
-                raise StatsError("weights is for the rows of a new table. Give the table too.")
+                raise StatsError(
+                    gettext("weights is for the rows of a new table. Give the table too.")
+                )
             columns, offset, sizes = self._matrix.columns, self._matrix.offset, self._weights
         else:
             new, single, sizes = self._read_weighted(table, weights)
@@ -219,24 +230,27 @@ class Model(Fitted):
     def _robust_covariance(self) -> Matrix:
         kind, basis, scores = self._robust, self._basis, self._scores_by_row()
         if self.df == 0:
-            raise StatsError("Robust standard errors need more rows than coefficients. Add rows.")
+            raise StatsError(
+                gettext("Robust standard errors need more rows than coefficients. Add rows.")
+            )
         if (clusters := self._matrix.clusters) is not None:
             return robust_errors.clustered_covariance(clusters, basis.rows, self._inverse, scores)
         leverage = self.leverage if robust_errors.LEVERAGE_POWERS[kind] else ()
         if 1 in leverage:
             raise StatsError(
-                f"The fit has to pass through {self._matrix.frame.place(leverage.index(1))}, as "
-                f"when a level has one row, so {kind} cannot measure its noise. "
-                "Merge that level with another, or leave out the row."
+                gettext(
+                    "The fit has to pass through row {row} (counting from 0), as when a level has "
+                    "one row, so {kind} cannot measure its noise. Merge that level with another, "
+                    "or leave out the row.",
+                    row=self._matrix.frame.rows[leverage.index(1)],
+                    kind=kind,
+                )
             )
         return robust_errors.covariance(kind, basis.columns, self._inverse, scores, leverage)
 
     def _noise(self) -> float:
         if isnan(self.dispersion):
-            raise StatsError(
-                "The fit passes through every point, so nothing is left to measure the noise. "
-                "Give more rows than coefficients."
-            )
+            raise fitted.no_residuals()
         return self.dispersion
 
     def _index(self, name: str) -> int:
@@ -245,7 +259,13 @@ class Model(Fitted):
             return self.names.index(name)
         if isinstance(name, str) and squeezed.count(key := "".join(name.split())) == 1:
             return squeezed.index(key)
-        raise StatsError(f"No coefficient is called {show(name)}. Use one of {self.names}.")
+        raise StatsError(
+            gettext(
+                "No coefficient is called {name}. Use one of {choices}.",
+                name=show(name),
+                choices=self.names,
+            )
+        )
 
     def _columns_at(self, new: Variables) -> tuple[Any, Vector]:
         if not new.frame.rows:
@@ -255,12 +275,14 @@ class Model(Fitted):
     def _read_weighted(self, table: Any, weights: Any) -> tuple[Variables, bool, Vector]:
         if weights is None and self._is_weighted():
             raise StatsError(
-                "The fit has weights or trials, so the spread of a new response depends on its "
-                "own. Give weights=, as a number, a list or a column's name."
+                gettext(
+                    "The fit has weights or trials, so the spread of a new response depends on "
+                    "its own. Give weights=, as a number, a list or a column's name."
+                )
             )
         new, single = self._matrix.read_new(table, 1 if weights is None else weights)
         sizes = read_weights(new)
-        checks.positive(min(sizes, default=1), "The least weight")
+        checks.positive(min(sizes, default=1), "min(weights)")
         return new, single, sizes
 
     def _linear_intervals(
@@ -276,8 +298,10 @@ class Model(Fitted):
         """A factor for the dispersion, and a change to the coefficients of the basis."""
         if (lower := cholesky(self._covariance)) is None:
             raise StatsError(
-                "The coefficients' covariance is singular, as with a perfect fit or too few "
-                "clusters. Simulate without uncertainty."
+                gettext(
+                    "The coefficients' covariance is singular, as with a perfect fit or too few "
+                    "clusters. Simulate without uncertainty."
+                )
             )
         df = self._test_df
         inflation = 1.0 if df == inf else df / 2 / rng.gammavariate(df / 2, 1)
@@ -300,8 +324,8 @@ class Model(Fitted):
 
     def _table(self, title: str, *notes: str) -> str:
         letter = "z" if self._test_df == inf else "t"
-        header = "", "estimate", "std error", letter, "p-value"
-        statistics = ["undefined" if isnan(t) else f"{t:.2f}" for t in self.statistics]
+        header = "", gettext("estimate"), gettext("std error"), letter, gettext("p-value")
+        statistics = [cell(t) if isnan(t) else f"{t:.2f}" for t in self.statistics]
         columns = self.coefficients, self.std_errors, statistics, map(p_text, self.p_values)
         rows = zip(self.names, *columns, strict=True)
         size = "; ".join(filter(None, [f"n = {self.n:,}", self._matrix.describe_left_out()]))
@@ -336,4 +360,4 @@ def f_tail(f: float, df1: float, df2: float) -> float:
 
 def p_text(p: float) -> str:
     """A p-value as a summary shows it."""
-    return "undefined" if isnan(p) else "<1e-16" if p < 1e-16 else f"{p:.3g}"
+    return cell(p) if isnan(p) else "<1e-16" if p < 1e-16 else f"{p:.3g}"

@@ -7,6 +7,8 @@ from operator import mul
 from random import Random
 from typing import Any
 
+from pycore.language import gettext, ngettext
+
 from ..formulas.model_matrix import ModelMatrix
 from ..numerics.basis import Basis, combine, rounded
 from ..numerics.least_squares import Column, exact
@@ -131,15 +133,28 @@ class LinearModel(Model):
 
     def summary(self) -> str:
         notes = [
-            f"Residual sd {cell(self.residual_sd)} on {self.df:,} degrees of freedom",
-            facts({"R²": self.r_squared, "adjusted R²": self.adjusted_r_squared}),
+            ngettext(
+                "Residual sd {sd} on {n:,} degree of freedom",
+                "Residual sd {sd} on {n:,} degrees of freedom",
+                self.df,
+                sd=cell(self.residual_sd),
+            ),
+            facts({"R²": self.r_squared, gettext("adjusted R²"): self.adjusted_r_squared}),
         ]
         if slopes := len(self.names) - self._matrix.has_intercept:
             notes.append(
-                f"F {cell(self.f_statistic)} on {slopes} and {self._test_df:,} degrees of freedom, "
-                f"p-value {p_text(self.f_p_value)}"
+                ngettext(
+                    "F {f} on {df} and {n:,} degree of freedom, p-value {p}",
+                    "F {f} on {df} and {n:,} degrees of freedom, p-value {p}",
+                    int(self._test_df),
+                    f=cell(self.f_statistic),
+                    df=slopes,
+                    p=p_text(self.f_p_value),
+                )
             )
-        title = "Weighted least squares" if self._is_weighted() else "Least squares"
+        title = (
+            gettext("Weighted least squares") if self._is_weighted() else gettext("Least squares")
+        )
         return self._table(title, *notes)
 
     @cached_property

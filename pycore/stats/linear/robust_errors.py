@@ -7,6 +7,8 @@ the outer products of the scores: one for each row, or one for each cluster of r
 from math import nan
 from typing import Any
 
+from pycore.language import gettext, ngettext
+
 from ..numerics.basis import sandwich
 from ..numerics.linalg import (
     Matrix,
@@ -32,17 +34,29 @@ def read_kind(robust: Any, clusters: list[Any] | None) -> str:
             return "HC3" if robust else ""
         return checks.one_of(robust, "robust", (True, *LEVERAGE_POWERS))
     if robust not in (None, False, True, "HC1"):
-        raise StatsError(f"robust is {show(robust)}, but clusters have only HC1. Leave it out.")
+        raise StatsError(
+            gettext(
+                "robust is {robust}, but clusters have only HC1. Leave it out.", robust=show(robust)
+            )
+        )
     if len(set(clusters)) < 2:
-        raise StatsError(f"Every row is in the cluster {show(clusters[0])}. Give two or more.")
+        raise StatsError(
+            gettext(
+                "Every row is in the cluster {value}. Give two or more.", value=show(clusters[0])
+            )
+        )
     return "HC1"
 
 
 def describe(kind: str, clusters: list[Any] | None) -> str:
     """The summary's note of which standard errors it shows."""
     if clusters is not None:
-        return f"Standard errors are robust, for {len(set(clusters)):,} clusters"
-    return f"Standard errors are robust ({kind})" if kind else ""
+        return ngettext(
+            "Standard errors are robust, for {n:,} cluster",
+            "Standard errors are robust, for {n:,} clusters",
+            len(set(clusters)),
+        )
+    return gettext("Standard errors are robust ({kind})", kind=kind) if kind else ""
 
 
 def covariance(

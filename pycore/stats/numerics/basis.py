@@ -6,6 +6,8 @@ from fractions import Fraction
 from functools import cached_property
 from math import lcm
 
+from pycore.language import gettext
+
 from ..support import checks
 from ..support.checks import StatsError
 from .least_squares import Column, Solution
@@ -116,4 +118,6 @@ def rounded(column: Column) -> list[float]:
     try:
         return [value / denominator for value in values]
     except OverflowError:
-        raise StatsError(f"A term is far above {checks.LARGEST:g}. Use larger units.") from None
+        raise StatsError(
+            gettext("A term is far above {limit:g}. Use larger units.", limit=checks.LARGEST)
+        ) from None

@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Context, Decimal, localcontext
 
+from pycore.language import gettext
+
 from ..support.checks import StatsError
 from .linalg import Vector, dot, weighted_products
 
@@ -134,12 +136,24 @@ def check_new(
     if left > noise:
         return
     others = [name for name, part in zip(names, parts, strict=False) if part > 10**4 * noise]
-    fault = "the same in every row" if others == ["intercept"] else "a combination of the others"
-    error = Collinear(
-        f"The columns {', '.join(others)} and {names[j]} are collinear: {names[j]} is {fault}, "
-        f"so their effects cannot be told apart. Leave out {names[j]}, or set ridge above 0."
-        if others
-        else f"{names[j]} is 0 in every row, so its effect is unknown. Leave it out."
-    )
+    name = names[j]
+    if not others:
+        problem = gettext("{name} is 0 in every row, so its effect is unknown.", name=name)
+        advice = gettext("Leave it out.")
+    else:
+        problem = gettext(
+            "The columns {others} and {name} are collinear: {name} is a combination of the "
+            "others, so their effects cannot be told apart.",
+            others=", ".join(others),
+            name=name,
+        )
+        if others == ["intercept"]:
+            problem = gettext(
+                "The columns intercept and {name} are collinear: {name} is the same in every row, "
+                "so their effects cannot be told apart.",
+                name=name,
+            )
+        advice = gettext("Leave out {name}, or set ridge above 0.", name=name)
+    error = Collinear(f"{problem} {advice}")
     error.column, error.others = names[j], others
     raise error

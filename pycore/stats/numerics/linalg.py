@@ -7,6 +7,8 @@ from math import atan2, cos, fsum, hypot, sin, sqrt
 from operator import itemgetter, mul
 from typing import Any
 
+from pycore.language import gettext
+
 from ..support import checks
 from ..support.checks import Data, StatsError
 
@@ -68,7 +70,13 @@ def square(matrix: Data, name: str) -> list[list[float]]:
     """A caller's matrix, checked to be square."""
     rows = [list(row) for row in zip(*checks.columns(matrix, name), strict=True)]
     if not rows or len(rows) != len(rows[0]):
-        raise StatsError(f"{name} is {checks.show(matrix)}. Give it as many rows as columns.")
+        raise StatsError(
+            gettext(
+                "{name} is {matrix}. Give it as many rows as columns.",
+                name=name,
+                matrix=checks.show(matrix),
+            )
+        )
     return rows
 
 
@@ -108,13 +116,24 @@ def covariance(matrix: Data, name: str) -> tuple[list[list[float]], list[list[fl
     for i, j in combinations(range(len(rows)), 2):
         if abs(rows[i][j] - rows[j][i]) > 1e-9 * sqrt(abs(rows[i][i] * rows[j][j])):
             raise StatsError(
-                f"{name}[{i}][{j}] is {rows[i][j]} but {name}[{j}][{i}] is {rows[j][i]}. "
-                "Make them equal: a covariance matrix is symmetric."
+                gettext(
+                    "{name}[{i}][{j}] is {value} but {name}[{j}][{i}] is {mirrored}. Make them "
+                    "equal: a covariance matrix is symmetric.",
+                    name=name,
+                    i=i,
+                    j=j,
+                    value=rows[i][j],
+                    mirrored=rows[j][i],
+                )
             )
     if (lower := cholesky(rows)) is None:
         raise StatsError(
-            f"{name} is {checks.show(rows)}, which is not positive definite. Variances must be "
-            "above 0, correlations strictly between -1 and 1, and no variable fixed by the others."
+            gettext(
+                "{name} is {rows}, which is not positive definite. Variances must be above 0, "
+                "correlations strictly between -1 and 1, and no variable fixed by the others.",
+                name=name,
+                rows=checks.show(rows),
+            )
         )
     return rows, lower
 

@@ -9,6 +9,8 @@ from contextlib import suppress
 from itertools import combinations
 from math import fsum, inf, isnan, nan, sqrt
 
+from pycore.language import gettext
+
 from ..support import checks
 from ..support.checks import StatsError, show
 from .linalg import Vector, along, dot, identity, invert_positive, times
@@ -39,7 +41,7 @@ class Search:
             self.coordinate_search()
             if self.best - before <= 10 * self.tolerance:
                 return
-        raise self.no_peak("it was still rising when the search gave up")
+        raise self.no_peak(gettext("It was still rising when the search gave up."))
 
     def distant_improvement(self) -> Point | None:
         """The highest of some points far along each axis, if it is higher than x."""
@@ -87,12 +89,16 @@ class Search:
         return max(1e-3, 1e-9 * abs(self.best))
 
     def no_peak(self, reason: str) -> StatsError:
-        """The error for a search with no answer."""
+        """The error for a search with no answer. `reason` is a sentence."""
         where = show(dict(zip(self.names, self.x, strict=True)))
         return StatsError(
-            f"loglik has no single peak near {where}: {reason}. Check that it is a "
-            "log-likelihood and that the data can settle every parameter (separated classes "
-            "cannot settle a logistic slope), or set bounds."
+            gettext(
+                "loglik has no single peak near {point}. {reason} Check that it is a "
+                "log-likelihood and that the data can settle every parameter (separated classes "
+                "cannot settle a logistic slope), or set bounds.",
+                point=where,
+                reason=reason,
+            )
         )
 
     def value_at(self, x: Vector) -> float:
@@ -100,7 +106,7 @@ class Search:
         if not all(low <= v <= high for v, (low, high) in zip(x, self.bounds, strict=True)):
             return -inf
         if (value := checks.log_value(self.function, x)) == inf or max(map(abs, x)) > 1e150:
-            raise self.no_peak("it rises without limit")
+            raise self.no_peak(gettext("It rises without limit."))
         return value
 
     def change(self, moves: dict[int, float]) -> float:
@@ -212,11 +218,13 @@ class Search:
         """The standard errors at x, NaN at an edge or a corner. A ridge is an error."""
         for i, name in enumerate(self.names):
             if (width := self.width(i)) == inf:
-                raise self.no_peak(f"it stays level as {name} moves")
+                raise self.no_peak(gettext("It stays level as {name} moves.", name=name))
             if width < max(1e-140, 1e-15 * abs(self.x[i])):
-                raise self.no_peak(f"it narrows to a spike in {name}")
+                raise self.no_peak(gettext("It narrows to a spike in {name}.", name=name))
         smooth, _, curvature = self.derivatives()
-        ridge = self.no_peak("it is level along a ridge, where parameters offset each other")
+        ridge = self.no_peak(
+            gettext("It is level along a ridge, where parameters offset each other.")
+        )
         if (covariance := invert_positive(curvature)) is None:
             raise ridge
         errors = [nan] * len(self.x)

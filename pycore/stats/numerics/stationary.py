@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from heapq import heapify, heappop, heappush
 from typing import Any
 
+from pycore.language import gettext
+
 from ..support.checks import StatsError, show
 
 Table = dict[Any, dict[Any, Any]]
@@ -49,9 +51,13 @@ def closed_class(rows: Table) -> list[Any]:
     ancestors = reachable(group[0], sources, set())
     if len(ancestors) < len(rows):
         raise StatsError(
-            f"The stationary distribution is not unique: the chain never leaves {show(group)}, "
-            f"and never leaves {show(find(ancestors))}, so the long run depends on the start. "
-            "Use distribution(start, steps), or allow a move between the groups."
+            gettext(
+                "The stationary distribution is not unique: the chain never leaves {group}, and "
+                "never leaves {other}, so the long run depends on the start. Use "
+                "distribution(start, steps), or allow a move between the groups.",
+                group=show(group),
+                other=show(find(ancestors)),
+            )
         )
     return group
 
@@ -75,12 +81,17 @@ def reduce_states(table: Table) -> dict[Any, Any]:
             continue
         if paths * len(queue) > MOST_WORK:
             raise StatsError(
-                f"This chain of {len(table):,} states is too richly connected to solve (the limit "
-                "is a full table of 1,000). Use distribution(start, steps) with many steps."
+                gettext(
+                    "This chain of {length:,} states is too richly connected to solve (the limit "
+                    "is a full table of 1,000). Use distribution(start, steps) with many steps.",
+                    length=len(table),
+                )
             )
         onward, inward = rows.pop(state), {}
         if (leaving := sum(onward.values())) < 1e-200 and isinstance(leaving, float):
-            raise StatsError(f"The chance of leaving {state!r} is too small. Use Fractions.")
+            raise StatsError(
+                gettext("The chance of leaving {state!r} is too small. Use Fractions.", state=state)
+            )
         for to in onward:
             del sources[to][state]
             sources[to].update(sources[state])

@@ -9,7 +9,7 @@ from math import hypot, inf, isfinite, isnan
 from random import Random
 from typing import Any
 
-from .summary import counted
+from pycore.language import gettext, ngettext
 
 Seed = Any  # None, an int, a random.Random or a NumPy generator
 Data = Iterable[Any]
@@ -53,41 +53,69 @@ def is_many(value: object) -> bool:
 def number(value: Any, name: str, *, infinite: bool = False) -> float:
     """The value as a float, which is finite unless `infinite` allows otherwise."""
     if isinstance(value, str | bytes):
-        raise StatsError(f"{name} is the text {show(value)}. Convert it with float() first.")
+        # Translators: in messages, {name} is a name from the reader's code, or a noun phrase.
+        raise StatsError(
+            gettext(
+                "{name} is the text {value}. Convert it with float() first.",
+                name=name,
+                value=show(value),
+            )
+        )
     try:
         x = float(value)
     except (TypeError, OverflowError):
-        raise StatsError(f"{name} is {show(value)}, but must be a single number.") from None
+        raise StatsError(
+            gettext("{name} is {value}, but must be a single number.", name=name, value=show(value))
+        ) from None
     if isfinite(x) or (infinite and not isnan(x)):
         return x
-    raise StatsError(f"{name} is {x}. Remove it, or replace it with a finite number.")
+    raise StatsError(
+        gettext(
+            "{name} is {value}. Remove it, or replace it with a finite number.", name=name, value=x
+        )
+    )
 
 
 def positive(value: Any, name: str) -> float:
     """The value as a float above 0."""
     if (x := number(value, name)) <= 0:
-        raise StatsError(f"{name} is {show(value)}, but must be above 0.")
+        raise StatsError(
+            gettext("{name} is {value}, but must be above 0.", name=name, value=show(value))
+        )
     return x
 
 
 def non_negative(value: Any, name: str) -> float:
     """The value as a float of 0 or more."""
     if (x := number(value, name)) < 0:
-        raise StatsError(f"{name} is {show(value)}, but must be 0 or more.")
+        raise StatsError(
+            gettext("{name} is {value}, but must be 0 or more.", name=name, value=show(value))
+        )
     return x
 
 
 def probability(value: Any, name: str) -> float:
     """The value as a float from 0 to 1."""
     if not 0 <= (x := number(value, name)) <= 1:
-        raise StatsError(f"{name} is {show(value)}, but must be from 0 to 1 (95% is 0.95).")
+        raise StatsError(
+            gettext(
+                "{name} is {value}, but must be from 0 to 1 (95% is 0.95).",
+                name=name,
+                value=show(value),
+            )
+        )
     return x
 
 
 def confidence(value: Any) -> float:
     """The value as a float strictly between 0 and 1."""
     if not 0 < (x := number(value, "confidence")) < 1:
-        raise StatsError(f"confidence is {show(value)}, but must be between 0 and 1 (95% is 0.95).")
+        raise StatsError(
+            gettext(
+                "confidence is {value}, but must be between 0 and 1 (95% is 0.95).",
+                value=show(value),
+            )
+        )
     return x
 
 
@@ -95,26 +123,56 @@ def whole(value: Any, name: str, least: int = 0, most: float = inf) -> int:
     """The value as an int from `least` to `most`."""
     x = number(value, name)
     if not x.is_integer() or not least <= x <= most:
-        limits = f"{least} or more" if most == inf else f"from {least} to {most:,}"
-        raise StatsError(f"{name} is {show(value)}, but must be a whole number, {limits}.")
+        if most == inf:
+            raise StatsError(
+                gettext(
+                    "{name} is {value}, but must be a whole number, {least} or more.",
+                    name=name,
+                    value=show(value),
+                    least=least,
+                )
+            )
+        raise StatsError(
+            gettext(
+                "{name} is {value}, but must be a whole number, from {least} to {most:,}.",
+                name=name,
+                value=show(value),
+                least=least,
+                most=most,
+            )
+        )
     return int(value)
 
 
 def one_of(value: Any, name: str, choices: Iterable[Any]) -> str:
     """The value, which is one of some named choices."""
     if not isinstance(value, str) or value not in choices:
-        raise StatsError(f"{name} is {show(value)}. Use one of {', '.join(map(repr, choices))}.")
+        raise StatsError(
+            gettext(
+                "{name} is {value}. Use one of {choices}.",
+                name=name,
+                value=show(value),
+                choices=", ".join(map(repr, choices)),
+            )
+        )
     return value
 
 
 def items(data: Any, name: str, least: int = 1) -> list[Any]:
     """The entries of a collection, of which there must be `least` or more."""
     if not is_many(data) or isinstance(data, Mapping):
-        raise StatsError(f"{name} is {show(data)}, but must be a list of values.")
+        raise StatsError(
+            gettext("{name} is {data}, but must be a list of values.", name=name, data=show(data))
+        )
     entries = list(plain(data))
     if len(entries) < least:
-        found = f"has only {show(entries)}" if entries else "is empty"
-        raise StatsError(f"{name} {found}. Give at least {counted(least, 'value')}.")
+        found = (
+            gettext("{name} has only {entries}.", name=name, entries=show(entries))
+            if entries
+            else gettext("{name} is empty.", name=name)
+        )
+        advice = ngettext("Give at least {n} value.", "Give at least {n} values.", least)
+        raise StatsError(f"{found} {advice}")
     return entries
 
 
@@ -128,7 +186,13 @@ def numbers(data: Any, name: str, least: int = 1) -> list[float]:
     for i, x in enumerate(values):
         if abs(x) > LARGEST:
             raise StatsError(
-                f"{name}[{i}] is {x:g}, but the limit is {LARGEST:g}. Use larger units."
+                gettext(
+                    "{name}[{i}] is {x:g}, but the limit is {limit:g}. Use larger units.",
+                    name=name,
+                    i=i,
+                    x=x,
+                    limit=LARGEST,
+                )
             )
     return values
 
@@ -164,8 +228,14 @@ def same_length(first: Sized, second: Sized, first_name: str, second_name: str) 
     """Insist that two collections pair off."""
     if len(first) != len(second):
         raise StatsError(
-            f"{first_name} has length {len(first)} but {second_name} has length {len(second)}. "
-            "Give them one entry each for every item."
+            gettext(
+                "{first_name} has length {length} but {second_name} has length {second_length}. "
+                "Give them one entry each for every item.",
+                first_name=first_name,
+                length=len(first),
+                second_name=second_name,
+                second_length=len(second),
+            )
         )
 
 
@@ -174,14 +244,21 @@ def same_order(named: Mapping[str, Any]) -> None:
     indexes = {}
     for name, data in named.items():
         if isinstance(data, set | frozenset):
-            raise StatsError(f"{name} is a set, which has no order. Give a list.")
+            raise StatsError(
+                gettext("{name} is a set, which has no order. Give a list.", name=name)
+            )
         if hasattr(data, "sort_index"):
             indexes[name] = list(data.index)
     for (first, before), (second, after) in pairwise(indexes.items()):
         if before != after and set(before) == set(after):
             raise StatsError(
-                f"{first} and {second} have their index in different orders. To pair them by "
-                "label, sort both with .sort_index(). To pair them by position, use .to_numpy()."
+                gettext(
+                    "{first} and {second} have their index in different orders. To pair them by "
+                    "label, sort both with .sort_index(). To pair them by position, use "
+                    ".to_numpy().",
+                    first=first,
+                    second=second,
+                )
             )
 
 
@@ -189,8 +266,12 @@ def sums_to_one(probabilities: Iterable[Any], name: str) -> None:
     """Insist that probabilities add up to 1, apart from rounding in the last digits."""
     if abs((total := float(sum(probabilities))) - 1) > 1e-9:
         raise StatsError(
-            f"The sum of {name} is {total:.10g}, but must be 1. "
-            "Correct the entries, or divide each by their total."
+            gettext(
+                "The sum of {name} is {total:.10g}, but must be 1. Correct the entries, or divide "
+                "each by their total.",
+                name=name,
+                total=total,
+            )
         )
 
 
@@ -207,7 +288,9 @@ def log_value(function: Any, *point: Any) -> float:
     if type(value) is float and value == value:
         return value
     if value is None or is_many(value):
-        raise StatsError(f"The function returned {show(value)}. Make it return one number.")
+        raise StatsError(
+            gettext("The function returned {value}. Make it return one number.", value=show(value))
+        )
     return -inf if isinstance(value, complex) or value != value else float(value)
 
 
@@ -219,14 +302,23 @@ def probing() -> Iterator[None]:
 
 
 def check_finite(function: Any, name: str, remedy: str, *point: Any) -> float:
-    """A caller's log-likelihood at a point where it has to be finite."""
-    where = f"at {', '.join(map(show, point))}. {remedy}"
+    """A caller's log-likelihood at a point where it has to be finite. `remedy` is untranslated."""
     try:
         value = function(*point)
     except (ValueError, ArithmeticError) as error:
-        raise StatsError(f"{name} fails ({str(error).rstrip('.')}) {where}") from error
+        reason, where = str(error).rstrip("."), ", ".join(map(show, point))
+        problem = gettext(
+            "{name} fails ({reason}) at {point}.", name=name, reason=reason, point=where
+        )
+        raise StatsError(f"{problem} {gettext(remedy)}") from error
     if not isfinite(checked := log_value(lambda: value)):
-        raise StatsError(f"{name} is {value} {where}")
+        problem = gettext(
+            "{name} is {value} at {point}.",
+            name=name,
+            value=value,
+            point=", ".join(map(show, point)),
+        )
+        raise StatsError(f"{problem} {gettext(remedy)}")
     return checked
 
 
@@ -253,9 +345,23 @@ def labels(entries: list[Any], name: str) -> None:
         pass
     for i, entry in enumerate(entries):
         if isinstance(entry, list | set | dict):
-            raise StatsError(f"{name}[{i}] is {show(entry)}. Use text, a number or a tuple.")
+            raise StatsError(
+                gettext(
+                    "{name}[{i}] is {entry}. Use text, a number or a tuple.",
+                    name=name,
+                    i=i,
+                    entry=show(entry),
+                )
+            )
         if is_missing(entry):
-            raise StatsError(f"{name}[{i}] is missing ({show(entry)}). Remove it, or fill it in.")
+            raise StatsError(
+                gettext(
+                    "{name}[{i}] is missing ({entry}). Remove it, or fill it in.",
+                    name=name,
+                    i=i,
+                    entry=show(entry),
+                )
+            )
 
 
 def is_missing(value: Any) -> bool:

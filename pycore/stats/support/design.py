@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
+from pycore.language import gettext
+
 from . import checks, elementwise
 from .checks import Data, StatsError, show
 
@@ -31,7 +33,13 @@ class Design:
         """The cases in x, and whether it was just one rather than a list of them."""
         if (named := by_name(x, self.inputs)) is not None:
             if missing := [name for name in self.inputs if name not in named]:
-                raise StatsError(f"x has no {show(missing)}. Give each of {show(self.inputs)}.")
+                raise StatsError(
+                    gettext(
+                        "x has no {missing}. Give each of {inputs}.",
+                        missing=show(missing),
+                        inputs=show(self.inputs),
+                    )
+                )
             x = [named[name] for name in self.inputs]
             if any(map(checks.is_many, x)):
                 columns = read_named(dict(zip(self.inputs, x, strict=True)))
@@ -46,7 +54,11 @@ class Design:
             cases = list(zip(*checks.columns(entries, "x"), strict=True)) or [()] * len(entries)
         if cases and len(cases[0]) != len(self.inputs):
             raise StatsError(
-                f"A case is {show(cases[0])}. Give one value for each of {self.inputs}."
+                gettext(
+                    "A case is {value}. Give one value for each of {inputs}.",
+                    value=show(cases[0]),
+                    inputs=self.inputs,
+                )
             )
         return cases, single
 
@@ -72,13 +84,20 @@ def by_name(value: Any, inputs: Collection[str] = ()) -> dict[str, Any] | None:
         return None
     names = [str(name) for name, _ in value.items()]
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise StatsError(f"Several columns are called {repeated[0]!r}. Give each its own name.")
+        raise StatsError(
+            gettext(
+                "Several columns are called {value!r}. Give each its own name.", value=repeated[0]
+            )
+        )
     return {str(name): values for name, values in value.items()}
 
 
 def read_named(named: dict[str, Any]) -> list[list[float]]:
     """The columns of a dict of them."""
-    columns = [checks.numbers(values, f"Column {name!r}") for name, values in named.items()]
+    columns = [
+        checks.numbers(values, gettext("Column {name!r}", name=name))
+        for name, values in named.items()
+    ]
     for name, column in zip(named, columns, strict=True):
         checks.same_length(columns[0], column, repr(next(iter(named))), repr(name))
     return columns
@@ -97,8 +116,8 @@ def read(
         inputs = list(default_names(len(columns)))
     if names is not None:
         inputs = list(map(str, checks.items(names, "names")))
-        checks.same_length(inputs, columns, "names", "each row")
+        checks.same_length(inputs, columns, "names", "rows[0]")
     checks.same_length(columns[0] if columns else values, values, "rows", "y")
     design = Design(tuple(inputs), bool(intercept))
-    checks.whole(len(design.names), "The number of coefficients", 1, MOST_COEFFICIENTS)
+    checks.whole(len(design.names), gettext("The number of coefficients"), 1, MOST_COEFFICIENTS)
     return design, columns, values

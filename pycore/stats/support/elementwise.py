@@ -9,6 +9,8 @@ from itertools import repeat
 from math import nan, prod
 from typing import Any
 
+from pycore.language import gettext, join_and
+
 from . import checks
 
 MOST_DRAWS = 50_000_000
@@ -30,10 +32,11 @@ def apply(function: Callable[..., Any], *values: Any) -> Any:
         return function(*values)
     if any(map(is_array, values)):
         return apply_to_arrays(function, values)
-    lists = [checks.items(v, "The input", 0) if checks.is_many(v) else None for v in values]
+    lists = [checks.items(v, "x", 0) if checks.is_many(v) else None for v in values]
     first, *others = (entries for entries in lists if entries is not None)
     for other in others:
-        checks.same_length(first, other, "One list", "another")
+        if len(other) != len(first):
+            checks.same_length(first, other, checks.show(first), checks.show(other))
     each = [
         repeat(v) if entries is None else entries for v, entries in zip(values, lists, strict=True)
     ]
@@ -48,8 +51,10 @@ def apply_to_arrays(function: Callable[..., Any], values: tuple[Any, ...]) -> An
     try:
         arrays = np.broadcast_arrays(*values)
     except ValueError:
-        shapes = " and ".join(str(np.shape(value)) for value in values if checks.is_many(value))
-        raise checks.StatsError(f"The shapes {shapes} do not match. Reshape one of them.") from None
+        shapes = join_and(str(np.shape(value)) for value in values if checks.is_many(value))
+        raise checks.StatsError(
+            gettext("The shapes {shapes} do not match. Reshape one of them.", shapes=shapes)
+        ) from None
     elements = zip(*(array.ravel().tolist() for array in arrays), strict=True)
     results = [function(*element) if element[0] == element[0] else nan for element in elements]
     return np.array(results).reshape(arrays[0].shape)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from math import log
 
+from pycore.language import gettext
+
 from . import checks
 from .checks import StatsError
 from .summary import Result, facts, table
@@ -45,12 +47,24 @@ class Fitted(Result):
     def bic(self) -> float:
         """The Bayesian information criterion. Lower is better."""
         if self.n is None:
-            raise StatsError("BIC needs the size of the data, but n is None. Pass n=len(data).")
+            raise StatsError(
+                gettext("BIC needs the size of the data, but n is None. Pass n=len(data).")
+            )
         return bic(self.loglik, self._parameter_count(), self.n)
 
     def _scores(self) -> str:
-        scores: dict[str, object] = {"log-likelihood": self.loglik, "AIC": self.aic}
+        scores: dict[str, object] = {gettext("log-likelihood"): self.loglik, "AIC": self.aic}
         return facts(scores if self.n is None else {**scores, "BIC": self.bic})
+
+
+def no_residuals() -> StatsError:
+    """The error for a fit that has as many coefficients as cases."""
+    return StatsError(
+        gettext(
+            "The fit passes through every point, so nothing is left to measure the noise. Give "
+            "more rows than coefficients."
+        )
+    )
 
 
 def intervals(
@@ -63,10 +77,7 @@ def intervals(
     from ..distributions import t
 
     if df <= 0:
-        raise StatsError(
-            "The fit passes through every point, so nothing is left to measure the noise. "
-            "Give more cases than coefficients."
-        )
+        raise no_residuals()
     _, reach = t(df).interval(checks.confidence(confidence))
     return tuple((x - reach * e, x + reach * e) for x, e in zip(estimates, std_errors, strict=True))
 
@@ -80,4 +91,4 @@ def estimates_table(
 ) -> str:
     """A summary with one line for each parameter."""
     rows = zip(names, estimates, errors, strict=True)
-    return table(title, ("", "estimate", "std error"), rows, *notes)
+    return table(title, ("", gettext("estimate"), gettext("std error")), rows, *notes)

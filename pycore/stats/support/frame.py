@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
 from typing import Any
 
+from pycore.language import gettext, ngettext
+
 from . import checks
 from .checks import StatsError, show
 from .design import by_name
@@ -28,8 +30,16 @@ class Frame:
         for name, values in self.columns.items():
             if len(values) != length:
                 raise StatsError(
-                    f"{name} has {len(values):,} values, but {next(iter(columns))} has {length:,}. "
-                    "Give every column one value for each row, with None for a missing one."
+                    ngettext(
+                        "{name} has {n:,} value, but {other} has {length:,}. Give every column "
+                        "one value for each row, with None for a missing one.",
+                        "{name} has {n:,} values, but {other} has {length:,}. Give every column "
+                        "one value for each row, with None for a missing one.",
+                        len(values),
+                        name=name,
+                        other=next(iter(columns)),
+                        length=length,
+                    )
                 )
             gaps[name] = missing_rows(values, name)
         self.missing = {name: len(rows) for name, rows in gaps.items() if rows}
@@ -42,10 +52,6 @@ class Frame:
         """Keep only these of the present rows."""
         self.rows = take(self.rows, positions)
         self.columns = {name: take(values, positions) for name, values in self.columns.items()}
-
-    def place(self, position: int) -> str:
-        """Where one of the present rows is in the caller's table."""
-        return f"row {self.rows[position]} (counting from 0)"
 
     def spread(self, values: Iterable[Any], filler: Any) -> list[Any]:
         """One value for each of the caller's rows, given one for each of the present rows."""
@@ -69,8 +75,11 @@ def columns_of(table: Any) -> dict[str, Any]:
     """The columns of what has to be a table."""
     if not (columns := as_columns(table)):
         raise StatsError(
-            f"table is {show(table)}, but must be a dict of columns, as read_table gives, "
-            "or a data frame."
+            gettext(
+                "table is {table}, but must be a dict of columns, as read_table gives, or a data "
+                "frame.",
+                table=show(table),
+            )
         )
     return columns
 
@@ -90,14 +99,22 @@ def no_such_column(name: str, columns: Collection[str]) -> str:
 
     lower = {column.lower(): column for column in columns}
     close = get_close_matches(name.lower(), lower, n=1)
-    advice = f"Did you mean {lower[close[0]]!r}? " if close else ""
-    return f"The table has no column {name!r}. {advice}Its columns are {list(columns)[:30]}."
+    sentences = [gettext("The table has no column {name!r}.", name=name)]
+    if close:
+        sentences.append(gettext("Did you mean {name!r}?", name=lower[close[0]]))
+    return " ".join([*sentences, gettext("Its columns are {columns}.", columns=list(columns)[:30])])
 
 
 def values_of(column: Any, name: str) -> list[Any]:
     """A column as a list of Python's own values."""
     if not checks.is_many(column) or isinstance(column, Mapping):
-        raise StatsError(f"{name} is {show(column)}, but must be a list with a value for each row.")
+        raise StatsError(
+            gettext(
+                "{name} is {column}, but must be a list with a value for each row.",
+                name=name,
+                column=show(column),
+            )
+        )
     values = list(native(column))
     return values if set(map(type, values)) <= PLAIN_TYPES else list(map(native, values))
 
@@ -116,7 +133,11 @@ def missing_rows(values: list[Any], name: str) -> list[int]:
         distinct = set(values)
     except TypeError:
         raise StatsError(
-            f"{name} is {show(values)}. Give one number or text for each row."
+            gettext(
+                "{name} is {values}. Give one number or text for each row.",
+                name=name,
+                values=show(values),
+            )
         ) from None
     if set(map(type, distinct)) <= {int, float, bool}:
         return [i for i, x in enumerate(values) if x != x]

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from math import isnan
 
+from pycore.language import gettext, pad_column
+
 
 class Result:
     """A result, which shows the same summary whether it is printed or ends a cell."""
@@ -18,15 +20,12 @@ class Result:
 def cell(value: object) -> str:
     """One value as it appears in a summary: six figures for a float."""
     if isinstance(value, float):
-        return "undefined" if isnan(value) else f"{value + 0.0:.6g}"  # Adding 0 turns -0 into 0.
+        return (
+            gettext("undefined") if isnan(value) else f"{value + 0.0:.6g}"
+        )  # + 0.0 turns -0 into 0.
     if isinstance(value, tuple):
         return f"({', '.join(map(cell, value))})"
     return str(value)
-
-
-def counted(count: int, noun: str) -> str:
-    """A count and its noun, as in "1 round" or "2,000 rounds"."""
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def facts(values: dict[str, object]) -> str:
@@ -39,6 +38,6 @@ def table(
 ) -> str:
     """A titled table with labels to the left, values to the right and any notes below."""
     cells = [[cell(value) for value in row] for row in (header, *rows)]
-    first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
-    lines = ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in cells]
+    columns = [pad_column(column, right=j > 0) for j, column in enumerate(zip(*cells, strict=True))]
+    lines = ["  ".join(row) for row in zip(*columns, strict=True)]
     return "\n".join([title, *lines, *filter(None, notes)])
