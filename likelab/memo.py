@@ -1,25 +1,38 @@
 """What one build works out and the next can recall: parsed files, results and rendered text."""
 
+import copyreg
+import io
 import pickle
 import sqlite3
 import sys
 import threading
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar
+
+from markdown_it.token import Token
 
 from likelab.cache import digest, digest_files
 from likelab.errors import BuildError
 from likelab.paths import PYCORE, SITE
 
 T = TypeVar("T")
+Tools = Mapping[type, Callable[[Any], str]]
+"""For each kind of argument that is not data, such as a running Python, how to get its version."""
+
+_TOKEN_FIELDS = attrgetter(*Token.__dataclass_fields__)
 
 
 @cache
 def builder_version() -> str:
     """Return a name that changes with the builder's code and templates, or with any library."""
-    code = [*Path(__file__).parent.rglob("*.py"), *PYCORE.rglob("*.py"), *SITE.glob("templates/*")]
+    code = [
+        *Path(__file__).parent.rglob("*.py"),
+        *PYCORE.rglob("*.py"),
+        *SITE.glob("templates/**/*"),
+    ]
     libraries = [path.name for place in sys.path for path in Path(place).glob("*.dist-info")]
     return digest(sys.version, sorted(set(libraries)), digest_files(code))
 
@@ -44,14 +57,35 @@ class Memo:
         row = self._ask("SELECT value FROM memo WHERE name = ? AND inputs = ?", *_key(name, inputs))
         return row and pickle.loads(row[0])
 
-    def put(self, name: object, value: object, inputs: object = None) -> None:
-        self._ask("REPLACE INTO memo VALUES (?, ?, ?)", *_key(name, inputs), pickle.dumps(value))
+    def put(self, name: object, value: T, inputs: object = None) -> T:
+        """Keep a value, and return the copy that `get` will give.
+
+        A value and its copy share their parts differently, so they would differ as an input.
+        """
+        self._ask(
+            "REPLACE INTO memo VALUES (?, ?, ?)", *_key(name, inputs), data := _pickled(value)
+        )
+        copy: T = pickle.loads(data)
+        return copy
 
     def recall(self, name: object, compute: Callable[[], T], inputs: object = None) -> T:
         value: T | None = self.get(name, inputs)
-        if value is None:
-            self.put(name, value := compute(), inputs)
-        return value
+        return self.put(name, compute(), inputs) if value is None else value
+
+    def call(
+        self,
+        name: object,
+        job: partial[T],
+        tools: Tools | None = None,
+        is_current: Callable[[T], bool] = lambda _: True,
+    ) -> T:
+        """Like `recall`, but the inputs are all that can be reached from the job's arguments.
+
+        So no list of them has to be kept. A closure, which could hide an input, is an error.
+        """
+        inputs = digest(_pickled(job, {Memo: lambda _: "", **(tools or {})}))
+        value: T | None = self.get(name, inputs)
+        return value if value is not None and is_current(value) else self.put(name, job(), inputs)
 
     def close(self) -> None:
         self._db.close()
@@ -63,6 +97,23 @@ class Memo:
         except sqlite3.DatabaseError as error:
             remedy = "It holds only what a build can work out again. Delete it, or free some space."
             raise BuildError(f"{self._path} cannot be used: {error}.\n  {remedy}") from None
+
+
+def _pickled(value: object, tools: Tools | None = None) -> bytes:
+    def as_version(tool: object) -> tuple[type, tuple[str]]:
+        assert tools
+        return str, (tools[type(tool)](tool),)
+
+    pickler = pickle.Pickler(file := io.BytesIO())
+    # Tokens are most of what is pickled, and are a third quicker without their fields' names.
+    as_fields: dict[type, Any] = {Token: lambda token: (Token, _TOKEN_FIELDS(token))}
+    pickler.dispatch_table = {
+        **copyreg.dispatch_table,
+        **as_fields,
+        **dict.fromkeys(tools or (), as_version),
+    }
+    pickler.dump(value)
+    return file.getvalue()
 
 
 def _key(name: object, inputs: object) -> tuple[str, str]:

@@ -22,8 +22,6 @@ R = TypeVar("R")
 class Result:
     """What an example shows before the reader runs it."""
 
-    key: str
-    """A name for all that it depends on."""
     text: str
     html: dict[str, str]
     """The markup of its output, figures, controls and notes."""
@@ -208,11 +206,9 @@ class _Runner:
             shown = node.call("html", events)
         controls = [event["control"] for event in events if event["type"] == "control"]
         used = self._versions(name for event in run.of("used") for name in event["names"])
-        key = digest(self._keys[example], used)
-        self.results[example] = result = Result(
-            key, run.text, shown["html"], shown["figures"], controls, used, shown["glued"]
-        )
-        self.memo.put(["result", page.name, example.id], result, self._keys[example])
+        result = Result(run.text, shown["html"], shown["figures"], controls, used, shown["glued"])
+        name = ["result", page.name, example.id]
+        self.results[example] = self.memo.put(name, result, self._keys[example])
         return run
 
     def _chain(self, page: Lesson, cells: Iterable[Example], files: list[str]) -> dict[str, Any]:

@@ -7,7 +7,6 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
-from likelab.cache import digest
 from likelab.course.headings import titled_lesson
 from likelab.course.markup import Parsed, Passage, read_markup
 from likelab.course.model import Book, Format, Lesson, Place
@@ -68,10 +67,7 @@ def chapter_from(source: Source, book: Book, course: Path) -> tuple[Lesson, Pars
     if heading and heading.meta.get("unnumbered") and not settings.get("title"):
         settings["number-sections"] = False
     tokens = with_examples(parsed.tokens, cell_defaults(source.inherited, settings), source.folder)
-    version = digest(
-        repr(source), repr((book.variables, book.settings)), format, list(parsed.included.values())
-    )
-    lesson = titled_lesson(tokens, path, source.name, version, words(parsed.front, "title"))
+    lesson = titled_lesson(tokens, path, source.name, words(parsed.front, "title"))
     summary = words(parsed.front, "subtitle") or words(parsed.front, "description")
     lesson = replace(lesson, format=format, settings=settings, summary=summary)
     return lesson, replace(parsed, tokens=[])

@@ -29,4 +29,4 @@ def unreadable(lesson: Lesson) -> Lesson:
 def _with_notice(lesson: Lesson, notice: str, tokens: list[Token]) -> Lesson:
     html = f'<p class="cannot-run" role="note" lang="{message_language()}">{escape(notice)}</p>\n'
     first = Token("html_block", "", 0, content=html, meta={"place": lesson.place})
-    return replace(lesson, text=Text([first, *tokens]), version=lesson.version + notice)
+    return replace(lesson, text=Text([first, *tokens]))

@@ -10,9 +10,7 @@ from likelab.course.markdown import plain_text, slug, title_text
 from likelab.course.model import Lesson, Place, Text
 
 
-def titled_lesson(
-    tokens: list[Token], path: Path, name: str, version: str, title: str = ""
-) -> Lesson:
+def titled_lesson(tokens: list[Token], path: Path, name: str, title: str = "") -> Lesson:
     """Return a lesson. Its first heading becomes its title, unless another *title* is given."""
     _name_headings(tokens)
     first = next((at for at, token in enumerate(tokens) if token.tag == "h1"), None)
@@ -20,7 +18,7 @@ def titled_lesson(
         anchor = Token("anchor", "", 0, attrs=tokens[first].attrs, meta=tokens[first].meta)
         title, tokens[first : first + 3] = written, [anchor]
     title = title or re.sub(r"[-_]", " ", path.stem if name == "index" else Path(name).name)
-    return Lesson(name, name, Place(path), title, Text(tokens), version)
+    return Lesson(name, name, Place(path), title, Text(tokens))
 
 
 def _name_headings(tokens: list[Token]) -> None:

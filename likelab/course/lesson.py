@@ -3,19 +3,20 @@
 import re
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import yaml
 from markdown_it.token import Token
 
-from likelab.cache import digest
 from likelab.course.chapter import Source, chapter_from, is_chapter
 from likelab.course.exercises.placement import with_exercises
 from likelab.course.fallbacks import unreadable
 from likelab.course.generated.glossary import take_terms
 from likelab.course.headings import titled_lesson
 from likelab.course.markdown import parse
+from likelab.course.markup import Parsed
 from likelab.course.model import HIDDEN, Book, Example, Format, Lesson, Outcome, Place, Text
 from likelab.course.projects.execution import inherited_settings, working_folder
 from likelab.course.questions.context import require_sound_questions
@@ -38,14 +39,9 @@ def load_lesson(path: Path, name: str, book: Book, course: Path, memo: Memo) -> 
     folder = "/".join(working_folder(path, book).relative_to(course).parts)
     try:
         source = Source(path, read_text(path), name, folder, inherited_settings(path, book))
-        inputs = repr((source, book.folder, book.format, book.variables, book.settings, course))
-        lesson, markup = memo.get(["lesson", name], inputs) or (None, None)
-        if not lesson or (markup and not markup.is_current()):
-            if is_chapter(source, book):
-                lesson, markup = chapter_from(source, book, course)
-            else:
-                lesson = lesson_from(source.text, path, name, folder)
-            memo.put(["lesson", name], (lesson, markup), inputs)
+        settings = replace(book, contents=[], warnings=[])  # A new chapter outdates no other.
+        read = partial(_read, source, settings, course)
+        lesson, _ = memo.call(["lesson", name], read, is_current=_has_current_includes)
         tokens = lesson.text.tokens
         if book.format is Format.LIKELAB:
             tokens = list(with_exercises(tokens, path.parent, memo))
@@ -54,6 +50,16 @@ def load_lesson(path: Path, name: str, book: Book, course: Path, memo: Memo) -> 
         return lesson
     except CourseError as fault:
         return unreadable(replace(lesson_from("", path, name), faults=[fault]))
+
+
+def _read(source: Source, book: Book, course: Path) -> tuple[Lesson, Parsed | None]:
+    if is_chapter(source, book):
+        return chapter_from(source, book, course)
+    return lesson_from(source.text, source.path, source.name, source.folder), None
+
+
+def _has_current_includes(read: tuple[Lesson, Parsed | None]) -> bool:
+    return not read[1] or read[1].is_current()
 
 
 def lesson_from(markdown: str, path: Path, name: str = "", folder: str = "") -> Lesson:
@@ -67,7 +73,7 @@ def lesson_from(markdown: str, path: Path, name: str = "", folder: str = "") -> 
     terms = take_terms(tokens)
     _add_examples(tokens, folder, is_shared=front.get("state") == "shared")
     name = name or path.stem
-    lesson = titled_lesson(tokens, path, name, digest(name, folder, markdown))
+    lesson = titled_lesson(tokens, path, name)
     lesson = replace(
         lesson,
         id=str(front.get("id", name)),

@@ -46,7 +46,8 @@ def load_course(folder: Path, memo: Memo = UNSAVED, *, keep_going: bool = False)
     credits = list(data_credits(folder, files))
     remote = Remote(folder, config.remote)
     linker = Linker(folder, book, pages, remote, memo)
-    addresses = {page.name: linker.link(page) for page in (*pages, *credits)}
+    for page in (*pages, *credits):
+        linker.link(page)
     config = replace(config, title=title, language=_language(config, book))
     attachments, notes = linker.attachments.files, [*_notes(book, pages), *linker.notes]
     course = Course(
@@ -58,7 +59,6 @@ def load_course(folder: Path, memo: Memo = UNSAVED, *, keep_going: bool = False)
         files,
         credits,
         attachments,
-        addresses,
         book,
         remote,
         notes,

@@ -82,10 +82,10 @@ def expanded(tokens: list[Token], place: Place) -> list[Token]:
 
 
 def place_children(inline: Token) -> None:
-    lines = 0
+    place = inline.meta["place"]
     for child in inline.children or ():
-        child.meta["place"] = inline.meta["place"].down(lines)
-        lines += child.content.count("\n") + (child.type in ("softbreak", "hardbreak"))
+        child.meta["place"] = place
+        place = place.down(child.content.count("\n") + (child.type in ("softbreak", "hardbreak")))
 
 
 def plain_text(inline: Token) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +56,7 @@ class Place:
     cell: int | None = None
 
     def down(self, lines: int) -> "Place":
-        return Place(self.path, self.line + lines, self.cell)
+        return Place(self.path, self.line + lines, self.cell) if lines else self
 
     def fault(self, problem: str, remedy: str) -> CourseError:
         return CourseError(self.path, self._where, problem, remedy)
@@ -172,8 +173,7 @@ class Exercise:
         return [self.statement, *self.hints, self.explanation]
 
     def walk(self) -> Iterator[Token]:
-        for text in self.texts:
-            yield from text.walk()
+        return chain.from_iterable(text.walk() for text in self.texts)
 
     def rubric(self) -> dict[str, Any]:
         """Return what the grader needs, as JSON."""
@@ -219,8 +219,6 @@ class Lesson:
     place: Place
     title: str
     text: Text
-    version: str = ""
-    """A name for the text that it was read from, less its exercises."""
     summary: str = ""
     outcomes: list[Outcome] = field(default_factory=list)
     minutes: int = 0
@@ -273,11 +271,13 @@ class Lesson:
     def runs(self) -> bool:
         return bool(self.examples or self.exercises)
 
+    @property
+    def texts(self) -> list[Text]:
+        """Its own text, and those of its exercises."""
+        return [self.text, *(text for exercise in self.exercises for text in exercise.texts)]
+
     def walk(self) -> Iterator[Token]:
-        """Yield every token of the lesson and of its exercises."""
-        yield from self.text.walk()
-        for exercise in self.exercises:
-            yield from exercise.walk()
+        return chain.from_iterable(text.walk() for text in self.texts)
 
 
 @dataclass(frozen=True)
@@ -334,8 +334,6 @@ class Course:
     """What is said of each data file, with the file's name as its title."""
     attachments: dict[str, bytes]
     """Images and downloads, by their path in the site."""
-    addresses: dict[str, list[str]]
-    """For each page's name, where its links and images lead."""
     book: Book
     remote: Remote
     notes: list[str] = field(default_factory=list)

@@ -3,7 +3,7 @@
 import gzip
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -19,7 +19,7 @@ from likelab.course.model import Course, Example, Format, Lesson
 from likelab.course.notebooks.ipynb import without_removed
 from likelab.course.projects.outline import page_name
 from likelab.errors import BuildError, CourseError
-from likelab.memo import Memo
+from likelab.memo import Memo, Tools
 from likelab.pages import offline
 from likelab.pages.article import Article, render_article
 from likelab.pages.desktop import pycore_wheel
@@ -42,6 +42,7 @@ from likelab.runtime.split import split
 
 FOR_HOSTS = {".nojekyll": b"", ".gitattributes": b"* -text\n"}
 """These tell GitHub Pages and Git to leave the site's files as they are."""
+TOOLS: Tools = {Runtime: lambda runtime: runtime.key, Python: lambda python: python.bundle.version}
 
 
 @dataclass
@@ -125,7 +126,7 @@ class Renderer:
         own_name = page_name(course.home.place.path, course.book.folder)
         site.files.setdefault(f"{own_name}.html", site.files["index.html"])
         index = partial(search_index, searchable)
-        site.files |= self.memo.recall(["search", course.config.title], index, searchable)
+        site.files |= self.memo.call(["search", course.config.title], index)
         site.files |= self._own_pages(shared)
         site.files["third-party-notices.txt"] = notices(self.bundle, self.packages)
         site.files |= FOR_HOSTS
@@ -199,7 +200,7 @@ class Renderer:
             return self._article(unreadable(lesson))
 
     def _article(self, lesson: Lesson) -> Article:
-        """Render a lesson, unless all that it shows is as it was in an earlier build."""
+        """Render a lesson, unless an earlier build had the same arguments for it."""
         is_extra = any(lesson is extra for extra in self.course.extras)
         has_notebook = lesson.runs and lesson.name != "index" and not is_extra
         options: Any = {
@@ -208,20 +209,11 @@ class Renderer:
             "macros": self.course.book.macros,
             "values": pasted_into(lesson, self._values),
         }
-        inputs = [
-            [
-                lesson.version,
-                lesson.title,
-                lesson.saved_as,
-                *(exercise.version for exercise in lesson.exercises),
-            ],
-            self.course.addresses[lesson.name],
-            [self.results[example].key for example in lesson.examples],
-            [self.runtime.key, self.bundle.version, options],
-        ]
+        results = {example: self.results[example] for example in lesson.examples}
+        own = replace(lesson, terms=[])  # The glossary's thread changes their tokens as it renders.
         tools = self.runtime, self.python, self.memo
-        render = partial(render_article, lesson, self.results, *tools, **options)
-        article: Article = self.memo.recall(["article", lesson.name], render, inputs)
+        render = partial(render_article, own, results, *tools, **options)
+        article = self.memo.call(["article", lesson.name], render, TOOLS)
         lesson.warnings.extend(article.warnings)
         return article
 

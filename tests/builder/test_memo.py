@@ -1,8 +1,14 @@
 from contextlib import closing
+from dataclasses import fields
+from functools import partial
+from pathlib import Path
+from pickle import PicklingError
+from threading import Lock
 
 import pytest
 
 from likelab import memo as module
+from likelab.course.lesson import lesson_from
 from likelab.errors import BuildError
 from likelab.memo import Memo, builder_version
 
@@ -23,6 +29,38 @@ def test_what_is_done_to_a_value_is_not_remembered(memo):
     memo.recall("a", list).append(1)
     memo.recall("a", list).append(2)
     assert memo.get("a") == []
+
+
+def test_a_call_follows_every_field_of_a_lesson_and_of_its_tokens(memo, tmp_path):
+    lesson = lesson_from("# A\n\nSome *text*.", tmp_path / "a.md")
+    word = lesson.text.tokens[-2].children[2]
+    for owner in (word, lesson):
+        for field in fields(owner):
+            memo.call("a", partial(repr, lesson))
+            object.__setattr__(owner, field.name, {"changed": field.name})
+            assert memo.call("a", partial(repr, lesson)) == repr(lesson), field.name
+
+
+def test_a_call_with_equal_arguments_is_made_once(memo, tmp_path):
+    (path := tmp_path / "a.md").write_text("first")
+    assert memo.call("a", partial(Path.read_text, path)) == "first"
+    path.write_text("second")
+    assert memo.call("a", partial(Path.read_text, Path(str(path)))) == "first"
+    assert memo.call("a", partial(Path.read_text, path), is_current=lambda _: False) == "second"
+
+
+def test_a_call_refuses_what_could_hide_an_input(memo):
+    with pytest.raises((PicklingError, AttributeError), match="local"):
+        memo.call("a", partial(lambda: memo))
+    with pytest.raises(TypeError, match="lock"):
+        memo.call("a", partial(repr, Lock()))
+
+
+def test_a_tool_counts_by_its_version(memo):
+    old, new = Lock(), Lock()
+    assert memo.call("a", partial(id, old), {type(old): lambda _: "1"}) == id(old)
+    assert memo.call("a", partial(id, new), {type(new): lambda _: "1"}) == id(old)
+    assert memo.call("a", partial(id, new), {type(new): lambda _: "2"}) == id(new)
 
 
 def test_a_damaged_file_is_named(tmp_path):

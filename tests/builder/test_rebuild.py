@@ -4,18 +4,18 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
+from jinja2 import ChoiceLoader, DictLoader
 from support.courses import SAMPLE, notebook, write_course
 
 from likelab.builder import open_builder
 from likelab.cache import cache_root
-from likelab.course import lesson
-from likelab.course.exercises import placement
 from likelab.course.load import load_course
 from likelab.memo import Memo
-from likelab.pages import site
+from likelab.pages import article
 
 FILES = {
     "course.toml": "title = 'T'",
+    "index.md": "# Home\n\n```route\n```\n",
     "a.md": """
         # First
 
@@ -30,7 +30,7 @@ FILES = {
         print(n)
         ```
     """,
-    "b.md": "# Second\n\n[Try](exercises/mean.md)\n",
+    "b.md": "# Second\n\n[Try](exercises/mean.md)\n\nA note.[^1]\n\n[^1]: It cites itself.[^1]\n",
     "exercises/mean.md": (SAMPLE / "exercises" / "mean.md").read_bytes(),
     "dot.svg": "<svg>1</svg>",
     "spot.svg": "<svg>2</svg>",
@@ -84,19 +84,40 @@ def test_a_rebuild_gives_the_bytes_of_a_full_build(builder, build, tmp_path):
 
 def test_an_edit_to_an_example_costs_only_its_own_lesson(build, tmp_path, monkeypatch):
     build(write_course(tmp_path, FILES))
-    steps = []
-
-    def watch(module, name):
-        real = getattr(module, name)
-        monkeypatch.setattr(module, name, lambda *a, **k: steps.append(name) or real(*a, **k))
-
-    watch(lesson, "lesson_from")
-    watch(placement, "exercise_from")
-    watch(site, "render_article")
-    watch(site, "search_index")
+    computed = []
+    real = Memo.put
+    monkeypatch.setattr(Memo, "put", lambda *a: computed.append(a[1][:2]) or real(*a))
     edit(tmp_path / "a.md", "print(n)", "print(n + 1000)")
     assert b"1003" in build(tmp_path).files["a.html"]
-    assert steps == ["lesson_from", "render_article"]
+    assert [name for name in computed if name[0] != "highlight"] == [
+        [step, "a"] for step in ("lesson", "result", "files", "article")
+    ]
+
+
+def set_field(owner, path, value):
+    *steps, last = path.split(".")
+    for step in steps:
+        owner = owner[int(step)] if step.isdecimal() else getattr(owner, step)
+    object.__setattr__(owner, last, value)
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["summary", "number", "exercises.0.title", "exercises.0.hints.0.tokens.1.children.0.content"],
+)
+def test_a_template_that_reads_more_of_a_lesson_is_not_stale(builder, tmp_path, monkeypatch, path):
+    """The template is changed to show a field, and the field changes with no file edited."""
+    source = f"{{{{ lesson.{path} }}}}"
+    environment = article.templates().overlay(cache_size=0, bytecode_cache=None)
+    environment.loader = ChoiceLoader([DictLoader({"searchable.html": source}), environment.loader])
+    monkeypatch.setattr(article, "templates", lambda: environment)
+    write_course(tmp_path, FILES)
+    with closing(Memo(":memory:")) as memo:
+        for value in ("first", "second"):
+            course = load_course(tmp_path, memo)
+            set_field(course.lessons[1], path, value)
+            renderer = replace(builder, memo=memo).run(course)
+            assert renderer.readable(course.lessons[1]).searchable == value
 
 
 def test_a_missing_or_damaged_snapshot_means_a_normal_boot(builder, tmp_path, monkeypatch):

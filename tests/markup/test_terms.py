@@ -122,7 +122,6 @@ def test_an_empty_route_is_the_whole_course_and_follows_an_edit_to_a_lesson(book
     assert [row[2] for row in rows(before)] == ["10", "25", "40", "75"]
     after = book({"a.md": lesson("A")})
     assert [row[2] for row in rows(after)] == ["", "25", "40", ""]
-    assert before.course.extras[0].version != after.course.extras[0].version
 
 
 def test_a_link_follows_a_heading_into_the_second_part_of_a_split_lesson(book):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -37,7 +38,5 @@ def with_exercises(tokens: list[Token], folder: Path, memo: Memo) -> Iterator[To
 
 
 def _load_exercise(path: Path, memo: Memo) -> Exercise:
-    text = read_text(path)
-    return memo.recall(
-        ["exercise", *path.parts[-3:]], lambda: exercise_from(text, path), [str(path), text]
-    )
+    read = partial(exercise_from, read_text(path), path)
+    return memo.call(["exercise", *path.parts[-3:]], read)

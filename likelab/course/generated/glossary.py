@@ -9,7 +9,6 @@ from urllib.parse import quote
 
 from markdown_it.token import Token
 
-from likelab.cache import digest
 from likelab.course.markdown import parse, plain_text, slug
 from likelab.course.model import Lesson, Place, Term, Text
 from likelab.course.syntax.elements import (
@@ -106,8 +105,7 @@ def glossary_of(pages: Sequence[Lesson], folder: Path) -> Lesson | None:
         lists += element("dl", "glossary", [t for entry in group for t in _entry(*entry)])
     index = element("p", "letters", [line(*letters)], **{"data-pagefind-ignore": ""})
     tokens = own.text.tokens + placed(index + lists, own.place)
-    version = digest(own.version, [[page.version, page.title] for _, page in entries])
-    return replace(own, text=Text(tokens), version=version)
+    return replace(own, text=Text(tokens))
 
 
 def _first_definitions(pages: Sequence[Lesson]) -> Iterator[tuple[Term, Lesson]]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from markdown_it.token import Token
 
-from likelab.cache import digest
 from likelab.course.model import Format, Lesson, Place, Text
 from likelab.course.syntax.elements import (
     SLOT,
@@ -48,8 +47,7 @@ def with_routes(page: Lesson, lessons: Sequence[Lesson]) -> Lesson:
             tokens += _written(token, by_name) if _is_route(token) else [token]
         except CourseError as fault:
             page.faults.append(fault)
-    version = digest(page.version, [[lesson.version, lesson.number] for lesson in lessons])
-    return replace(page, text=Text(tokens), version=version)
+    return replace(page, text=Text(tokens))
 
 
 def _is_route(token: Token) -> bool:

@@ -33,6 +33,7 @@ class Citations:
         self.labels = labels
         self.works: dict[str, Work] = {}
         keys = {page.name: list(_keys(page)) for page in pages}
+        self.citing = {name for name, some in keys.items() if some}
         self.lists = {page.name: token for page in pages for token in _lists(page)}
         for path, page in _files(book, pages).items():
             if (self.lists or any(keys.values())) and is_publishable(path, folder):
@@ -51,18 +52,16 @@ class Citations:
         except CourseError as fault:
             page.warnings.append(fault)
             return
-        works, faults = memo.recall(["works", str(path)], partial(works_in, bibtex, path), bibtex)
+        works, faults = memo.call(["works", str(path)], partial(works_in, bibtex, path))
         self.works = works | self.works
         page.warnings.extend(faults)
 
-    def write(self, page: Lesson) -> list[str]:
-        """Replace a page's citations and lists, and return all that they say."""
+    def write(self, page: Lesson) -> None:
+        """Replace a page's citations and lists of references by their text."""
         tokens, cited = page.text.tokens, self.cited.get(page.name, set())
-        written: Tokens = []
-        for block in tokens:
+        for block in tokens if page.name in self.citing else ():
             if any(child.type == "citation" for child in block.children or ()):
                 block.children = [t for c in block.children or () for t in self._cite(c, page)]
-                written += block.children
         own = self.lists.get(page.name)
         if own and not own.meta["is_local"]:
             cited = set(self.works) if own.meta["all"] else set().union(*self.cited.values())
@@ -79,8 +78,6 @@ class Citations:
             made = []
         for token in (token for block in made for token in (block, *(block.children or ()))):
             token.meta["place"] = page.place
-            written.append(token)
-        return [f"{token.content}{token.attrs}" for token in written]
 
     def _cite(self, token: Token, page: Lesson) -> Tokens:
         if token.type != "citation":

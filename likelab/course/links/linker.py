@@ -26,6 +26,8 @@ ATTRIBUTE = re.compile(
 )
 """The start of a tag, the name of its address, and that address with any quotation marks."""
 
+_LINKED = {"link_open", "image", "html_block", "html_inline", "pasted", "remark", *MATHS}
+"""The types of token that may refer to something."""
 _PLACEHOLDER = re.compile(r"(%s|\{number\}|\{name\})")
 
 
@@ -54,25 +56,22 @@ class Linker:
             lines = [f"\n  {name}, first in {at.path}" for name, at in sorted(self.unknown.items())]
             yield "Likelab does not know these, and shows their content plainly:" + "".join(lines)
 
-    def link(self, page: Lesson) -> list[str]:
-        """Rewrite a page's addresses and references, and return all that was rewritten."""
-        rewritten = self.citations.write(page)
+    def link(self, page: Lesson) -> None:
+        """Rewrite a page's addresses and references."""
+        self.citations.write(page)
         attached: Mapping[str, bytes] = {}
-        passages = [text for exercise in page.exercises for text in exercise.texts]
-        for tokens in (passage.tokens for passage in (page.text, *passages)):
+        for tokens in (each.tokens for each in page.texts):
             for at, block in enumerate(tokens):
                 attached = block.meta.get("attachments", attached)
                 if block.type == "pasted":
                     tokens[at] = block = line(block)
                 if block.children:
-                    block.children = self._line(block.children, page, attached, rewritten)
-                else:
-                    self._line([block], page, attached, rewritten)
-        return rewritten
+                    if any(child.type in _LINKED for child in block.children):
+                        block.children = self._line(block.children, page, attached)
+                elif block.type in _LINKED:
+                    self._line([block], page, attached)
 
-    def _line(
-        self, tokens: Tokens, page: Lesson, attached: Mapping[str, bytes], rewritten: list[str]
-    ) -> Tokens:
+    def _line(self, tokens: Tokens, page: Lesson, attached: Mapping[str, bytes]) -> Tokens:
         result: Tokens = []
         opened = None
         in_anchor = False
@@ -81,8 +80,7 @@ class Linker:
             result.append(token)
             if token.type == "link_open":
                 opened = count
-                continue
-            if token.type == "link_close" and opened is not None:
+            elif token.type == "link_close" and opened is not None:
                 count, opened = opened, None
                 result[count:] = self._link(result[count:], page)
             elif token.type == "image":
@@ -91,15 +89,9 @@ class Linker:
                 in_anchor = token.content[:3] == "<a " or (in_anchor and token.content != "</a>")
                 self._html(token, page, attached)
             elif token.type in MATHS:
-                rewritten.append(self._formula(token, page))
-                continue
-            elif "target" in token.meta:
-                rewritten.append(token.meta["target"].number)
+                self._formula(token, page)
             elif token.type == "remark":
                 self._remark(token, page)
-            else:
-                continue
-            rewritten += [f"{each.content}{each.attrs}" for each in result[count:]]
         return result
 
     def _remark(self, token: Token, page: Lesson) -> None:
@@ -165,8 +157,8 @@ class Linker:
             filled += self.labels.wording(found.labelled, style) if at % 2 else [text(part)]
         return filled
 
-    def _formula(self, token: Token, page: Lesson) -> str:
-        """Put numbers for the references in a formula, and return its TeX if that has changed."""
+    def _formula(self, token: Token, page: Lesson) -> None:
+        """Put numbers for the references in a formula."""
 
         def number(reference: re.Match[str]) -> str:
             href = "#" + quote(reference[2])
@@ -176,7 +168,6 @@ class Linker:
 
         if "ref{" in token.content:
             token.meta["tex"] = REFERENCE.sub(number, token.meta.get("tex", token.content))
-        return str(token.meta.get("tex", ""))
 
     def _image(
         self, token: Token, page: Lesson, attached: Mapping[str, bytes], is_in_link: bool

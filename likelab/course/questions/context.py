@@ -10,7 +10,8 @@ from likelab.errors import suggest
 
 
 def questions_in(lesson: Lesson) -> list[Question]:
-    return [token.meta["question"] for token in lesson.walk() if "question" in token.meta]
+    blocks = (token for text in lesson.texts for token in text.tokens)
+    return [token.meta["question"] for token in blocks if "question" in token.meta]
 
 
 def predictions_in(lesson: Lesson) -> Iterator[tuple[Question, Example]]:
