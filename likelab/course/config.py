@@ -4,7 +4,7 @@ import re
 import tomllib
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import get_origin
+from typing import Any, get_origin
 
 from likelab.course.text import read_text
 from likelab.errors import CourseError, suggest
@@ -37,6 +37,8 @@ class Config:
     packages: list[str] = field(default_factory=list)
     reference: bool = False
     remote: dict[str, str] = field(default_factory=dict)
+    assignments: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """Their tables by id, which likelab.course.assignments checks."""
 
 
 def load_config(folder: Path) -> Config:
@@ -54,6 +56,12 @@ def load_config(folder: Path) -> Config:
         raise CourseError(path, int(line[1]) if line else 1, f"{error}.", remedy) from None
     kinds = {setting.name: get_origin(setting.type) or setting.type for setting in fields(Config)}
     for key, value in settings.items():
+        if key in ("assignment", "assignments"):
+            tables = value.values() if key in kinds and type(value) is dict else [None]
+            if all(type(table) is dict for table in tables):
+                continue
+            remedy = "Give each a table with its id in the heading, as in [assignments.week-1]."
+            raise fault_in(folder, key, "Assignments are not written like this.", remedy)
         if isinstance(value, dict) and kinds.get(key) is not dict:
             raise fault_in(folder, key, f"{key} is a table.", "Write only name = value lines.")
         if key not in kinds:

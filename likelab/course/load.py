@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from likelab.course.assignments import load_assignments
 from likelab.course.config import PATTERNS, Config, fault_in, load_config
 from likelab.course.files.credits import data_credits
 from likelab.course.files.remote import Remote
@@ -45,8 +46,10 @@ def load_course(folder: Path, memo: Memo = UNSAVED, *, keep_going: bool = False)
     files = working_files(folder, config, pages)
     credits = list(data_credits(folder, files))
     remote = Remote(folder, config.remote)
-    linker = Linker(folder, book, pages, remote, memo)
-    for page in (*pages, *credits):
+    assignments = load_assignments(config.assignments, pages, folder)
+    linked = [*(assignment.page for assignment in assignments), *pages]
+    linker = Linker(folder, book, linked, remote, memo)
+    for page in (*linked, *credits):
         linker.link(page)
     config = replace(config, title=title, language=_language(config, book))
     attachments, notes = linker.attachments.files, [*_notes(book, pages), *linker.notes]
@@ -62,6 +65,7 @@ def load_course(folder: Path, memo: Memo = UNSAVED, *, keep_going: bool = False)
         book,
         remote,
         notes,
+        assignments,
     )
     if course.faults and not keep_going:
         raise BuildError(listing(course.faults))

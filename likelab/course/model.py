@@ -281,6 +281,18 @@ class Lesson:
 
 
 @dataclass(frozen=True)
+class Assignment:
+    id: str
+    page: Lesson
+    """Its page's name, title and instructions."""
+    due: str
+    """A date and time as ISO 8601, or "" if it has none."""
+    exercises: list[str]
+    questions: list[str]
+    """The ids that their answers are saved under."""
+
+
+@dataclass(frozen=True)
 class Entry:
     """A line in the table of contents: a page, a link to another site, or a part."""
 
@@ -338,10 +350,12 @@ class Course:
     remote: Remote
     notes: list[str] = field(default_factory=list)
     """What the build says of the course that is no fault."""
+    assignments: list[Assignment] = field(default_factory=list)
 
     @property
     def faults(self) -> list[CourseError]:
-        return [fault for page in (*self.pages, *self.credits) for fault in page.faults]
+        pages = [*self.pages, *self.credits, *(each.page for each in self.assignments)]
+        return [fault for page in pages for fault in page.faults]
 
     @property
     def warnings(self) -> list[CourseError]:
@@ -371,4 +385,5 @@ class Course:
                 remedy = suggest(Path(file).name, {path.name for path in paths})
                 raise BuildError(f"{self.folder} has no lesson {file}.\n  {remedy}")
             chosen |= {paths[path].name for path in found}
-        return replace(self, lessons=[x for x in self.lessons if x.name in chosen], extras=[])
+        lessons = [lesson for lesson in self.lessons if lesson.name in chosen]
+        return replace(self, lessons=lessons, extras=[], assignments=[])

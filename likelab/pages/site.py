@@ -22,6 +22,7 @@ from likelab.errors import BuildError, CourseError
 from likelab.memo import Memo, Tools
 from likelab.pages import offline
 from likelab.pages.article import Article, render_article
+from likelab.pages.assignments import assignment_context, described
 from likelab.pages.desktop import pycore_wheel
 from likelab.pages.formulas import has_maths, typeset
 from likelab.pages.glue import Value, pasted_into, values_in
@@ -181,6 +182,7 @@ class Renderer:
         early = (built / "early.js").read_text(encoding="utf-8").strip()
         return {
             "course": self.course,
+            "assignments": [described(assignment) for assignment in self.course.assignments],
             "about": about,
             "app": app,
             "early": Markup(early),
@@ -256,7 +258,12 @@ class Renderer:
             "data_credits": texts,
         }
         particular = {"playground": {"runs": True}, "credits": {"maths": has_maths(str(texts))}}
-        return {
+        assigned = {}
+        for assignment in self.course.assignments:
+            name = assignment.page.name
+            context = told | assignment_context(assignment, self.course, self.python, self.memo)
+            assigned[f"{name}.html"] = self._page("assignment", name, context)
+        return assigned | {
             f"{name}.html": self._page(
                 name, name, told | {"runs": False} | particular.get(name, {}), page=name
             )

@@ -4,7 +4,6 @@ import { find, findAll, parsed, pause } from "./dom";
 import { keepOffline } from "./offline/register";
 import { setUpClassView } from "./pages/class-view";
 import { setUpLesson } from "./pages/lesson";
-import { setUpProgress } from "./pages/progress";
 import { setUpSearch } from "./pages/search";
 import { hurryFirstVisit } from "./python/assets";
 import { runtime } from "./python/runtime";
@@ -61,7 +60,8 @@ async function layOutTheRest(): Promise<void> {
 
 const pages: Record<string, () => unknown> = {
   playground: async () => (await import("./pages/playground")).setUpPlayground(),
-  progress: setUpProgress,
+  progress: async () => (await import("./progress/progress-page")).setUpProgress(),
+  assignment: async () => (await import("./progress/assignment-page")).setUpAssignment(),
   search: setUpSearch,
   "class-view": setUpClassView,
 };

@@ -176,7 +176,7 @@ def test_a_new_edition_is_offered_and_loses_nothing(visitor, sample_site, next_e
     cell.button("Undo: bring back my edits").click()
     assert cell.code == "total = 1"
     page.goto(host.url + "progress.html")
-    expect(page.locator("#strays")).to_contain_text("print('orphan')")
+    expect(page.locator("#other-code")).to_contain_text("print('orphan')")
 
 
 def test_an_interrupted_update_leaves_the_old_edition(visitor, sample_site, next_edition):

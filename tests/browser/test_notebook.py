@@ -142,7 +142,7 @@ def test_two_tabs_and_a_progress_file_keep_all_the_work(visitor, page, sample_si
 
     page.get_by_role("link", name="Progress").click()
     file = downloaded(page, live(page).get_by_role("button", name="Export"), tmp_path)
-    expect(page.locator("#strays")).to_be_hidden()
+    expect(page.locator("#other-code")).to_be_hidden()
     elsewhere = live(visitor.visit(sample_site, "playground.html"))
     add(elsewhere, "d = 4")
     import_progress(elsewhere, file.read_bytes())

@@ -186,7 +186,7 @@ def test_adopting_links_loses_none_of_the_readers_own_work(visitor, page):
         shared.get_by_role("button", name="Make this my own").click()
         expect(Cell(page).editor).to_have_text(code.decode())
     page.get_by_role("link", name="Progress").click()
-    expect(page.locator("#strays")).to_contain_text("print('my own')")
+    expect(page.locator("#other-code")).to_contain_text("print('my own')")
 
 
 def test_the_figures_of_used_examples_stay_apart_there(lesson):

@@ -131,4 +131,4 @@ def test_saved_work_and_bookmarks_outlast_a_split(visitor, builder, site, tmp_pa
     assert Cell(page, "/moves").code == "print('mine')"
     page.goto(host.url + "progress.html")
     expect(page.locator("#tally")).to_contain_text("You have done 1 of the 1 questions.")
-    expect(page.locator("#strays")).to_be_hidden()
+    expect(page.locator("#other-code")).to_be_hidden()

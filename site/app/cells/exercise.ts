@@ -1,34 +1,43 @@
 /** An exercise: a cell with Check, hints and a record of how it has gone. */
 
 import { element, find, findAll, withCode } from "../dom";
+import { gettext } from "../language";
+import type { Cause, Screen } from "../notebook/model";
 import { announce } from "../notices";
+import { linkToAssignments } from "../progress/assignment-links";
+import { OtherVersions } from "../progress/other-versions";
 import type { Request, RunEvent, Verdict } from "../python/protocol";
-import { type Attempts, NO_ATTEMPTS } from "../saved/records";
+import { withCheck, withSolutionSeen } from "../saved/attempts";
+import { type Attempts, type Check, cellOf, NO_ATTEMPTS } from "../saved/records";
 import * as store from "../saved/store";
 import { Cell } from "./cell";
 
 export class Exercise extends Cell {
   private readonly id = this.section.dataset.exercise ?? "";
-  private readonly hints = findAll<HTMLDetailsElement>(".hint", this.section);
-  /** The code as it was at the last press of Check. */
-  private checked = "";
+  private readonly versions = new OtherVersions(this.id, (code) => this.code.replace(code));
+  /** The Check that is under way, until it is recorded, and any exception that it has raised. */
+  private checking: { code: string; error?: string } | undefined;
 
   constructor(section: HTMLElement) {
     super(section);
-    this.hints.forEach((hint, at) => {
+    findAll<HTMLDetailsElement>(".hint", section).forEach((hint, at) => {
       hint.open = at < this.attempts.hints;
-      hint.ontoggle = () =>
-        hint.open && at >= this.attempts.hints && this.record({ hints: at + 1 });
+      hint.ontoggle = () => {
+        if (hint.open && at >= this.attempts.hints) this.save({ ...this.attempts, hints: at + 1 });
+      };
     });
     const solution = find<HTMLDetailsElement>(".solution", section);
-    solution.ontoggle = () => this.attempts.passed || this.record({ sawSolution: true });
+    solution.ontoggle = () => this.save(withSolutionSeen(this.attempts, Date.now()));
+    solution.after(this.versions.box);
     if (this.attempts.passed && this.attempts.passedWith === undefined) {
       // Format 1 did not keep the code that passed, so it is taken to be the reader's latest.
-      const { undo = this.code.text } = store.get("edits", section.dataset.cell ?? "") ?? {};
-      this.record({ passedWith: this.code.isEdited ? this.code.text : undo });
+      const { undo = this.code.text } = store.get("edits", cellOf(this.id)) ?? {};
+      this.save({ ...this.attempts, passedWith: this.code.isEdited ? this.code.text : undo });
     }
+    linkToAssignments(section, "exercises", this.id);
     this.showRecord();
     store.onChange(() => this.showRecord(), "attempts", this.id);
+    store.onChange(() => this.showRecord(), "versions", cellOf(this.id));
   }
 
   override run(extra?: Partial<Request>): Promise<void> {
@@ -41,7 +50,21 @@ export class Exercise extends Cell {
     super.reset();
   }
 
-  /** Advice stays while the reader acts on it, but a pass was for the code as it was. */
+  /** A Check that ends without a verdict is recorded too, unless Python itself has failed. */
+  override open(cause: Cause, request: Request): Screen {
+    const screen = super.open(cause, request);
+    this.checking = request.rubric ? { code: request.code } : undefined;
+    return {
+      ...screen,
+      finish: (state) => {
+        if (state === "error") this.record({ result: state, error: this.checking?.error });
+        if (state === "stopped") this.record({ result: state });
+        return screen.finish(state);
+      },
+    };
+  }
+
+  /** An edit clears a verdict of "Passed", but advice stays while the reader acts on it. */
   protected override edited(): void {
     super.edited();
     if (this.section.querySelector("[data-verdict=passed]")) this.showVerdict(undefined);
@@ -49,35 +72,37 @@ export class Exercise extends Cell {
   }
 
   protected override act(action: string): void {
-    if (action === "check") this.check();
-    else super.act(action);
-  }
-
-  private check(): void {
-    this.checked = this.code.text;
-    this.run({ rubric: JSON.parse(find(".rubric", this.section).textContent ?? "") });
+    if (action !== "check") super.act(action);
+    else this.run({ rubric: JSON.parse(find(".rubric", this.section).textContent ?? "") });
   }
 
   protected override receive(event: RunEvent): void {
+    if (!this.checking) return;
+    if (event.type === "error") this.checking.error = event.exception;
     if (event.type !== "verdict") return;
-    const { passed, checks, mistakes } = this.attempts;
-    const made = event.mistake ? { [event.mistake]: (mistakes[event.mistake] ?? 0) + 1 } : {};
+    const isCurrent = this.checking.code === this.code.text;
     this.record({
-      passed: passed || event.passed,
-      ...(event.passed && { passedWith: this.checked }),
-      checks: checks + 1,
-      mistakes: { ...mistakes, ...made },
+      result: event.passed ? "passed" : "failed",
+      mistake: event.mistake ?? undefined,
+      reason: event.reason ?? undefined,
+      function: event.function ?? undefined,
     });
-    if (!event.passed || this.checked === this.code.text) this.showVerdict(event);
-    else announce("The code that you checked was right, but you have changed it since.");
+    if (isCurrent || !event.passed) this.showVerdict(event);
+    else announce(gettext("The code that you checked was right, but you have changed it since."));
   }
 
   private get attempts(): Attempts {
     return store.get("attempts", this.id) ?? NO_ATTEMPTS;
   }
 
-  private record(change: Partial<Attempts>): void {
-    store.set("attempts", this.id, { ...this.attempts, ...change });
+  private record(check: Omit<Check, "at">): void {
+    if (!this.checking) return;
+    this.save(withCheck(this.attempts, { at: Date.now(), ...check }, this.checking.code));
+    this.checking = undefined;
+  }
+
+  private save(attempts: Attempts): void {
+    store.set("attempts", this.id, attempts);
     this.showRecord();
   }
 
@@ -85,6 +110,7 @@ export class Exercise extends Cell {
     const { passed, passedWith } = this.attempts;
     this.section.toggleAttribute("data-passed", passed);
     this.section.toggleAttribute("data-changed", passed && passedWith !== this.code.text);
+    this.versions.show(this.code.text);
   }
 
   private showVerdict(verdict: Verdict | undefined): void {
@@ -92,13 +118,15 @@ export class Exercise extends Cell {
     box.dataset.verdict = verdict ? (verdict.passed ? "passed" : "failed") : "";
     box.replaceChildren();
     if (!verdict) return;
-    const headline = element("strong", {}, verdict.passed ? "Passed. " : "Not yet. ");
+    const headline = verdict.passed ? gettext("Passed.") : gettext("Not yet.");
     const rows = verdict.rows.flatMap(([label = "", text = ""]) => [
       element("dt", {}, label),
       element("dd", {}, text),
     ]);
-    box.append(element("p", {}, headline, ...withCode(verdict.message)));
+    box.append(
+      element("p", {}, element("strong", {}, headline), " ", ...withCode(verdict.message)),
+    );
     if (rows.length) box.append(element("dl", {}, ...rows));
-    announce([headline.textContent, verdict.message, ...verdict.rows.flat()].join(" "));
+    announce([headline, verdict.message, ...verdict.rows.flat()].join(" "));
   }
 }

@@ -1,4 +1,4 @@
-/** The course's questions, as the progress page and the class view are told of them. */
+/** The list of questions that the builder puts in pages that count answers. */
 
 import type { Key } from "./judge";
 

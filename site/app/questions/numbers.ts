@@ -1,14 +1,16 @@
 /** Read a number as a reader types it: 0.25, 0,25, 1/4, 25%, 1,175 or 2.5e-1. */
 
+import { formatNumber } from "../language";
+
 const SYMBOLS: [RegExp, string][] = [
   [/[−–—]/g, "-"],
   [/[⁄∕÷]/g, "/"],
-  [/٫/g, "."],
+  [/[٫。]/g, "."],
   [/٪/g, "%"],
   [/(\d)[ '’_](?=\d{3}(?![\d/]))/g, "$1"],
 ];
 
-/** Return what the text may mean. That is nothing if it is no number, and two things for 1,175. */
+/** Return each number that the text may mean: none if it is not a number, and two for 1,175. */
 export function readings(typed: string): number[] {
   let text = typed
     .replace(/[⁰¹²³⁴-⁹]/g, "^") // They would otherwise become plain digits.
@@ -30,5 +32,7 @@ function decimals(text: string): number[] {
     [/^[1-9]\d{0,2}(\.\d{3})+(,\d+|\.\d{3})$/, text.replaceAll(".", "").replace(",", ".")],
     [/^(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i, text.replace(",", ".")],
   ];
+  // Where the course's language writes a decimal comma, 1.175 may also mean 1175.
+  if (formatNumber(0.5).includes(",")) forms.push([/^[1-9]\d{0,2}\.\d{3}$/, text.replace(".", "")]);
   return forms.filter(([form]) => form.test(text)).map(([, plain]) => Number(plain));
 }

@@ -1,26 +1,28 @@
 /** A question in a lesson. It needs no Python. */
 
 import { button, element, find, findAll } from "../dom";
+import { gettext, messageLanguage, N_ } from "../language";
+import { linkToAssignments } from "../progress/assignment-links";
 import { lastTry, withTry } from "../saved/answers";
 import * as store from "../saved/store";
 import { hasChoices, isSettled, type Judgement, judge, type Key, outcome } from "./judge";
 
-const TRIES_BEFORE_OFFER = 2;
+const TRIES_BEFORE_ANSWER = 2;
 
 const NO_ANSWER = {
-  one: "Choose an answer first.",
-  several: "Choose at least one answer first.",
-  number: "Type one number, written like 0.75, 3/4 or 75%.",
-  text: "Write your prediction first.",
+  one: N_("Choose an answer first."),
+  several: N_("Choose at least one answer first."),
+  number: N_("Type one number, written like 0.75, 3/4 or 75%."),
+  text: N_("Write your prediction first."),
 };
 
-const STANDING = {
+const LABELS = {
   "": "",
-  "right first time": "Answered ✓",
-  right: "Answered ✓",
-  shown: "Answer shown",
+  "right first time": N_("Answered ✓"),
+  right: N_("Answered ✓"),
+  shown: N_("Answer shown"),
   tried: "",
-  predicted: "Predicted",
+  predicted: N_("Predicted"),
 };
 
 export function setUpQuestions(): void {
@@ -31,9 +33,9 @@ class Question {
   private readonly id: string;
   private readonly key: Key;
   private readonly inputs: HTMLInputElement[];
-  private readonly headline = element("p", { lang: "en", hidden: true });
-  private readonly standing = element("span", { class: "standing" });
-  private readonly offer = button("Show the answer", () => this.showAnswer());
+  private readonly headline = element("p", { lang: messageLanguage(), hidden: true });
+  private readonly status = element("span", { class: "standing" });
+  private readonly showAnswerButton = button(gettext("Show the answer"), () => this.showAnswer());
 
   constructor(private readonly box: HTMLElement) {
     const { lesson, savedAs = lesson } = find("main").dataset;
@@ -41,7 +43,7 @@ class Question {
     this.key = JSON.parse(box.dataset.key ?? "");
     this.inputs = findAll(":is(.choice, .entry) > input", box);
     find(".feedback", box).prepend(this.headline);
-    find(".entry", box).append(this.standing, this.offer);
+    find(".entry", box).append(this.status, this.showAnswerButton);
     find(".entry button", box).onclick = () => this.submit();
     for (const input of this.inputs) {
       input.oninput = () => this.changed();
@@ -49,6 +51,7 @@ class Question {
         if (event.key === "Enter" && !event.isComposing) this.submit();
       };
     }
+    linkToAssignments(box, "questions", this.id);
     this.restore();
     store.onChange(() => this.restore(), "answers", this.id);
   }
@@ -72,7 +75,7 @@ class Question {
     }
   }
 
-  /** Replies wait for a press, so that nothing on the page moves as it loads. */
+  /** Fill in the last answer. Its feedback is not shown, so that the page does not shift on load. */
   private restore(): void {
     const last = lastTry(this.saved);
     if (last && !this.given) this.given = last.given;
@@ -83,14 +86,11 @@ class Question {
     const { given, key } = this;
     const judgement = judge(key, given);
     if (!judgement) {
-      this.say("", NO_ANSWER[key.kind]);
+      this.say("", gettext(NO_ANSWER[key.kind]));
       return;
     }
-    store.set(
-      "answers",
-      this.id,
-      withTry(this.saved, { given, right: judgement.right, at: Date.now() }),
-    );
+    const tried = { given, right: judgement.right, at: Date.now() };
+    store.set("answers", this.id, withTry(this.saved, tried));
     if (key.predicts) this.replyToPrediction(judgement);
     else this.reply(judgement);
     this.showRecord();
@@ -98,16 +98,21 @@ class Question {
 
   private reply({ right, matched }: Judgement): void {
     const wrong = matched.find((option) => !option.right);
-    if (right) this.say("right", "Right.", [...matched.map(({ id }) => id), "why"]);
-    else if (matched.length && !wrong) this.say("wrong", "Not yet. There is more.", ["hint"]);
-    else this.say("wrong", "Not yet.", [wrong && this.hasReply(wrong.id) ? wrong.id : "hint"]);
+    if (right) this.say("right", gettext("Right."), [...matched.map(({ id }) => id), "why"]);
+    else if (matched.length && !wrong)
+      this.say("wrong", gettext("Not yet. There is more."), ["hint"]);
+    else
+      this.say("wrong", gettext("Not yet."), [
+        wrong && this.hasReply(wrong.id) ? wrong.id : "hint",
+      ]);
   }
 
   private replyToPrediction({ right, matched }: Judgement): void {
     const replies = [...matched.map(({ id }) => id), "why"];
-    if (right) this.say("right", "Right. Now see the result below.", replies);
-    else if (right === null) this.say("", "Now compare that with the result below.", replies);
-    else this.say("wrong", "Not quite. Compare that with the result below.", replies);
+    if (right) this.say("right", gettext("Right. Now see the result below."), replies);
+    else if (right === null)
+      this.say("", gettext("Now compare that with the result below."), replies);
+    else this.say("wrong", gettext("Not quite. Compare that with the result below."), replies);
   }
 
   private showAnswer(): void {
@@ -116,13 +121,15 @@ class Question {
     const { saved } = this;
     if (saved) store.set("answers", this.id, { ...saved, sawAnswer: true });
     this.given = written ?? ids.join(" ");
-    const words = written ? `The answer is ${written}.` : "The answer is now selected.";
+    const words = written
+      ? gettext("The answer is {answer}.", { answer: written })
+      : gettext("The answer is now selected.");
     this.say("", words, [...ids, "why"]);
     this.inputs.find((input) => written || input.checked)?.focus();
     this.showRecord();
   }
 
-  /** Advice stays while the reader acts on it, but "Right" was for the answer as it was. */
+  /** A change clears "Right", but advice stays while the reader acts on it. */
   private changed(): void {
     if (this.box.dataset.result === "right") this.say("", "");
     this.showRecord();
@@ -145,9 +152,10 @@ class Question {
     const { saved, key, box } = this;
     const result = outcome(key, saved);
     const isCurrent = key.predicts || result === "shown" || judge(key, this.given)?.right;
-    this.standing.textContent =
-      isCurrent || !isSettled(result) ? STANDING[result] : "Answered before";
-    this.offer.hidden = result !== "tried" || (saved?.tries.length ?? 0) < TRIES_BEFORE_OFFER;
+    const label = isCurrent || !isSettled(result) ? LABELS[result] : N_("Answered before");
+    this.status.textContent = label && gettext(label);
+    this.showAnswerButton.hidden =
+      result !== "tried" || (saved?.tries.length ?? 0) < TRIES_BEFORE_ANSWER;
     box.toggleAttribute("data-answered", isSettled(result));
     if (result) this.release();
   }

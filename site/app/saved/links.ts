@@ -5,6 +5,7 @@
  */
 
 import { home } from "../home";
+import { gettext } from "../language";
 import { type Contents, isContents, MOST_CELLS } from "./records";
 
 const LONGEST_CODE = 200_000;
@@ -22,7 +23,7 @@ export async function linkTo({ name, cells, folder, isNotebook }: Contents): Pro
   const deflated = source.stream().pipeThrough(new CompressionStream("deflate"));
   const packed = toBase64(new Uint8Array(await new Response(deflated).arrayBuffer()));
   if (source.size > LONGEST_CODE || packed.length > LONGEST_LINK || cells.length > MOST_CELLS) {
-    throw new Error("This is too long for a link. Download it, and share the file.");
+    throw new Error(gettext("This is too long for a link. Download it, and share the file."));
   }
   const safe = packed.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   return new URL(`playground.html#${lone ? 1 : 2}:${safe}`, home).href;
@@ -34,7 +35,8 @@ export function isLink(fragment: string): boolean {
 
 export async function contentsOf(fragment: string): Promise<Contents> {
   const [, version, packed] = /^#([12])(?::|%3A)(.*)/i.exec(fragment) ?? [];
-  if (packed === undefined) throw new Error("This link needs a newer edition of the course.");
+  if (packed === undefined)
+    throw new Error(gettext("This link needs a newer edition of the course."));
   let size = 0;
   const limit = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
@@ -55,8 +57,10 @@ export async function contentsOf(fragment: string): Promise<Contents> {
   } catch {
     throw new Error(
       size > LONGEST_CODE
-        ? `This link holds more than ${LONGEST_CODE / 1000} KB of code, which is the limit.`
-        : "This link is cut short or damaged. Ask for it again, and copy all of it.",
+        ? gettext("This link holds more than {size} KB of code, which is the limit.", {
+            size: LONGEST_CODE / 1000,
+          })
+        : gettext("This link is cut short or damaged. Ask for it again, and copy all of it."),
     );
   }
 }

@@ -1,8 +1,7 @@
 /** The practice path: the required exercises, and one more from each lesson. */
 
 import { rankedPicks } from "./attempts";
-import { get, set } from "./store";
-import { loadWork } from "./work";
+import { get, loadWork, set } from "./store";
 
 /** Return the lesson's exercise for this reader. It is picked once, and then kept. */
 export function pickFor(lesson: string, optional: string[]): string | undefined {

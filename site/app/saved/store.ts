@@ -1,14 +1,16 @@
 /** The reader's work, in localStorage. Each record has a key to itself, so tabs cannot collide. */
 
 import { home } from "../home";
+import { gettext } from "../language";
 import { notify } from "../notices";
 import { site } from "../site";
-import { isValid, type Kind, type Records } from "./records";
+import { isValid, type Kind, type Records, WORK_KINDS, type Work } from "./records";
+import { withVersionsMoved } from "./versions";
 
 /** A new kind of record does not raise this, since an earlier edition leaves its keys alone. */
 const VERSION = 1;
 
-/** What sets this course apart from others on its origin. */
+/** The prefix of this course's keys, which differs from that of any other on its origin. */
 export const COURSE = `likelab ${home.pathname} ${site.id}`;
 
 /** Holds what could not be stored, so that the page still works and can export it. */
@@ -16,17 +18,25 @@ const unsaved = new Map<string, string>();
 
 export const saving = { isOn: true };
 
-function turnOff(reason: string): void {
-  if (saving.isOn) notify("saving", `Saving is off: ${reason}. Your work lasts until you leave.`);
+function turnOff(message: string): void {
+  if (saving.isOn) notify("saving", message);
   saving.isOn = false;
 }
 
 function openStorage(): Storage | undefined {
   try {
     if (Number(localStorage.getItem(`${COURSE} version`)) <= VERSION) return localStorage;
-    turnOff("your saved work is from a newer edition of this course");
+    turnOff(
+      gettext(
+        "Saving is off: your saved work is from a newer edition of this course. Your work lasts until you leave.",
+      ),
+    );
   } catch {
-    turnOff("this browser does not let the course store anything here");
+    turnOff(
+      gettext(
+        "Saving is off: this browser does not let the course store anything here. Your work lasts until you leave.",
+      ),
+    );
   }
   return undefined;
 }
@@ -52,7 +62,11 @@ export function set<K extends Kind>(kind: K, id: string, record: Records[K]): vo
     storage.setItem(key, text);
     unsaved.delete(key);
   } catch {
-    turnOff("the browser's storage for this site is full");
+    turnOff(
+      gettext(
+        "Saving is off: the browser's storage for this site is full. Your work lasts until you leave.",
+      ),
+    );
   }
 }
 
@@ -69,6 +83,11 @@ export function all<K extends Kind>(kind: K): [string, Records[K]][] {
     const record = key.startsWith(prefix) ? get(kind, id) : undefined;
     return record === undefined ? [] : [[id, record]];
   });
+}
+
+export function loadWork(): Work {
+  const kinds = WORK_KINDS.map((kind) => [kind, Object.fromEntries(all(kind))]);
+  return withVersionsMoved(Object.fromEntries(kinds));
 }
 
 /** Listen for changes from other tabs, to one record, to those of one kind, or to all. */

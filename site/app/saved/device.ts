@@ -1,21 +1,15 @@
-/** This device's work as a whole: exporting it, and merging a file into it. */
+/** Export this device's work, and merge a progress file into it. */
 
 import { site } from "../site";
 import { type Assignment, workFor } from "./assignments";
 import { mergeWork } from "./merge";
 import { BLANK, FIRST, SavedNotebook } from "./notebooks";
 import { FORMAT, type Progress, VERSION } from "./progress-file";
-import { randomId, type Student, WORK_KINDS, type Work } from "./records";
+import { randomId, type Student, WORK_KINDS } from "./records";
 import * as store from "./store";
 import { mergeStudents, NO_STUDENT } from "./student";
-import { withVersionsMoved } from "./versions";
 
 const READER = "reader";
-
-export function loadWork(): Work {
-  const kinds = WORK_KINDS.map((kind) => [kind, Object.fromEntries(store.all(kind))]);
-  return withVersionsMoved(Object.fromEntries(kinds));
-}
 
 export function loadStudent(): Student {
   return store.get("student", READER) ?? NO_STUDENT;
@@ -35,12 +29,12 @@ export function exportProgress(assignment?: Assignment): Progress {
     assignment: assignment?.id,
     ...loadStudent(),
     at: Date.now(),
-    ...(assignment ? workFor(assignment, loadWork()) : loadWork()),
+    ...(assignment ? workFor(assignment, store.loadWork()) : store.loadWork()),
   };
 }
 
 export function importProgress(progress: Progress): void {
-  const merged = mergeWork(loadWork(), progress);
+  const merged = mergeWork(store.loadWork(), progress);
   // Displaced code is stored first, so that it is safe if the storage fills up part of the way.
   for (const kind of new Set(["versions", ...WORK_KINDS] as const)) {
     for (const [id, record] of Object.entries(merged[kind])) store.set(kind, id, record);
