@@ -23,6 +23,7 @@ from likelab.results import Result, run_examples
 from likelab.runtime.assemble import Runtime, assemble
 from likelab.runtime.packages import Package, providers, resolve
 from likelab.runtime.python import Python
+from likelab.runtime.translated import translated
 from pycore.notebook.installing import LACKING
 
 
@@ -88,7 +89,10 @@ class Builder:
         imported = providers(imports_of(course), declared_in(course))
         strict = not self.is_preview and course.folder.resolve() != SITE / "course"
         packages = self._packages(course.config.packages, imported, strict)
-        runtime, source = self._assemble(packages), CourseSource(course)
+        catalogue, source = course.catalogue, CourseSource(course)
+        runtime = translated(self._assemble(packages), catalogue.mo)
+        scripts = self.bundle.translated(catalogue.key, catalogue.script)
+        self.python.translations = scripts.translations
         edition = _edition(course.files)
         self.python.use(runtime, course.files, edition, source)
         setting = digest(runtime.key, self.bundle.version, edition)
@@ -102,7 +106,7 @@ class Builder:
         files = source.shipped(name for e in published if e in results for name in results[e].used)
         notes = course.notes + course.remote.notes(addresses_in(files)) + _installs(results)
         course = replace(course, files=files, notes=notes)
-        return Renderer(course, results, runtime, packages, self.bundle, self.python, self.memo)
+        return Renderer(course, results, runtime, packages, scripts, self.python, self.memo)
 
 
 def _installs(results: Mapping[Example, Result]) -> list[str]:

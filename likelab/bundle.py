@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +18,10 @@ class Bundle:
     """The output of site/bundle.mjs. What is under `public` is published as it is."""
 
     folder: Path
+    address: str = "app/"
+    """Where a site has the files of `public`."""
+    translations: str = ""
+    """The path of a script that holds every message, for Node, if this is a translation."""
 
     @property
     def version(self) -> str:
@@ -30,6 +35,27 @@ class Bundle:
     def contents(self) -> dict[str, list[str]]:
         """For each entry point, its published name and then those of the chunks it imports."""
         return dict(json.loads((self.folder / "contents.json").read_bytes()))
+
+    def translated(self, key: str, script: Callable[[Callable[[str], bool]], str]) -> "Bundle":
+        """Return a copy in which each script starts with the messages that it uses.
+
+        *script* returns JavaScript for the source files that pass a test, and *key* names it.
+        """
+        if not key:
+            return self
+
+        def make(folder: Path) -> None:
+            skipped = shutil.ignore_patterns("builder")
+            shutil.copytree(self.folder, folder, ignore=skipped, dirs_exist_ok=True)
+            for name, sources in json.loads((folder / "sources.json").read_bytes()).items():
+                messages = script(sources.__contains__).encode()
+                (folder / name).write_bytes(messages + (folder / name).read_bytes())
+            whole = script(lambda source: source.startswith("site/app/"))
+            (folder / "translations.js").write_bytes(whole.encode())
+
+        folder = cached_folder("bundle", digest(self.version, key, script(lambda _: True)), make)
+        # The scripts keep their names, which are hashes, so their folder's name has to change.
+        return Bundle(folder, f"app/{folder.name[:8]}/", str(folder / "translations.js"))
 
 
 def bundle(site: Path = SITE) -> Bundle:

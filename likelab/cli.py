@@ -5,6 +5,7 @@ import atexit
 import gc
 import io
 import os
+import re
 import sys
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -75,6 +76,13 @@ def _parser() -> argparse.ArgumentParser:
     new.add_argument("--full", action="store_true", help="start from Likelab's own course")
     new.set_defaults(action=_new)
 
+    translate = commands.add_parser("translate", help="write or update a course's .po file")
+    translate.add_argument("course", nargs="?", type=Path, default=Path(), help="default: here")
+    translate.add_argument(
+        "--language", type=_language, metavar="TAG", help="default: the course's language"
+    )
+    translate.set_defaults(action=_translate)
+
     run = commands.add_parser("run", help="run a program on this machine, drawing with matplotlib")
     run.add_argument("file", type=Path)
     run.set_defaults(action=_run)
@@ -85,6 +93,12 @@ def _port(text: str) -> int:
     if not text.isdecimal() or int(text) > 65535:
         raise argparse.ArgumentTypeError(f"{text} is not a number from 0 to 65535")
     return int(text)
+
+
+def _language(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*", text):
+        raise argparse.ArgumentTypeError(f"{text} is not a language tag, such as fr or pt-BR")
+    return text
 
 
 # Each command imports what it needs, so that the quick ones start at once.
@@ -143,6 +157,19 @@ def _new(options: argparse.Namespace) -> None:
     new_course(options.folder, full=options.full)
     typed = f'"{options.folder}"' if " " in str(options.folder) else options.folder
     say(f"Made {options.folder}. Preview it with: likelab serve {typed}")
+
+
+def _translate(options: argparse.Namespace) -> None:
+    from likelab.course.config import load_config
+    from likelab.course.load import language_of
+    from likelab.course.projects.outline import find_book
+    from likelab.course.translations.tags import Tag
+    from likelab.course.translations.update import update
+
+    folder = options.course
+    config = load_config(folder)
+    language = options.language or language_of(config, find_book(folder, config))
+    say(update(folder, Tag.parse(language)))
 
 
 def _run(options: argparse.Namespace) -> int:

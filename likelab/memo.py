@@ -46,6 +46,8 @@ class Memo:
 
     def __init__(self, path: Path | str) -> None:
         self._path, self._lock = path, threading.Lock()
+        self.language = ""
+        """The key of the catalogue in use. Any value may hold a message, so all depend on it."""
         self._db = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
         self._ask("PRAGMA journal_mode = WAL")
         self._ask("PRAGMA synchronous = NORMAL")
@@ -54,7 +56,9 @@ class Memo:
         )
 
     def get(self, name: object, inputs: object = None) -> Any:
-        row = self._ask("SELECT value FROM memo WHERE name = ? AND inputs = ?", *_key(name, inputs))
+        row = self._ask(
+            "SELECT value FROM memo WHERE name = ? AND inputs = ?", *self._key(name, inputs)
+        )
         return row and pickle.loads(row[0])
 
     def put(self, name: object, value: T, inputs: object = None) -> T:
@@ -63,7 +67,7 @@ class Memo:
         A value and its copy share their parts differently, so they would differ as an input.
         """
         self._ask(
-            "REPLACE INTO memo VALUES (?, ?, ?)", *_key(name, inputs), data := _pickled(value)
+            "REPLACE INTO memo VALUES (?, ?, ?)", *self._key(name, inputs), data := _pickled(value)
         )
         copy: T = pickle.loads(data)
         return copy
@@ -98,6 +102,9 @@ class Memo:
             remedy = "It holds only what a build can work out again. Delete it, or free some space."
             raise BuildError(f"{self._path} cannot be used: {error}.\n  {remedy}") from None
 
+    def _key(self, name: object, inputs: object) -> tuple[str, str]:
+        return digest(name), digest(builder_version(), self.language, inputs)
+
 
 def _pickled(value: object, tools: Tools | None = None) -> bytes:
     def as_version(tool: object) -> tuple[type, tuple[str]]:
@@ -114,10 +121,6 @@ def _pickled(value: object, tools: Tools | None = None) -> bytes:
     }
     pickler.dump(value)
     return file.getvalue()
-
-
-def _key(name: object, inputs: object) -> tuple[str, str]:
-    return digest(name), digest(builder_version(), inputs)
 
 
 UNSAVED = Memo(":memory:")

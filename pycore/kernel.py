@@ -14,6 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
 
+from pycore import language
 from pycore.running import adjustments, execution, fallbacks, imports
 from pycore.running.cell import Runner, filename_of
 from pycore.running.current_line import LineReporter
@@ -23,6 +24,7 @@ from pycore.running.protocol import Event, ProgramNeed, Request
 REQUEST = "/likelab/request.json"
 PACKS = "/likelab/packs.json"
 AFRESH = "/likelab/afresh.json"
+CATALOGUES = ["/likelab/core.mo", "/likelab/library.mo"]
 EVENTS = 3
 WARM_UP = """
 xs = [i / 10 for i in range(10)]
@@ -67,11 +69,15 @@ _fallbacks = fallbacks.FallbackFinder()
 _packs: dict[str, str] = {}
 _on_demand = imports.OnDemand(_packs, _worker)
 _search_path = sys.path.copy()
+_unread: list[str] = []
+"""The catalogues still to come. A site in English has none."""
 
 
 def start() -> None:
     """Set up a new interpreter, before its memory is first kept."""
     adjustments.adjust_interpreter()
+    _unread.extend(CATALOGUES if os.path.exists(CATALOGUES[0]) else [])
+    _read_messages()
     _packs.update(_read(PACKS))
     _on_demand.afresh.update(_read(AFRESH))
     gc.freeze()  # What is kept is never garbage, so no run need look through it.
@@ -86,6 +92,7 @@ def warm_up() -> None:
 
 def prepare() -> None:
     """Import the modules that the request lists, whatever the cells above have put on the path."""
+    _read_messages()
     with replaced(sys, "path", _search_path.copy()):
         _on_demand.prepare(_read(REQUEST))
         adjustments.adjust_packages()
@@ -106,6 +113,7 @@ def precompile() -> None:
 def run() -> None:
     """Run, grade or explore the code in the request."""
     request: Request = _read(REQUEST)
+    _read_messages()
     if not _runner.filenames and (folder := request.get("folder")):
         os.makedirs(folder, exist_ok=True)
         os.chdir(folder)
@@ -153,6 +161,13 @@ def _flush_files() -> None:
         if type(file) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
             with suppress(ValueError, OSError):
                 file.flush()
+
+
+def _read_messages() -> None:
+    """Change to a fuller catalogue, once the pack that holds it has come."""
+    while _unread and os.path.exists(_unread[0]):
+        with open(_unread.pop(0), "rb", buffering=0) as file:
+            language.use(file.read())
 
 
 def _read(path: str) -> Any:

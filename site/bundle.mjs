@@ -1,7 +1,7 @@
 // Bundle the app folder beside this file. Usage: node bundle.mjs OUTPUT
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, relative, resolve } from "node:path";
 import { build } from "esbuild";
 import { app, common } from "./bundling.mjs";
 
@@ -66,6 +66,18 @@ for (const [path, { entryPoint }] of Object.entries(outputs)) {
   if (entryPoint) contents[basename(entryPoint)] = [...new Set(withImports(path))];
 }
 writeFileSync(join(output, "contents.json"), JSON.stringify(contents));
+
+// The sources of each script that may hold messages. A translated site starts it with theirs.
+const sources = {};
+for (const [path, { inputs }] of published.flatMap(({ metafile }) =>
+  Object.entries(metafile.outputs),
+)) {
+  const own = Object.keys(inputs).filter((input) => /^app\/.*\.ts$/.test(input));
+  const name = relative(output, resolve(import.meta.dirname, path));
+  if (own.length && /^(public|worker)/.test(name))
+    sources[name] = own.map((input) => `site/${input}`);
+}
+writeFileSync(join(output, "sources.json"), JSON.stringify(sources));
 
 // The licence of every package that is published. A "(disabled)" input is one left out of browsers.
 const inputs = published.flatMap(({ metafile }) => Object.keys(metafile.inputs));

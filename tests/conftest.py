@@ -13,10 +13,17 @@ from likelab.builder import open_builder
 from likelab.cache import cache_root
 from likelab.paths import SITE
 from likelab.tools import node_modules
+from pycore import language
 
 os.environ["LIKELAB_FETCH_REMOTE"] = "0"
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def english():
+    """Loading a course chooses the language of this whole process."""
+    language.use(None)
 
 
 @pytest.fixture(scope="session")

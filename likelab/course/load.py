@@ -19,20 +19,30 @@ from likelab.course.links.splits import with_origins
 from likelab.course.model import Book, Course, Format, Lesson, Visibility
 from likelab.course.projects.outline import find_book, left_out, numbers, page_names, pruned
 from likelab.course.settings import is_on
+from likelab.course.translations.catalogue import catalogue_for
 from likelab.errors import BuildError, CourseError, listing, suggest
 from likelab.memo import UNSAVED, Memo
 from likelab.report import progress
+from pycore import language
 from pycore.language import gettext
 
 
 def load_course(folder: Path, memo: Memo = UNSAVED, *, keep_going: bool = False) -> Course:
-    """Read a course. Its pages' faults are raised together or, to keep going, left on them."""
+    """Read a course. Its pages' faults are raised together or, to keep going, left on them.
+
+    From here on, messages are in the course's language.
+    """
     if folder.is_file():
         raise BuildError(f"{folder} is a file.\n  Give the course's folder: {folder.parent}")
     if not folder.is_dir():
         raise BuildError(f"There is no folder {folder}.\n  Start one with: likelab new {folder}")
     config = load_config(folder)
-    book, written = _lessons(find_book(folder, config), folder, config, memo)
+    book = find_book(folder, config)
+    config = replace(config, language=language_of(config, book))
+    catalogue = catalogue_for(config.language, folder)
+    language.use(catalogue.mo(lambda file: file.startswith(("likelab/", "site/templates/"))))
+    memo.language = catalogue.key
+    book, written = _lessons(book, folder, config, memo)
     names = {page.name for page in written} - {"index", *config.pages}
     written = _connected(written, names, folder)
     home = next((page for page in written if page.name == "index"), None)
@@ -51,7 +61,7 @@ def load_course(folder: Path, memo: Memo = UNSAVED, *, keep_going: bool = False)
     linker = Linker(folder, book, linked, remote, memo)
     for page in (*linked, *credits):
         linker.link(page)
-    config = replace(config, title=title, language=_language(config, book))
+    config = replace(config, title=title)
     attachments, notes = linker.attachments.files, [*_notes(book, pages), *linker.notes]
     course = Course(
         folder,
@@ -64,8 +74,9 @@ def load_course(folder: Path, memo: Memo = UNSAVED, *, keep_going: bool = False)
         attachments,
         book,
         remote,
-        notes,
+        notes + catalogue.notes,
         assignments,
+        catalogue=catalogue,
     )
     if course.faults and not keep_going:
         raise BuildError(listing(course.faults))
@@ -111,7 +122,8 @@ def _connected(pages: list[Lesson], lesson_names: set[str], folder: Path) -> lis
     return [*pages[:at], glossary, *pages[at + 1 :]]
 
 
-def _language(config: Config, book: Book) -> str:
+def language_of(config: Config, book: Book) -> str:
+    """Return the language in course.toml, or else that in the book's own settings."""
     is_given = config.language != Config.language
     is_valid = re.fullmatch(PATTERNS["language"][0], book.language)
     return book.language if is_valid and not is_given else config.language

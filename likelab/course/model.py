@@ -12,6 +12,7 @@ from markdown_it.token import Token
 
 from likelab.course.config import Config
 from likelab.course.files.remote import Remote
+from likelab.course.translations.catalogue import Catalogue
 from likelab.errors import BuildError, CourseError, suggest
 
 
@@ -351,6 +352,7 @@ class Course:
     notes: list[str] = field(default_factory=list)
     """What the build says of the course that is no fault."""
     assignments: list[Assignment] = field(default_factory=list)
+    catalogue: Catalogue = field(default_factory=Catalogue)
 
     @property
     def faults(self) -> list[CourseError]:

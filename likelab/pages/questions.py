@@ -1,11 +1,12 @@
 """What pages other than its own say of a question, and how a prediction holds a result back."""
 
+import json
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
 from markdown_it.token import Token
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from likelab.course.links.destinations import url_of
 from likelab.course.model import Example, Lesson
@@ -13,14 +14,16 @@ from likelab.course.questions.context import predictions_in, questions_in
 from likelab.course.questions.form import key_of
 from likelab.course.questions.source import Question
 from likelab.course.syntax.elements import Tokens, element, line, paragraph, text
+from pycore.language import gettext, pgettext
 
-HELD = Markup('<div data-held="{}">{}</div>\n')
+HELD = Markup('<div data-held="{}" style="--prompt:{}">{}</div>\n')
 
 
 def holding_back(lesson: Lesson, cells: dict[Example, str]) -> dict[Example, str]:
     """Return the markup of each example that is predicted, marked with its questions' ids."""
+    prompt = json.dumps(gettext("Predict above to see this result."), ensure_ascii=False)
     return {
-        example: str(HELD.format(" ".join(asked.id for asked, _ in pairs), Markup(cells[example])))
+        example: str(HELD.format(" ".join(q.id for q, _ in pairs), prompt, Markup(cells[example])))
         for example, pairs in groupby(predictions_in(lesson), key=lambda pair: pair[1])
     }
 
@@ -78,10 +81,12 @@ def _as_text(question: Question, parts: list[tuple[Token, Tokens]]) -> Tokens:
     said = ", ".join(option.range.written if option.range else str(at) for at, option in rights)
     wanted = {"why", *(option.id for _, option in rights)}
     replies = _children(part("feedback")[0])
-    answer = paragraph(line(text(f"{'Choice ' if choices else ''}{said}"))) if rights else []
+    said = gettext("Choice {numbers}", numbers=said) if choices else said
+    answer = paragraph(line(text(said))) if rights else []
     answer += [
         t for reply, inside in replies if reply.attrs["data-reply"] in wanted for t in inside
     ]
-    folded = [tag("<details><summary>Answer</summary>"), *answer, tag("</details>")]
+    summary = escape(pgettext("noun", "Answer"))
+    folded = [tag(f"<details><summary>{summary}</summary>"), *answer, tag("</details>")]
     title = element("p", "title", part("kicker")[0])
     return title + part("ask")[0] + element("ol", "", choices) + (folded if answer else [])

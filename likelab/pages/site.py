@@ -104,7 +104,8 @@ class Renderer:
         course, site = self.course, self.site
         site.files |= course.attachments
         site.files |= {
-            f"app/{path.name}": path.read_bytes() for path in self.bundle.public.iterdir()
+            self.bundle.address + path.name: path.read_bytes()
+            for path in self.bundle.public.iterdir()
         }
         shared = self._shared()
         searchable = {}
@@ -153,6 +154,10 @@ class Renderer:
             manifest["files"][name] = {"url": site.add(path.name, data), "size": len(data)}
         unpacker = (built / "unpack.js").read_bytes()
         wheel_name, wheel = self.memo.recall("wheel", pycore_wheel)
+        app = {
+            entry: [self.bundle.address + name for name in names]
+            for entry, names in self.bundle.contents.items()
+        }
         # The Site of site/app/site.ts.
         about: dict[str, Any] = {
             "id": config.id,
@@ -162,11 +167,10 @@ class Renderer:
             "worker": site.add_blob(blob("worker", (built / "worker.js").read_bytes())),
             "unpacker": {"url": site.add("unpack.js", unpacker), "size": len(unpacker)},
             "wheel": wheel_name,
-            "mathsStyles": f"app/{self.bundle.contents['maths.css'][0]}",
+            "mathsStyles": app["maths.css"][0],
         }
         site.files[wheel_name] = wheel
         site.optional.add(wheel_name)
-        app = {name: [f"app/{f}" for f in files] for name, files in self.bundle.contents.items()}
         first = [
             about["worker"],
             about["unpacker"],

@@ -9,7 +9,7 @@ from likelab.cache import cached_folder
 from likelab.course.links.destinations import url_of
 from likelab.memo import builder_version
 from likelab.paths import SITE
-from pycore.language import message_language, translate, translate_plural
+from pycore.language import join_and, message_language, translate, translate_plural
 
 
 @cache
@@ -28,6 +28,7 @@ def templates() -> Environment:
         "gettext": _gettext,
         "ngettext": _ngettext,
         "pgettext": _pgettext,
+        "join_and": _join_and,
         "message_language": message_language,
     }
     return environment
@@ -47,3 +48,7 @@ def _ngettext(singular: str, plural: str, n: int, /, **values: object) -> Markup
 
 def _pgettext(context: str, message: str, /, **values: object) -> Markup:
     return escape(translate(message, context)).format(**values)
+
+
+def _join_and(items: list[object]) -> Markup:
+    return escape(join_and(f"{{{at}}}" for at in range(len(items)))).format(*items)

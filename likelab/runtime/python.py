@@ -67,6 +67,8 @@ class Python:
         self._held = threading.local()
         self._manifest: dict[str, Any] = {}
         self.source: Source | None = None
+        self.translations = ""
+        """The path of a script with Node's messages. It takes effect at the next `use`."""
         self._supplied: dict[str, str] = {}
         """The version of each file that a Node holds from a source."""
         self._changes = 0
@@ -90,6 +92,7 @@ class Python:
         assets = {name: {"url": str(p), "size": p.stat().st_size} for name, p in files.items()}
         edition = f"{edition} {self._changes}"
         self._manifest = runtime.local_manifest() | {"files": assets, "edition": edition}
+        self._manifest |= {"translations": self.translations} if self.translations else {}
 
     def _supply(self, name: str) -> str:
         assert self.source

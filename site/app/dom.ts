@@ -1,5 +1,7 @@
 /** Small helpers for making and finding elements. Strings always go in as text. */
 
+import { formatNumber, gettext } from "./language";
+
 type Tags = HTMLElementTagNameMap;
 type Attributes = Record<string, string | number | boolean>;
 
@@ -70,5 +72,7 @@ export function pause(milliseconds = 0): Promise<void> {
 }
 
 export function sizeInWords(bytes: number): string {
-  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
+  if (bytes < 1e6) return gettext("{size} KB", { size: Math.ceil(bytes / 1e3) });
+  const size = formatNumber(bytes / 1e6, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+  return gettext("{size} MB", { size });
 }

@@ -1,6 +1,7 @@
 /** Messages about the page as a whole, and announcements for screen readers. */
 
 import { button, element, find, parsed } from "./dom";
+import { gettext } from "./language";
 
 /** Show a message, in place of any other on the same topic. */
 export async function notify(
@@ -9,8 +10,8 @@ export async function notify(
   actions: Record<string, () => unknown> = {},
 ): Promise<void> {
   await dismiss(topic);
-  const buttons = Object.entries({ ...actions, Dismiss: () => {} }).map(([label, act]) =>
-    button(label, () => dismiss(topic).then(act)),
+  const buttons = Object.entries({ ...actions, [gettext("Dismiss")]: () => {} }).map(
+    ([label, act]) => button(label, () => dismiss(topic).then(act)),
   );
   find("#notices").append(
     element("div", { "data-notice": topic }, element("p", {}, message), ...buttons),

@@ -35,6 +35,7 @@ def read_myst(file: Path, course: Path) -> Book:
         folder,
         Format.MYST,
         title=words(project, "title") or words(config, "site", "title"),
+        language=words(project, "language") or words(config, "site", "options", "language"),
         contents=contents,
         macros=macros_in(project),
         bibliography=named or finder.files(".bib"),

@@ -6,9 +6,11 @@
  * says `{"cell": position}` as each cell starts.
  */
 
+import { readFileSync } from "node:fs";
 import { flushCompileCache } from "node:module";
 import { createInterface } from "node:readline";
 import { inspect } from "node:util";
+import { runInThisContext } from "node:vm";
 import type { Manifest, Program, Request, RunEvent } from "../python/protocol";
 import type { Session } from "../python/session";
 import { type Chain, loadChain, saveChain } from "./chains";
@@ -37,10 +39,13 @@ const calls = {
     pyodide.runPython(source);
   },
 
-  /** Choose the Python that `run` uses. */
-  async use(chosen: Manifest) {
-    if (JSON.stringify(chosen) !== JSON.stringify(manifest))
-      session = await startSession(chosen, find);
+  /** Choose the Python that `run` uses, and the script that holds this process's messages. */
+  async use(chosen: Manifest & { translations?: string }) {
+    if (JSON.stringify(chosen) === JSON.stringify(manifest)) return;
+    const script = chosen.translations ? readFileSync(chosen.translations, "utf8") : "";
+    session = await startSession(chosen, find);
+    Reflect.deleteProperty(globalThis, "translations");
+    runInThisContext(script);
     manifest = chosen;
   },
 

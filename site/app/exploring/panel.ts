@@ -4,6 +4,7 @@ import type { outputElement } from "../cells/elements";
 import type { Figures } from "../cells/figures";
 import type { showRich } from "../cells/rich";
 import { button, element } from "../dom";
+import { gettext, messageLanguage } from "../language";
 import type { CellModel } from "../notebook/model";
 import type { Failure, Picture, Program, Request } from "../python/messages";
 import type { RunEvent } from "../python/protocol";
@@ -46,8 +47,13 @@ export class Panel {
     this.program = model.program;
     this.above = model.above.map(({ program }) => program);
     this.figures = new setting.Figures(this.box);
-    this.close = button("Close", () => closer.abort());
-    this.root = element("div", { class: "tool", role: "group", "aria-label": name, lang: "en" });
+    this.close = button(gettext("Close"), () => closer.abort());
+    this.root = element("div", {
+      class: "tool",
+      role: "group",
+      "aria-label": name,
+      lang: messageLanguage(),
+    });
     this.root.addEventListener("keydown", ({ key }) => key === "Escape" && closer.abort());
     closer.signal.addEventListener("abort", () => {
       if (this.root.contains(document.activeElement)) opener?.focus();
@@ -81,9 +87,12 @@ export class Panel {
           else if (cell === above.length) events.push(event);
         },
       });
-      if (cell < above.length) failure("A cell above does not finish. Press Run to see which.");
+      if (cell < above.length)
+        failure(gettext("A cell above does not finish. Press Run to see which."));
       else if (typeof end === "object" && end.need === "input")
-        failure("The program waits for an answer here. Press Run, answer it, and try again.");
+        failure(
+          gettext("The program waits for an answer here. Press Run, answer it, and try again."),
+        );
     } catch (error) {
       if (!signal.aborted) failure(setting.explain(error));
     }
@@ -101,7 +110,9 @@ export class Panel {
         this.figures.keepFirst(pictures.length);
       })
       .catch(({ message }) =>
-        this.box.replaceChildren(`The figure could not be drawn: ${message}`),
+        this.box.replaceChildren(
+          gettext("The figure could not be drawn: {reason}", { reason: message }),
+        ),
       );
     return this.drawing;
   }

@@ -1,6 +1,7 @@
 /** Run a cell 1,000 times with new random draws, and build up the histogram of what it ends in. */
 
 import { button, element, find } from "../dom";
+import { formatNumber, gettext, ngettext } from "../language";
 import type { Failure, Numbers } from "../python/messages";
 import { errorIn, GRACE_MS, Panel, type Setting } from "./panel";
 
@@ -9,7 +10,7 @@ const REDRAW_MS = 200;
 
 export async function repeat(setting: Setting): Promise<void> {
   const { section, closer, outputElement } = setting;
-  const panel = new Panel(setting, "Repeats", section.querySelector("[data-act=repeat]"));
+  const panel = new Panel(setting, gettext("Repeats"), section.querySelector("[data-act=repeat]"));
   const stopper = new AbortController();
   let isStopped = false;
   const halt = () => {
@@ -17,9 +18,13 @@ export async function repeat(setting: Setting): Promise<void> {
     setTimeout(() => stopper.abort(), GRACE_MS);
   };
   closer.signal.addEventListener("abort", halt);
-  const stop = button("Stop repeating", halt);
-  const progress = element("progress", { max: REPEATS, value: 0, "aria-label": "Repeats made" });
-  const count = element("span", { class: "tool-count" }, "Starting");
+  const stop = button(gettext("Stop repeating"), halt);
+  const progress = element("progress", {
+    max: REPEATS,
+    value: 0,
+    "aria-label": gettext("Repeats made"),
+  });
+  const count = element("span", { class: "tool-count" }, gettext("Starting"));
   const words = element("div", { role: "status", class: "tool-words" });
   const bar = element("div", { class: "tool-bar" }, progress, count, stop, panel.close);
   panel.root.append(bar, panel.pictures, words);
@@ -29,12 +34,15 @@ export async function repeat(setting: Setting): Promise<void> {
   panel.root.scrollIntoView({ block: "nearest" });
 
   const results: Numbers[] = [];
-  const made = () => results.length.toLocaleString("en");
+  const made = () => formatNumber(results.length);
   const redraw = async () => {
     const events = await panel.run({ tool: { name: "histogram", results } });
     await panel.draw(events);
     progress.value = results.length;
-    count.textContent = `${made()} of ${REPEATS.toLocaleString("en")}`;
+    count.textContent = gettext("{number} of {total}", {
+      number: made(),
+      total: formatNumber(REPEATS),
+    });
     return events.flatMap((event) => ("text" in event ? event.text : [])).join(" ");
   };
   const seed = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(16)).join("");
@@ -45,7 +53,8 @@ export async function repeat(setting: Setting): Promise<void> {
     const events = await panel.run({ ...request, tool: { name: "repeat" } }, stopper.signal);
     const result = events.find((event) => event.type === "result");
     if (result) results.push(result.numbers);
-    else if (!isStopped) error = errorIn(events) ?? { type: "error", text: "It ended early." };
+    else if (!isStopped)
+      error = errorIn(events) ?? { type: "error", text: gettext("It ended early.") };
     if (!result || isStopped || performance.now() < due) continue;
     await redraw();
     due = performance.now() + REDRAW_MS;
@@ -54,8 +63,9 @@ export async function repeat(setting: Setting): Promise<void> {
 
   const summary = results.length ? await redraw() : "";
   if (!results.length) count.textContent = "";
-  words.append(element("p", {}, `${made()} repeat${results.length === 1 ? "" : "s"}. ${summary}`));
-  if (error) words.append(element("p", {}, "The next one failed:"), outputElement(error));
+  const total = ngettext("{n} repeat.", "{n} repeats.", results.length, { n: made() });
+  words.append(element("p", {}, `${total} ${summary}`));
+  if (error) words.append(element("p", {}, gettext("The next one failed:")), outputElement(error));
   if (document.activeElement === stop) panel.close.focus({ preventScroll: true });
   stop.disabled = true;
   panel.root.dataset.ended = "";

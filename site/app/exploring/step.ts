@@ -1,6 +1,7 @@
 /** Move forwards and backwards through a recorded run of a cell. */
 
 import { button, element, find, findAll } from "../dom";
+import { formatNumber, gettext, pgettext } from "../language";
 import type { Step } from "../python/messages";
 import type { RunEvent } from "../python/protocol";
 import { errorIn, Panel, type Setting, sinceCleared } from "./panel";
@@ -15,12 +16,20 @@ export function step(setting: Setting): Promise<void> {
 class Stepper {
   private readonly panel: Panel;
   private readonly lines: HTMLElement[];
-  private readonly range = element("input", { type: "range", min: 1, "aria-label": "Step" });
-  private readonly words = element("p", { role: "status", class: "tool-words" }, "Recording");
-  private readonly listing = scroller("Code", "tool-code");
-  private readonly variables = scroller("Variables", "tool-variables");
-  private readonly output = scroller("Output so far", "tool-output");
-  private readonly next = button("Next", () => this.go(this.at + 1));
+  private readonly range = element("input", {
+    type: "range",
+    min: 1,
+    "aria-label": pgettext("noun", "Step"),
+  });
+  private readonly words = element(
+    "p",
+    { role: "status", class: "tool-words" },
+    gettext("Recording"),
+  );
+  private readonly listing = scroller(gettext("Code"), "tool-code");
+  private readonly variables = scroller(gettext("Variables"), "tool-variables");
+  private readonly output = scroller(gettext("Output so far"), "tool-output");
+  private readonly next = button(pgettext("debugger", "Next"), () => this.go(this.at + 1));
   private events: RunEvent[] = [];
   private steps: Step[] = [];
   private at = 0;
@@ -32,18 +41,19 @@ class Stepper {
 
   constructor(private readonly setting: Setting) {
     const { section, closer } = setting;
-    this.panel = new Panel(setting, "Steps", section.querySelector("[data-action=step]"));
+    this.panel = new Panel(setting, gettext("Steps"), section.querySelector("[data-action=step]"));
     const { root, program, close, pictures } = this.panel;
     this.lines = program.code.split("\n").map((text, at) => {
       const style = `--indent:${Math.min(text.search(/\S|$/), 16)}ch`;
       return element("div", { "data-line": at + 1, style }, text);
     });
+    this.output.dataset.empty = gettext("No output yet");
     this.listing.append(...this.lines);
     this.range.value = "1";
     this.range.oninput = () => this.go(this.range.valueAsNumber - 1);
-    const back = button("Back", () => this.go(this.at - 1));
-    const over = button("Over", () => this.go(this.afterCalls()));
-    over.title = "Go to the next line without entering any function";
+    const back = button(pgettext("debugger", "Back"), () => this.go(this.at - 1));
+    const over = button(pgettext("debugger", "Over"), () => this.go(this.afterCalls()));
+    over.title = gettext("Go to the next line without entering any function");
     this.next.className = "primary";
     root.append(
       element("div", { class: "tool-bar" }, back, this.next, over, this.range, close),
@@ -72,7 +82,7 @@ class Stepper {
     this.range.max = String(this.steps.length || 1);
     this.panel.root.dataset.ended = "";
     if (last) return this.go(0);
-    this.words.textContent = "There are no steps to show.";
+    this.words.textContent = gettext("There are no steps to show.");
     this.showOutput(this.events);
   }
 
@@ -83,9 +93,9 @@ class Stepper {
     if (!step) return;
     const isLast = step === steps.at(-1);
     const [first, last] = step.lines ?? [0, 0];
-    const count = `${(this.at + 1).toLocaleString("en")} of ${steps.length.toLocaleString("en")}`;
+    const count = { number: formatNumber(this.at + 1), total: formatNumber(steps.length) };
     this.range.value = String(this.at + 1);
-    this.range.ariaValueText = count;
+    this.range.ariaValueText = gettext("{number} of {total}", count);
 
     const soFar = isLast ? events : events.slice(0, events.indexOf(step));
     const failed = step.lines ? undefined : errorIn(events)?.line;
@@ -97,14 +107,18 @@ class Stepper {
     this.showOutput(soFar);
 
     const changes = step.variables.flatMap(([name, value, isChanged]) =>
-      isChanged ? `${name} is ${value}.` : [],
+      isChanged ? gettext("{name} is {value}.", { name, value }) : [],
     );
     const since = soFar.slice(events.indexOf(steps[this.at - 1] as Step) + 1);
     const said = since.flatMap((event) => ("text" in event ? event.text : [])).join("");
     const code = step.outcome ? "" : (this.lines[first - 1]?.textContent ?? "");
-    const spoken = [code, ...changes, said && `Output: ${said.slice(-400)}`].join(" ");
+    const spoken = [
+      code,
+      ...changes,
+      said && gettext("Output: {text}", { text: said.slice(-400) }),
+    ].join(" ");
     this.words.replaceChildren(
-      `Step ${count}. ${placeOf(step, Boolean(errorIn(events)))} `,
+      `${gettext("Step {number} of {total}.", count)} ${placeOf(step, Boolean(errorIn(events)))} `,
       element("span", { class: "unseen" }, spoken),
     );
     this.showFigures();
@@ -126,7 +140,9 @@ class Stepper {
         element("dd", {}, value),
       ),
     );
-    this.variables.replaceChildren(rows.length ? element("dl", {}, ...rows) : "No variables yet");
+    this.variables.replaceChildren(
+      rows.length ? element("dl", {}, ...rows) : gettext("No variables yet"),
+    );
     centre(
       rows.findLast((row) => row.className),
       this.variables,
@@ -146,7 +162,8 @@ class Stepper {
         parts.push(outputElement(event));
       } else if (event.type === "rich") {
         const box = this.rich.get(event) ?? element("div", { class: "rich" });
-        if (!this.rich.has(event)) showRich(box, event).catch(() => box.append("(a value)"));
+        if (!this.rich.has(event))
+          showRich(box, event).catch(() => box.append(gettext("(a value)")));
         this.rich.set(event, box);
         parts.push(box);
         room -= LONGEST_TEXT / 10;
@@ -177,9 +194,13 @@ class Stepper {
 
 function placeOf({ lines, calls, outcome }: Step, hasFailed: boolean): string {
   const name = calls.at(-1);
-  if (!lines) return hasFailed ? "The run has ended in an error." : "The run has ended.";
+  if (!lines)
+    return hasFailed ? gettext("The run has ended in an error.") : gettext("The run has ended.");
   if (outcome) return `${name}() ${outcome}`;
-  return `Next is line ${lines[0]}${name ? `, in ${name}()` : ""}.`;
+  const [line] = lines;
+  return name
+    ? gettext("Next is line {line}, in {name}().", { line, name })
+    : gettext("Next is line {line}.", { line });
 }
 
 function scroller(label: string, name: string): HTMLElement {

@@ -1,5 +1,6 @@
 /** A curve that the reader sketches. Python is told only when the answer is asked for. */
 
+import { gettext } from "../language";
 import type { Handled, Point } from "../python/messages";
 import { clip, Handle, valueAt } from "./handle";
 
@@ -16,6 +17,7 @@ export class Guess extends Handle<Extract<Handled, { kind: "guess" }>> {
   constructor(row: HTMLElement) {
     super(row);
     const { layer, line, dots } = this;
+    layer.dataset.empty = gettext("Draw your guess here");
     line.setAttribute("stroke-width", "2.5");
     dots.setAttribute("stroke-width", "6");
     layer.appendChild(document.createElementNS(SVG, "svg")).append(line, dots);
@@ -42,7 +44,7 @@ export class Guess extends Handle<Extract<Handled, { kind: "guess" }>> {
     this.dots.setAttribute("d", seen.map((place) => `M${place}h0`).join(""));
     (this.field("y") as HTMLInputElement).readOnly = !isOpen;
     const button = this.row.querySelector("button") as HTMLElement;
-    const label = isOpen ? "Show the answer" : "Guess again";
+    const label = isOpen ? gettext("Show the answer") : gettext("Guess again");
     if (button.textContent !== label) button.textContent = label;
     const own = frame?.marks.find(({ control }) => control?.label === this.shape.label);
     if (!isOpen && own?.control?.remark) this.say(own.control.remark);
@@ -58,7 +60,7 @@ export class Guess extends Handle<Extract<Handled, { kind: "guess" }>> {
       [this.heights, this.points] = [[], []];
       this.say();
     } else if (this.sketch.length < 2) {
-      this.say("Make a guess first: draw it, or enter heights at two places or more.");
+      this.say(gettext("Make a guess first: draw it, or enter heights at two places or more."));
     } else {
       this.points = this.sketch;
     }

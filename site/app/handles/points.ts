@@ -1,5 +1,6 @@
 /** Points that the reader drags, adds and removes. */
 
+import { gettext } from "../language";
 import type { Handled, Point } from "../python/messages";
 import { clip, Handle, middleOf, valueAt } from "./handle";
 
@@ -51,12 +52,12 @@ export class Points extends Handle<Extract<Handled, { kind: "points" }>> {
     if (action === "add") {
       this.add([middleOf(shape.x), middleOf(shape.y)]);
     } else if (points.length <= shape.fewest) {
-      this.say(`There can be no fewer than ${shape.fewest}.`);
+      this.say(gettext("There can be no fewer than {fewest}.", { fewest: shape.fewest }));
     } else {
       this.points = points.toSpliced(at, 1);
       picker.remove(points.length - 1);
       picker.selectedIndex = Math.min(at, points.length - 2);
-      this.say(`Removed a point, which leaves ${points.length - 1}.`);
+      this.say(gettext("Removed a point, which leaves {count}.", { count: points.length - 1 }));
     }
   }
 
@@ -69,12 +70,13 @@ export class Points extends Handle<Extract<Handled, { kind: "points" }>> {
   private add(point: Point): void {
     const { points, shape, picker } = this;
     if (points.length >= shape.most) {
-      this.say(`There can be no more than ${shape.most}.`);
+      this.say(gettext("There can be no more than {most}.", { most: shape.most }));
       return;
     }
     this.points = [...points, point];
-    picker.add(new Option(`point ${points.length + 1}`, undefined, false, true));
-    this.say(`Added point ${points.length + 1}. Press a point twice to remove it.`);
+    const number = points.length + 1;
+    picker.add(new Option(gettext("point {number}", { number }), undefined, false, true));
+    this.say(gettext("Added point {number}. Press a point twice to remove it.", { number }));
   }
 
   private move(point: Point): void {

@@ -5,6 +5,7 @@ import { Exercise } from "../cells/exercise";
 import { forDesktop } from "../cells/exporting";
 import { Figures } from "../cells/figures";
 import { download, find, findAll } from "../dom";
+import { gettext } from "../language";
 import { notify } from "../notices";
 import { pickFor } from "../saved/path";
 
@@ -50,8 +51,8 @@ async function useTool(tool: HTMLElement, cells: Cell[]): Promise<void> {
   }
   const edited = cells.filter((cell) => cell.code.isEdited);
   for (const cell of edited) cell.reset();
-  const done = `The code is as the course wrote it. Each cell can bring back your edits.`;
-  notify("reset", edited.length ? done : "You have not edited anything here.");
+  const done = gettext("The code is as the course wrote it. Each cell can bring back your edits.");
+  notify("reset", edited.length ? done : gettext("You have not edited anything here."));
 }
 
 async function downloadNotebook(url: string, name: string, cells: Cell[]): Promise<void> {

@@ -2,16 +2,13 @@
 
 import { notebook } from "../cells/cell";
 import { button, element, find, findAll } from "../dom";
+import { gettext, ngettext } from "../language";
 import { announce, notify } from "../notices";
 import { CellList } from "../playground/cell-list";
 import { contentsOf, isLink, linkTo } from "../saved/links";
 import { addNotebook, BLANK, FIRST, notebooks, SavedNotebook } from "../saved/notebooks";
 import * as store from "../saved/store";
 import { setUpUploads } from "./uploads";
-
-const BANNER =
-  "This code came from a link, and opening a link runs nothing. " +
-  "The code and your edits to it are kept apart from your own work.";
 
 const loadTools = () => import("../playground/on-use");
 
@@ -51,8 +48,9 @@ class Playground {
       const { contents, notes } = await readNotebook(file);
       addNotebook(contents);
       this.showOwn();
-      const kept = "What you had before is under “Your notebooks”.";
-      notify("notebook", [`Opened ${file.name}. Nothing in it has run.`, ...notes, kept].join(" "));
+      const kept = gettext("What you had before is under “Your notebooks”.");
+      const opened = gettext("Opened {name}. Nothing in it has run.", { name: file.name });
+      notify("notebook", [opened, ...notes, kept].join(" "));
     } catch (error) {
       notify("notebook", (error as Error).message);
     }
@@ -87,9 +85,9 @@ class Playground {
 
   private async share(): Promise<void> {
     const link = await linkTo(this.list.contents);
-    const copied = navigator.clipboard?.writeText(link).then(() => "The link is copied.");
-    const told = (await copied?.catch(() => {})) ?? `Copy this link: ${link}`;
-    notify("export", `${told} It holds your code and text, and none of your files.`);
+    const copied = navigator.clipboard?.writeText(link).then(() => gettext("The link is copied."));
+    const told = (await copied?.catch(() => {})) ?? gettext("Copy this link: {link}", { link });
+    notify("export", `${told} ${gettext("It holds your code and text, and none of your files.")}`);
   }
 
   private onStatus(): void {
@@ -103,7 +101,12 @@ class Playground {
       this.refreshVariables = (await loadTools()).refreshVariables;
       this.onStatus();
     } catch (error) {
-      notify("variables", `The variables could not be listed. ${(error as Error).message}`);
+      notify(
+        "variables",
+        gettext("The variables could not be listed. {reason}", {
+          reason: (error as Error).message,
+        }),
+      );
     }
   }
 
@@ -111,7 +114,10 @@ class Playground {
     const before = this.list.saved;
     this.show();
     if (this.list.saved.id === before.id) return;
-    notify("notebook", "Another tab has opened this notebook. The last is under “Your notebooks”.");
+    notify(
+      "notebook",
+      gettext("Another tab has opened this notebook. The last is under “Your notebooks”."),
+    );
   }
 
   private showOwn(): void {
@@ -139,34 +145,54 @@ class Playground {
     const adopt = () => {
       addNotebook(this.list.contents);
       if (store.saving.isOn) leave();
-      else notify("link", "Saving is off, so this code cannot be kept. Download it as a file.");
+      else
+        notify(
+          "link",
+          gettext("Saving is off, so this code cannot be kept. Download it as a file."),
+        );
     };
-    const buttons = [button("Back to my own work", leave), button("Make this my own", adopt)];
-    return [element("p", {}, BANNER), ...buttons];
+    const buttons = [
+      button(gettext("Back to my own work"), leave),
+      button(gettext("Make this my own"), adopt),
+    ];
+    return [
+      element(
+        "p",
+        {},
+        gettext(
+          "This code came from a link, and opening a link runs nothing. The code and your edits to it are kept apart from your own work.",
+        ),
+      ),
+      ...buttons,
+    ];
   }
 
   private rowFor(saved: SavedNotebook): HTMLElement {
     const { length } = saved.cells;
-    const name = saved.contents.name || (saved.id === FIRST ? "Your first notebook" : "Untitled");
+    const name =
+      saved.contents.name ||
+      (saved.id === FIRST ? gettext("Your first notebook") : gettext("Untitled"));
     const open = button(name, () => {
       saved.open();
       this.showOwn();
       this.list.items[0]?.cell.focus();
-      announce(`Opened ${name}.`);
+      announce(gettext("Opened {name}.", { name }));
     });
-    const erase = button("Delete", () => {
+    const erase = button(gettext("Delete"), () => {
       const restore = saved.erase();
       this.show();
       find("[data-tool=new]").focus();
-      const Undo = () => {
+      const undo = () => {
         restore();
         this.show();
       };
-      notify(`erased ${saved.id.replace(/\W/g, "")}`, `Deleted ${name}.`, { Undo });
+      notify(`erased ${saved.id.replace(/\W/g, "")}`, gettext("Deleted {name}.", { name }), {
+        [gettext("Undo")]: undo,
+      });
     });
-    open.setAttribute("aria-label", `Open ${name}`);
-    erase.setAttribute("aria-label", `Delete ${name}`);
-    const size = element("span", {}, `${length} cell${length === 1 ? "" : "s"}`);
+    open.setAttribute("aria-label", gettext("Open {name}", { name }));
+    erase.setAttribute("aria-label", gettext("Delete {name}", { name }));
+    const size = element("span", {}, ngettext("{n} cell", "{n} cells", length));
     return element("li", {}, open, size, erase);
   }
 }

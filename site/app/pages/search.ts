@@ -2,6 +2,7 @@
 
 import { element, find } from "../dom";
 import { home } from "../home";
+import { gettext, ngettext } from "../language";
 
 interface Section {
   title: string;
@@ -40,8 +41,12 @@ export async function setUpSearch(): Promise<void> {
     // Pagefind may put a page with a matching heading anywhere in its order, so all are read.
     const pages = await Promise.all(results.map((result) => result.data()));
     if (query !== input.value.trim()) return;
-    const count = pages.length === 1 ? "One page" : `${pages.length || "No"} pages`;
-    find("#found").textContent = query && `${count} found for “${query}”.`;
+    const count = pages.length
+      ? ngettext("One page found for “{query}”.", "{n} pages found for “{query}”.", pages.length, {
+          query,
+        })
+      : gettext("No pages found for “{query}”.", { query });
+    find("#found").textContent = query && count;
     find("#results").replaceChildren(...ranked(pages, wordsIn(query)).map(pageElement));
   }
 

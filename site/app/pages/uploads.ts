@@ -1,6 +1,7 @@
 /** The reader's own files. They stay on the device, and every playground run finds them. */
 
 import { button, element, find, onFiles, sizeInWords } from "../dom";
+import { gettext } from "../language";
 import { announce, notify } from "../notices";
 import type { Bytes } from "../python/protocol";
 import { runtime } from "../python/runtime";
@@ -52,11 +53,11 @@ export async function setUpUploads(listener: Listener): Promise<void> {
   function list(): void {
     runtime.setUploads(files);
     const items = Object.entries(files).map(([name, bytes]) => {
-      const remove = button("Remove", () => {
+      const remove = button(gettext("Remove"), () => {
         save(name).catch(() => {});
         find("#upload").focus();
       });
-      remove.setAttribute("aria-label", `Remove ${name}`);
+      remove.setAttribute("aria-label", gettext("Remove {name}", { name }));
       return element("li", {}, element("code", {}, name), ` ${sizeInWords(bytes.length)} `, remove);
     });
     find("#uploads").replaceChildren(...items);
@@ -66,16 +67,23 @@ export async function setUpUploads(listener: Listener): Promise<void> {
     const name = freeName(file.name.normalize());
     const others = Object.entries(files).filter(([other]) => other !== name);
     if (others.reduce((sum, [, bytes]) => sum + bytes.length, file.size) > MOST_BYTES) {
-      const most = `Your files can come to ${MOST_BYTES / 1e6} MB in all.`;
-      return notify("upload", `${name} was not added: it has ${sizeInWords(file.size)}. ${most}`);
+      const values = { name, size: sizeInWords(file.size), most: MOST_BYTES / 1e6 };
+      return notify(
+        "upload",
+        gettext(
+          "{name} was not added: it has {size}. Your files can come to {most} MB in all.",
+          values,
+        ),
+      );
     }
     const contents = await file.arrayBuffer().catch(() => undefined);
-    if (!contents) return notify("upload", `${name} could not be read. Is it a folder?`);
+    if (!contents)
+      return notify("upload", gettext("{name} could not be read. Is it a folder?", { name }));
     if (name !== file.name.normalize()) tellOfRenaming(file.name, name);
     await save(name, new Uint8Array(contents)).catch(() =>
-      notify("upload", `${name} could not be saved. It lasts until you leave.`),
+      notify("upload", gettext("{name} could not be saved. It lasts until you leave.", { name })),
     );
-    announce(`Added ${name}.`);
+    announce(gettext("Added {name}.", { name }));
   }
 
   otherTabs.onmessage = ({ data }) => update(data.name, data.bytes);
@@ -107,5 +115,11 @@ export async function setUpUploads(listener: Listener): Promise<void> {
 }
 
 function tellOfRenaming(name: string, free: string): void {
-  notify("upload", `The course has its own ${name}, so your file is called ${free}.`);
+  notify(
+    "upload",
+    gettext("The course has its own {name}, so your file is called {other}.", {
+      name,
+      other: free,
+    }),
+  );
 }

@@ -2,6 +2,7 @@
 
 import { notebook } from "../cells/cell";
 import { button, element, find, findAll } from "../dom";
+import { gettext, N_ } from "../language";
 import { announce } from "../notices";
 import { type Entry, FIRST, type SavedNotebook, textOf } from "../saved/notebooks";
 import type { Contents, Source } from "../saved/records";
@@ -16,12 +17,12 @@ export interface Item {
   name: string;
 }
 
-const LABELS: Record<string, (name: string) => string> = {
-  code: (name) => `Add code above ${name}`,
-  markdown: (name) => `Add text above ${name}`,
-  up: (name) => `Move ${name} up`,
-  down: (name) => `Move ${name} down`,
-  delete: (name) => `Delete ${name}`,
+const LABELS: Record<string, string> = {
+  code: N_("Add code above {name}"),
+  markdown: N_("Add text above {name}"),
+  up: N_("Move {name} up"),
+  down: N_("Move {name} down"),
+  delete: N_("Delete {name}"),
 };
 
 export class CellList {
@@ -104,14 +105,16 @@ export class CellList {
   private number(): void {
     const counts = { cell: 0, text: 0 };
     for (const item of this.items) {
-      const word = item.entry.kind === "code" ? "cell" : "text";
-      const name = `${word} ${++counts[word]}`;
+      const name =
+        item.entry.kind === "code"
+          ? gettext("cell {number}", { number: ++counts.cell })
+          : gettext("text {number}", { number: ++counts.text });
       if (name === item.name) continue;
       item.name = item.cell.section.dataset.label = name;
       item.box.setAttribute("aria-label", name);
       find(".handle span", item.box).textContent = name;
       for (const tool of findAll(".handle button", item.box)) {
-        tool.title = LABELS[tool.dataset.do ?? ""]?.(name) ?? "";
+        tool.title = gettext(LABELS[tool.dataset.do ?? ""] ?? "", { name });
         tool.setAttribute("aria-label", tool.title);
       }
     }
@@ -147,27 +150,29 @@ export class CellList {
   }
 
   private add(kind: Source["kind"], before?: string): void {
-    this.goTo(this.saved.add(kind, before), "Added");
+    this.goTo(this.saved.add(kind, before), N_("Added {name}."));
   }
 
   private restore(id: string): void {
     this.saved.setDeleted(id, false);
-    this.goTo(id, "Restored");
+    this.goTo(id, N_("Restored {name}."));
   }
 
   private goTo(id: string, news: string): void {
     this.show();
     const item = this.made.get(id);
     item?.cell.focus();
-    announce(`${news} ${item?.name}.`);
+    announce(gettext(news, { name: item?.name ?? "" }));
   }
 
   private move(item: Item, direction: "up" | "down"): void {
     const hasMoved = this.saved.move(item.entry.id, direction === "up" ? -1 : 1);
     this.show();
     find(".handle", item.box).scrollIntoView({ block: "nearest" });
-    const place = `${this.items.indexOf(item) + 1} of ${this.items.length}`;
-    announce(hasMoved ? `Moved to place ${place}.` : `It can go no further ${direction}.`);
+    const values = { place: this.items.indexOf(item) + 1, total: this.items.length };
+    if (hasMoved) announce(gettext("Moved to place {place} of {total}.", values));
+    else if (direction === "up") announce(gettext("It can go no further up."));
+    else announce(gettext("It can go no further down."));
   }
 
   /** A line with an Undo button takes the cell's place, until the next change. */
@@ -176,20 +181,21 @@ export class CellList {
     const below = this.items[this.items.indexOf(item) + 1];
     this.saved.setDeleted(entry.id, true);
     this.show();
-    const undo = button("Undo", () => this.restore(entry.id));
-    undo.setAttribute("aria-label", `Undo: restore ${name}`);
-    const line = element("p", { class: "deleted" }, `Deleted ${name}. `, undo);
+    const undo = button(gettext("Undo"), () => this.restore(entry.id));
+    undo.setAttribute("aria-label", gettext("Undo: restore {name}", { name }));
+    const news = gettext("Deleted {name}.", { name });
+    const line = element("p", { class: "deleted" }, `${news} `, undo);
     this.list.insertBefore(line, below?.box.isConnected ? below.box : null);
     undo.focus();
-    announce(`Deleted ${name}.`);
+    announce(news);
   }
 
   private listDeleted(entries: Entry[]): void {
     find("#deleted").hidden = !entries.length;
     const rows = entries.map((entry) => {
       const start = textOf(entry).trim().slice(0, 120);
-      const restore = button("Restore", () => this.restore(entry.id));
-      restore.setAttribute("aria-label", `Restore ${start}`);
+      const restore = button(gettext("Restore"), () => this.restore(entry.id));
+      restore.setAttribute("aria-label", gettext("Restore {name}", { name: start }));
       return element("li", {}, element("code", {}, start), restore);
     });
     find("#deleted ul").replaceChildren(...rows);

@@ -1,5 +1,6 @@
 /** Read a Jupyter notebook, of format 3 or 4. Its stored results are left behind. */
 
+import { gettext, N_ } from "../language";
 import { type Contents, isFolder, isObject, MOST_CELLS, type Source } from "../saved/records";
 
 const LARGEST_FILE = 100e6;
@@ -9,24 +10,40 @@ const LARGEST_CONTENTS = 2e6;
 const STRING_OR_NAN = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity/g;
 const EMBEDDED_PICTURE = /data:image\/[\w.+-]+;base64,[\w+/=]+/g;
 /** The lines that pycore/desktop/export.py adds for a desktop, which the page has no use for. */
-const ADDED_HEADING = /^# (Before you first run this file|Start the next cell as the page does)/;
+const ADDED_START = /^# [\s\S]*^(import|from) pycore\.(desktop|prelude)\b/m;
 const ADDED_LINE =
   /^(#.*|import pycore\.desktop|from pycore\.(prelude|desktop) import .*|show_after_each_cell\(\)|pycore\.desktop\.(unpack\(\{|begin_cell\((positions=.*)?\))| {4}.*: "[\w+/=]*",|\}(, folder=.*)?\)|)$/;
 
 type Json = Record<string, unknown>;
 
+/** What is wrong with a file. The message is still to translate, and {file} is the file's name. */
+class Fault extends Error {
+  constructor(
+    message: string,
+    readonly values: Record<string, string | number> = {},
+  ) {
+    super(message);
+  }
+}
+
 /** Return a file's notebook and what the reader should know of it, or throw what is wrong. */
 export async function readNotebook(file: File): Promise<{ contents: Contents; notes: string[] }> {
   try {
     if (file.size > LARGEST_FILE) {
-      throw new Error(`is over ${LARGEST_FILE / 1e6} MB. Clear its outputs, and save it again`);
+      throw new Fault(N_("{file} is over {most} MB. Clear its outputs, and save it again."), {
+        most: LARGEST_FILE / 1e6,
+      });
     }
     const bytes = await file.arrayBuffer().catch(() => {
-      throw new Error("could not be read");
+      throw new Fault(N_("{file} could not be read."));
     });
     return fromJson(parsed(decoded(new Uint8Array(bytes))), file.name.replace(/\.\w+$/, ""));
   } catch (error) {
-    throw new Error(`${file.name} ${(error as Error).message}. Nothing was changed.`);
+    const problem =
+      error instanceof Fault
+        ? gettext(error.message, { ...error.values, file: file.name })
+        : `${file.name}: ${(error as Error).message}.`;
+    throw new Error(`${problem} ${gettext("Nothing was changed.")}`);
   }
 }
 
@@ -35,25 +52,31 @@ function decoded(bytes: Uint8Array): string {
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
-    throw new Error("is not a notebook, or is not in UTF-8. Save it again as .ipynb");
+    throw new Fault(N_("{file} is not a notebook, or is not in UTF-8. Save it again as .ipynb."));
   }
 }
 
 function parsed(text: string): unknown {
-  if (!text.trim()) throw new Error("is empty");
+  if (!text.trim()) throw new Fault(N_("{file} is empty."));
   if (/^\s*</.test(text)) {
-    throw new Error("is a web page, not a notebook. On GitHub, use “Download raw file”");
+    throw new Fault(
+      N_("{file} is a web page, not a notebook. On GitHub, use “Download raw file”."),
+    );
   }
   if (text.startsWith("version https://git-lfs")) {
-    throw new Error("only points to a notebook in Git LFS. Fetch that with git lfs pull");
+    throw new Fault(
+      N_("{file} only points to a notebook in Git LFS. Fetch that with git lfs pull."),
+    );
   }
-  if (!/^\s*\{/.test(text)) throw new Error("is not a Jupyter notebook");
-  if (/^<{7} /m.test(text)) throw new Error("has a merge conflict. Resolve that first");
+  if (!/^\s*\{/.test(text)) throw new Fault(N_("{file} is not a Jupyter notebook."));
+  if (/^<{7} /m.test(text)) throw new Fault(N_("{file} has a merge conflict. Resolve that first."));
   try {
     // Python writes NaN into outputs, which JSON does not allow.
     return JSON.parse(text.replace(STRING_OR_NAN, (found) => (found[0] === '"' ? found : "null")));
   } catch (error) {
-    throw new Error(`is cut short or damaged (${(error as Error).message}). Save it again`);
+    throw new Fault(N_("{file} is cut short or damaged ({reason}). Save it again."), {
+      reason: (error as Error).message,
+    });
   }
 }
 
@@ -61,15 +84,24 @@ function fromJson(found: unknown, name: string): { contents: Contents; notes: st
   const { nbformat, cells, worksheets, metadata: about } = objectIn(found);
   const sheets = Array.isArray(worksheets) ? worksheets : undefined;
   const listed = cells ?? sheets?.flatMap((sheet) => objectIn(sheet).cells ?? []);
-  if (Number(nbformat) > 4) throw new Error(`has format ${nbformat}, and 4 is the latest known`);
-  if (!Array.isArray(listed)) throw new Error("is not a Jupyter notebook: it has no list of cells");
+  if (Number(nbformat) > 4)
+    throw new Fault(N_("{file} has format {version}, and 4 is the latest known."), {
+      version: Number(nbformat),
+    });
+  if (!Array.isArray(listed))
+    throw new Fault(N_("{file} is not a Jupyter notebook: it has no list of cells."));
   if (listed.length > MOST_CELLS) {
-    throw new Error(`has ${listed.length} cells, and the limit is ${MOST_CELLS}. Split it`);
+    throw new Fault(N_("{file} has {count} cells, and the limit is {most}. Split it."), {
+      count: listed.length,
+      most: MOST_CELLS,
+    });
   }
   const { widgets, signature, kernelspec, language_info, ...metadata } = objectIn(about);
   const language = objectIn(kernelspec).language ?? objectIn(language_info).name;
   if (language && !/python/i.test(String(language))) {
-    throw new Error(`is written in ${String(language).slice(0, 30)}, and only Python runs here`);
+    throw new Fault(N_("{file} is written in {language}, and only Python runs here."), {
+      language: String(language).slice(0, 30),
+    });
   }
 
   const sources = listed.map(sourceOf).filter((source) => !isAdded(source));
@@ -81,10 +113,12 @@ function fromJson(found: unknown, name: string): { contents: Contents; notes: st
   const isTooLarge = () => JSON.stringify(contents).length > LARGEST_CONTENTS;
   if (isTooLarge()) {
     contents.cells = sources.map(withoutPictures);
-    notes.push("The pictures in its text are too large to keep, and are left out.");
+    notes.push(gettext("The pictures in its text are too large to keep, and are left out."));
   }
   if (isTooLarge()) {
-    throw new Error(`has over ${LARGEST_CONTENTS / 1e6} MB of code and text. Split it`);
+    throw new Fault(N_("{file} has over {most} MB of code and text. Split it."), {
+      most: LARGEST_CONTENTS / 1e6,
+    });
   }
   return { contents, notes };
 }
@@ -93,8 +127,11 @@ function sourceOf(cell: unknown, at: number): Source {
   const { cell_type: type, source, input, level, metadata, attachments } = objectIn(cell);
   const written = joined(source ?? input ?? "")?.replace(/\r\n?/g, "\n");
   if (typeof type !== "string" || written === undefined) {
-    const lack = typeof type === "string" ? "its source is not text" : "it has no cell_type";
-    throw new Error(`is damaged at cell ${at + 1}: ${lack}`);
+    const problem =
+      typeof type === "string"
+        ? N_("{file} is damaged at cell {number}: its source is not text.")
+        : N_("{file} is damaged at cell {number}: it has no cell_type.");
+    throw new Fault(problem, { number: at + 1 });
   }
   const marks =
     type === "heading" ? `${"#".repeat(Math.min(Math.abs(Number(level)) || 1, 6))} ` : "";
@@ -111,7 +148,7 @@ function sourceOf(cell: unknown, at: number): Source {
 }
 
 function isAdded({ kind, text }: Source): boolean {
-  if (kind !== "code" || !ADDED_HEADING.test(text)) return false;
+  if (kind !== "code" || !text.startsWith("# ") || !ADDED_START.test(text)) return false;
   return text.split("\n").every((line) => ADDED_LINE.test(line));
 }
 

@@ -2,6 +2,7 @@
 
 import { showRich } from "../cells/rich";
 import { element, find } from "../dom";
+import { gettext } from "../language";
 import { replaceEdit } from "../saved/edits";
 import { type Entry, textOf } from "../saved/notebooks";
 import * as store from "../saved/store";
@@ -64,7 +65,7 @@ export class TextCell {
   private edit(isEditing: boolean): void {
     this.field.hidden = !isEditing;
     this.view.hidden = isEditing;
-    this.toggle.textContent = isEditing ? "Done" : "Edit";
+    this.toggle.textContent = isEditing ? gettext("Done") : gettext("Edit");
     this.show();
     (isEditing ? this.field : this.toggle).focus();
   }

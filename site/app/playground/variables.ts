@@ -2,6 +2,7 @@
 
 import { notebook } from "../cells/cell";
 import { element, find } from "../dom";
+import { gettext } from "../language";
 import type { Program } from "../python/protocol";
 import { explain, runtime } from "../python/runtime";
 
@@ -39,10 +40,10 @@ async function list(): Promise<void> {
   if (above === listed) return;
   repeating?.abort();
   listed = above;
-  if (!last) return show("Run a cell to see its variables here.");
+  if (!last) return show(gettext("Run a cell to see its variables here."));
   const stopper = new AbortController();
   let listing: Listing | undefined;
-  let problem = "The variables could not be listed. Run the cell again.";
+  let problem = gettext("The variables could not be listed. Run the cell again.");
   panel.ariaBusy = "true";
   try {
     await runtime.run({
@@ -67,8 +68,13 @@ async function list(): Promise<void> {
     return show(problem);
   }
   const { variables, count } = listing;
-  const part = count > variables.length ? `: the first ${variables.length} of ${count}` : "";
-  show(`${count ? "After" : "There are none after"} ${last.program.name}${part}.`, variables);
+  show(captionFor(last.program.name ?? "", variables.length, count), variables);
+}
+
+function captionFor(cell: string, shown: number, count: number): string {
+  if (!count) return gettext("There are none after {cell}.", { cell });
+  if (shown === count) return gettext("After {cell}.", { cell });
+  return gettext("After {cell}: the first {shown} of {count}.", { cell, shown, count });
 }
 
 function show(caption: string, variables: Listing["variables"] = []): void {

@@ -12,18 +12,19 @@ import { toHtml } from "hast-util-to-html";
 import { toString as textOf } from "hast-util-to-string";
 import { h } from "hastscript";
 import { SKIP, visit } from "unist-util-visit";
+import { gettext, N_ } from "../language";
 import { inlineStyles } from "./styles";
 
 const words = (text: string) => text.trim().split(/\s+/);
 const ADDRESS = /^(https?:\/\/|mailto:)/i;
 const EMBEDDED = /^data:(image|audio|video)\//i;
 const EMBEDS = new Map([
-  ["img", "Picture"],
-  ["audio", "Sound"],
-  ["video", "Video"],
-  ["iframe", "Embedded page"],
-  ["embed", "Embedded page"],
-  ["object", "Embedded page"],
+  ["img", N_("Picture")],
+  ["audio", N_("Sound")],
+  ["video", N_("Video")],
+  ["iframe", N_("Embedded page")],
+  ["embed", N_("Embedded page")],
+  ["object", N_("Embedded page")],
 ]);
 const TABLE_PARTS = words("caption col colgroup tbody td tfoot th thead tr");
 
@@ -52,7 +53,6 @@ const SCHEMA: Schema = {
   },
   required: {
     a: { target: "_blank", rel: "noopener noreferrer" },
-    img: { alt: "A picture" },
     audio: { controls: true },
     video: { controls: true },
   },
@@ -67,7 +67,8 @@ export function sanitised(tree: Root): Root {
     return SKIP;
   });
   inlineStyles(tree);
-  return sanitize(tree, SCHEMA) as Root;
+  const required = { ...SCHEMA.required, img: { alt: gettext("A picture") } };
+  return sanitize(tree, { ...SCHEMA, required }) as Root;
 }
 
 /** As an image, SVG runs no script, fetches nothing and keeps its styles to itself. */
@@ -76,13 +77,13 @@ function asImage(svg: Element): Element {
   svg.properties.xmlnsXLink = "http://www.w3.org/1999/xlink";
   const title = select("svg > title", svg);
   const src = `data:image/svg+xml,${encodeURIComponent(toHtml(svg, { space: "svg" }))}`;
-  return h("img", { src, alt: title ? textOf(title) : "A drawing" });
+  return h("img", { src, alt: title ? textOf(title) : gettext("A drawing") });
 }
 
 /** An embed stays if it holds its own bytes. Otherwise it becomes a link. */
 function withoutFetching(node: Element): Element | undefined {
   const { tagName, properties } = node;
-  const kind = EMBEDS.get(tagName);
+  const kind = gettext(EMBEDS.get(tagName) ?? "");
   if (!kind) return undefined;
   const source = properties.src ?? properties.data ?? select("source", node)?.properties.src;
   const src = String(source ?? "").trim();
@@ -95,8 +96,6 @@ function withoutFetching(node: Element): Element | undefined {
       return `youtube.com/watch?v=${id}${query && "&"}`; // An embed's address plays only in a frame.
     });
   if (ADDRESS.test(href)) return h("span", `${kind}: `, h("a", { href }, href));
-  return h(
-    "span",
-    `${kind} not shown: ${properties.alt || src.slice(0, 80) || "it has no address"}`,
-  );
+  const name = String(properties.alt || src.slice(0, 80) || gettext("it has no address"));
+  return h("span", gettext("{kind} not shown: {name}", { kind, name }));
 }
