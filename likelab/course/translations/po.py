@@ -122,7 +122,7 @@ class _Entries(Catalog):
     """Refuses a second entry for a message, which Babel would silently drop."""
 
     def __init__(self, path: Path) -> None:
-        super().__init__()
+        super().__init__(header_comment="")
         self.path = path
 
     def __setitem__(self, id: str | tuple[str, ...] | list[str], message: Entry) -> None:

@@ -34,8 +34,7 @@ def update(course: Path, tag: Tag) -> str:
 
     entries = po.blank(Tag.parse(path.stem), rule)
     entries.header_comment = MODEL_TRANSLATED if is_shipped else INSTRUCTIONS
-    # Babel makes up a comment for a file that has none, and its own starts with "Translations".
-    if old and not old.entries.header_comment.startswith("# Translations template"):
+    if old and not is_shipped and old.entries.header_comment.strip():
         entries.header_comment = old.entries.header_comment
         entries.last_translator = old.entries.last_translator
     earlier = [*old.entries.obsolete.values(), *old.entries] if old else []
