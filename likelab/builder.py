@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from likelab.bundle import Bundle, bundle
 from likelab.cache import cache_root, digest, digest_files
@@ -16,7 +19,6 @@ from likelab.course.load import load_course
 from likelab.course.model import Course, Example
 from likelab.errors import BuildError, listing
 from likelab.memo import Memo
-from likelab.pages.site import Renderer, Site
 from likelab.paths import SITE
 from likelab.report import say
 from likelab.results import Result, run_examples
@@ -25,6 +27,9 @@ from likelab.runtime.packages import Package, providers, resolve
 from likelab.runtime.python import Python
 from likelab.runtime.translated import translated
 from pycore.notebook.installing import LACKING
+
+if TYPE_CHECKING:
+    from likelab.pages.site import Renderer, Site
 
 
 @dataclass
@@ -42,7 +47,7 @@ class Builder:
     def bundle(self) -> Bundle:
         return self.python.bundle
 
-    def build(self, folder: Path, *, keep_going: bool = False) -> Site:
+    def build(self, folder: Path, *, keep_going: bool = False) -> "Site":
         """Return the site, or raise all the course's faults, unless it is to keep going."""
         renderer = self.run(load_course(folder, self.memo, keep_going=True))
         site, course = renderer.render(), renderer.course
@@ -84,7 +89,7 @@ class Builder:
             self._resolved[key] = resolve(listed, self.mirror, imported, strict=strict)
         return self._resolved[key]
 
-    def run(self, course: Course) -> Renderer:
+    def run(self, course: Course) -> "Renderer":
         """Run a course's examples. A page where one fails is left with its code as listings."""
         imported = providers(imports_of(course), declared_in(course))
         strict = not self.is_preview and course.folder.resolve() != SITE / "course"
@@ -96,7 +101,12 @@ class Builder:
         edition = _edition(course.files)
         self.python.use(runtime, course.files, edition, source)
         setting = digest(runtime.key, self.bundle.version, edition)
-        results = run_examples(course.pages, self.python, self.memo, setting)
+        with ThreadPoolExecutor(1) as pool:
+            # Jinja and Pygments are slow to import, so they load while Node runs the examples.
+            pool.submit(import_module, "likelab.pages.site")
+            results = run_examples(course.pages, self.python, self.memo, setting)
+        from likelab.pages.site import Renderer
+
         home, *lessons = (
             page if all(example in results for example in page.examples) else unrunnable(page)
             for page in (course.home, *course.lessons)

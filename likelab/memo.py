@@ -31,6 +31,7 @@ def builder_version() -> str:
     code = [
         *Path(__file__).parent.rglob("*.py"),
         *PYCORE.rglob("*.py"),
+        *SITE.glob("licences/*"),
         *SITE.glob("templates/**/*"),
     ]
     libraries = [path.name for place in sys.path for path in Path(place).glob("*.dist-info")]

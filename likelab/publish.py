@@ -5,10 +5,13 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from likelab.course.files.paths import RECORD, is_vacant
 from likelab.errors import BuildError
-from likelab.pages.site import Site
+
+if TYPE_CHECKING:  # The builder imports this later, when it has time to spare.
+    from likelab.pages.site import Site
 
 
 def check_destination(out: Path) -> list[str]:
@@ -27,7 +30,7 @@ def check_destination(out: Path) -> list[str]:
     return []
 
 
-def publish(site: Site, out: Path) -> None:
+def publish(site: "Site", out: Path) -> None:
     """Write what changed to a scratch folder, and only then move it in, the pages last."""
     before = check_destination(out)
     files = dict(site.files)

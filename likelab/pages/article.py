@@ -33,6 +33,8 @@ class Article:
     sections: list[tuple[str, str]]
     """The anchor and title of each."""
     has_maths: bool
+    first_packs: list[str]
+    """The packs that its first cell needs, with the cells that go on from it."""
     notebook: str | None
     files: dict[str, bytes]
     """Its figures and its notebook, by their path in the site."""
@@ -86,7 +88,14 @@ def render_article(
             if heading.type == "heading_open" and heading.tag == "h2"
         ],
         has_maths=has_maths(html),
+        first_packs=_first_packs(lesson, runtime),
         notebook=attach(files, "lesson.ipynb", notebook_of(lesson)) if has_notebook else None,
         files=files,
         warnings=warnings,
     )
+
+
+def _first_packs(lesson: Lesson, runtime: Runtime) -> list[str]:
+    cells = [example for example in lesson.examples if example.published]
+    chain = [cell for cell in cells if cell is cells[0] or cells[0] in cell.uses]
+    return [*dict.fromkeys(pack for cell in chain for pack in runtime.packs_for(cell.code))]

@@ -69,7 +69,7 @@ class Site:
         """The bytes of `at_start`, from a host that compresses."""
         files = [(name, self.files[name]) for name in self.at_start]
         return sum(
-            len(data if name[-4:] == ".bin" else gzip.compress(data)) for name, data in files
+            len(data if name[-4:] == ".bin" else gzip.compress(data, 6)) for name, data in files
         )
 
     def add(self, name: str, data: bytes) -> str:
@@ -118,7 +118,7 @@ class Renderer:
                     "runs": page.runs,
                     "maths": article.has_maths,
                 }
-                told["packs"] = self._first_packs(page)
+                told["packs"] = article.first_packs
                 told["markup"] = page.format is not Format.LIKELAB or page.name == GLOSSARY
                 told["continuations"] = list(continuations(page, course.lessons))
                 html = self._page("lesson", page.name, shared | told, article=article)
@@ -130,7 +130,10 @@ class Renderer:
         index = partial(search_index, searchable)
         site.files |= self.memo.call(["search", course.config.title], index)
         site.files |= self._own_pages(shared)
-        site.files["third-party-notices.txt"] = notices(self.bundle, self.packages)
+        licences = partial(notices, self.bundle, self.packages)
+        site.files["third-party-notices.txt"] = self.memo.call(
+            ["notices", *self.packages], licences
+        )
         site.files |= FOR_HOSTS
         site.optional |= {pack.blob.url for pack in self.runtime.packs.values() if pack.optional}
         site.optional.update(FOR_HOSTS)
@@ -222,14 +225,6 @@ class Renderer:
         article = self.memo.call(["article", lesson.name], render, TOOLS)
         lesson.warnings.extend(article.warnings)
         return article
-
-    def _first_packs(self, lesson: Lesson) -> list[str]:
-        """Return the packs that a page's first cell needs, with the cells that go on from it."""
-        cells = [example for example in lesson.examples if example.published]
-        chain = [cell for cell in cells if cell is cells[0] or cells[0] in cell.uses]
-        return [
-            *dict.fromkeys(pack for cell in chain for pack in self.runtime.packs_for(cell.code))
-        ]
 
     @cached_property
     def _values(self) -> dict[str, Value]:

@@ -4,10 +4,12 @@ import json
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache, lru_cache
 from os.path import isdir, isfile, join, normpath
 from pathlib import Path
+from typing import NamedTuple
 
 from likelab.course.config import Config, fault_in
 from likelab.course.files.paths import RECORD, check_size, is_publishable, spelt
@@ -33,6 +35,29 @@ def working_files(folder: Path, config: Config, pages: Iterable[Lesson]) -> dict
     return dict(sorted(names.items()))
 
 
+class Mentions(NamedTuple):
+    """What one piece of code names, whether or not it exists."""
+
+    code: str
+    """Without its comments."""
+    modules: list[str]
+    files: list[str]
+    folders: list[str]
+    """Those that it may add to sys.path."""
+
+
+@lru_cache(maxsize=4096)
+def _mentions(source: str) -> Mentions:
+    code = _STRING_OR_COMMENT.sub(lambda found: found[1] or "", for_scanning(source))
+    imports = _IMPORT.findall(code) if "import" in code else []
+    return Mentions(
+        code,
+        [name for each in imports for name in re.findall(r"(?:^|,) *(\w+)", "".join(each))],
+        [name for _, name in _FILE_NAME.findall(code)],
+        _SHORT_STRING.findall(code) if "sys.path" in code else [],
+    )
+
+
 class Scan:
     """What can be told from reading a course's code, and that of the modules which it imports."""
 
@@ -46,6 +71,7 @@ class Scan:
         """The top-level modules that are imported, and are not the course's own."""
         self.code: list[str] = []
         self._seen: set[tuple[str, Path]] = set()
+        self._spelt, self._modules_at = cache(spelt), cache(_modules_at)  # Look on disk once.
         self._follow("", [read_text(path) for path in listed if path.suffix == ".py"])
         for page in pages:
             examples = [e for e in page.examples if e.published or not published_only]
@@ -58,26 +84,27 @@ class Scan:
         """Read code that runs in the folder *working*, and the modules that it leads to."""
         import_path = [self.folder / working]
         while sources:
-            code = for_scanning(sources.pop(0))
-            code = _STRING_OR_COMMENT.sub(lambda found: found[1] or "", code)
-            self.code.append(code)
-            if "sys.path" in code:
-                names = [join(working, name) for name in _SHORT_STRING.findall(code)]
-                places = [self.folder / normpath(name) for name in names]
-                import_path += [place for place in places if isdir(place) and self._holds(place)]
-            paths = [
-                spelt(self.folder, join(working, name)) for _, name in _FILE_NAME.findall(code)
-            ]
-            for module in _imported(code):
-                own = [path for place in import_path for path in _module(place, module, code)]
+            found = _mentions(sources.pop(0))
+            self.code.append(found.code)
+            places = [self.folder / normpath(join(working, name)) for name in found.folders]
+            import_path += [place for place in places if isdir(place) and self._holds(place)]
+            paths = [self._spelt(self.folder, join(working, name)) for name in found.files]
+            for module in found.modules:
+                own = [path for place in import_path for path in self._module(place, module, found)]
                 paths += own
                 if not any(path.stem in (module, "__init__") for path in own):
                     self.imports.add(module)
             for path in paths:
-                if isfile(path) and (working, path) not in self._seen and self._holds(path):
+                if (working, path) not in self._seen and isfile(path) and self._holds(path):
                     self._seen.add((working, path))
                     self.files.add(path)
                     sources += [_code_of(path)] if path.suffix in (".py", ".ipynb") else []
+
+    def _module(self, place: Path, name: str, found: Mentions) -> list[Path]:
+        """Return a module, or all of a package, or those in a plain folder that the code names."""
+        whole, loose = self._modules_at(place, name)
+        words = re.findall(r"\w+", found.code) if loose else []
+        return whole + [module for module in loose if module.stem in words]
 
     def _holds(self, path: Path) -> bool:
         is_inside = path.is_relative_to(self.folder)
@@ -117,17 +144,11 @@ def _code_of(path: Path) -> str:
     return ""
 
 
-def _imported(code: str) -> Iterator[str]:
-    for modules in _IMPORT.findall(code):
-        yield from re.findall(r"(?:^|,) *(\w+)", "".join(modules))
-
-
-def _module(place: Path, name: str, code: str) -> list[Path]:
-    """Return a module, or all of a package, or those in a plain folder that *code* mentions."""
+def _modules_at(place: Path, name: str) -> tuple[list[Path], list[Path]]:
+    """Return the files of a module or a package, or else those of a plain folder of that name."""
     modules = list((place / name).rglob("*.py")) if isdir(place / name) else []
     if place / name / "__init__.py" in modules:
-        return modules
+        return modules, []
     if isfile(path := place / f"{name}.py"):
-        return [path]
-    words = re.findall(r"\w+", code) if modules and name not in sys.stdlib_module_names else []
-    return [module for module in modules if module.stem in words]
+        return [path], []
+    return [], [] if name in sys.stdlib_module_names else modules

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cache
 from os.path import isfile
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -48,6 +49,7 @@ class Destinations:
     ) -> None:
         self.book, self.labels, self.attachments = book, labels, attachments
         self.folder = attachments.folder
+        self._locate = cache(self._file_and_page)  # Many links lead to one page.
         self.pages = {page.name: page for page in pages}
         self.names = {_stem(book.folder / f"{n}.html"): n for n in (*OWN_PAGES, *self.pages)}
         self.names |= {_stem(page.place.path): page.name for page in pages}
@@ -124,11 +126,10 @@ class Destinations:
         name, anchor = page.name, unquote(url.fragment)
         if url.path:
             starts = self.starts(url.path, place, page)
-            path = located(url.path, starts).resolve()
+            path, found = self._locate(url.path, tuple(starts), page.format)
             if path in self.exercises:
                 return Destination(page.root + self.exercises[path])
             is_page = path.suffix.lower() in _PAGE_SUFFIXES
-            found = self._page_at(url.path, starts, page) if is_page or not isfile(path) else None
             if found is None and (not is_page or self._is_download(path, style)):
                 file = page.root + self.attachments.local(href, place, starts)
                 return Destination(file + (f"#{url.fragment}" if anchor else ""))
@@ -160,10 +161,17 @@ class Destinations:
         problem = f"The link to {unquote(href)} leads to no heading."
         raise place.fault(problem, suggest(slug(anchor), known))
 
-    def _page_at(self, address: str, starts: list[Path], page: Lesson) -> str | None:
+    def _file_and_page(
+        self, address: str, starts: Sequence[Path], format: Format
+    ) -> tuple[Path, str | None]:
+        path = located(address, starts).resolve()
+        may_be_page = path.suffix.lower() in _PAGE_SUFFIXES or not isfile(path)
+        return path, self._page_at(address, starts, format) if may_be_page else None
+
+    def _page_at(self, address: str, starts: Sequence[Path], format: Format) -> str | None:
         """Return the name of a page. In a book, its address may lack the suffix."""
         addresses = [address] if Path(address).suffix.lower() in _PAGE_SUFFIXES else []
-        if page.format is not Format.LIKELAB:
+        if format is not Format.LIKELAB:
             addresses += [f"{address.rstrip('/')}.html", f"{address}/index.html"]
         paths = (located(each, [start]) for each in addresses for start in starts)
         return next((self.names[stem] for stem in map(_stem, paths) if stem in self.names), None)
@@ -203,6 +211,8 @@ def _alike(anchor: str, known: Iterable[str]) -> list[str]:
 def anchors_in(page: Lesson) -> Iterable[tuple[str, Target]]:
     unnamed = Target()
     for token in page.walk():
+        if token.type == "text":
+            continue
         if "id" in token.attrs:
             yield str(token.attrs["id"]), token.meta.get("target", unnamed)
         if "exercise" in token.meta:
@@ -212,4 +222,5 @@ def anchors_in(page: Lesson) -> Iterable[tuple[str, Target]]:
         if token.type in ("html_block", "html_inline"):
             names = re.findall(r"""\s(?:id|name)=["']([^"']+)""", token.content)
             yield from ((name, unnamed) for name in names)
-        yield from ((name, unnamed) for name in token.meta.get("anchors", ()))
+        for name in token.meta.get("anchors", ()):
+            yield name, unnamed

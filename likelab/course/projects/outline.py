@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache, partial
 from os.path import relpath
 from pathlib import Path
 
@@ -78,25 +79,31 @@ def _own_contents(folder: Path, config: Config) -> list[Entry]:
     Only a course with no order, and no lesson at its top, takes in all its folders unasked.
     """
     top = [path for path in lessons_in(folder) if path.suffix.lower() != ".qmd"]
-    paths = [path for name in config.order for path in _ordered(folder, name)]
+    named = cache(partial(_named_lessons, folder))
+    paths = [path for name in config.order for path in _ordered(folder, name, named)]
     paths = list(dict.fromkeys([*paths, *top] or lessons_under(folder)))
     if not paths:
         raise BuildError(f"{folder} holds no lesson.\n  Add a Markdown file or a notebook to it.")
     return without_lone_part(by_folder(paths, folder))
 
 
-def _ordered(folder: Path, entry: str) -> list[Path]:
+def _named_lessons(course: Path, folder: Path) -> list[tuple[str, Path]]:
+    return [(page_name(path, course), path) for path in lessons_in(folder)]
+
+
+def _ordered(
+    folder: Path, entry: str, named: Callable[[Path], list[tuple[str, Path]]]
+) -> list[Path]:
     """Return the lesson, or the folder of lessons, that an entry of `order` names."""
     name = unicodedata.normalize("NFC", re.sub(r"(?i)\.(md|markdown|ipynb|qmd)$", "", entry))
     path = spelt(folder, entry)
     is_inside = path != folder and path.is_relative_to(folder) and is_publishable(path, folder)
-    known = lessons_in(path.parent) if is_inside and path.parent.is_dir() else []
-    names = [page_name(lesson, folder) for lesson in known]
-    if name in names:
-        return [path if path in known else known[names.index(name)]]
+    known = named(path.parent) if is_inside and path.parent.is_dir() else []
+    if matches := [lesson for other, lesson in known if other == name]:
+        return [path if path in matches else matches[0]]
     if is_inside and path.is_dir():
         return list(lessons_under(path))
-    raise fault_in(folder, entry, f"There is no lesson {entry}.", suggest(name, names))
+    raise fault_in(folder, entry, f"There is no lesson {entry}.", suggest(name, dict(known)))
 
 
 def pruned(entries: list[Entry], dropped: set[Path]) -> Iterator[Entry]:
