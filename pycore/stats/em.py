@@ -13,7 +13,7 @@ from math import exp, fsum, log, sqrt
 from typing import NamedTuple
 
 from .numerics.linalg import Matrix, Vector, dot, principal_axes, weighted_products
-from .numerics.special import LOG_ROOT_2PI
+from .numerics.special import LOG_ROOT_2PI, add_in_logs
 
 # No component may be narrower than this, in any direction, as a share of the data's own sd.
 FLOOR = 1e-6
@@ -37,14 +37,14 @@ def e_step(data: Matrix, components: Sequence[Component]) -> tuple[Matrix, Vecto
     """Each component's responsibility for each point, and the log of each point's density.
 
     By Bayes' rule, a responsibility is weight · density over its total for all the components.
+    The densities are kept as logs, because those of a distant point would all underflow to 0.
     """
     logs = [component.log_weighted_density(data) for component in components]
-    # Each point's terms are divided by the largest of them, so that they cannot all underflow.
-    largest = [max(point) for point in zip(*logs)]
-    terms = [[exp(x - top) for x, top in zip(row, largest)] for row in logs]
-    totals = [sum(point) for point in zip(*terms)]
-    responsibilities = [[term / total for term, total in zip(row, totals)] for row in terms]
-    return responsibilities, [top + log(total) for top, total in zip(largest, totals)]
+    totals = logs[0]
+    for row in logs[1:]:
+        totals = add_in_logs(totals, row)
+    responsibilities = [[exp(x - total) for x, total in zip(row, totals)] for row in logs]
+    return responsibilities, totals
 
 
 def m_step(data: Matrix, responsibilities: Vector) -> Component:

@@ -13,7 +13,7 @@ from .. import clusters
 from ..em import Component, Sample, State, m_step
 from ..numerics.linalg import identity
 from ..support.checks import StatsError
-from .em_acceleration import converge
+from .em_acceleration import converge, flatten
 
 Run = list[State]
 
@@ -28,7 +28,9 @@ def best_run(sample: Sample, k: int, rng: Random, restarts: int, max_rounds: int
         picked = rng.sample(range(sample.n), clusters.TRIAL_SIZE)
         subsample = Sample([[column[i] for i in picked] for column in sample.columns])
     starts = islice(random_starts(subsample, k, rng), restarts if k > 1 else 1)
-    runs = [trial_run(subsample, start, min(60, max_rounds)) for start in starts]
+    # Where the groups are clear, k-means gives the same start again and again. One run will do.
+    distinct = {frozenset(tuple(flatten([c])) for c in start): start for start in starts}
+    runs = [trial_run(subsample, start, min(60, max_rounds)) for start in distinct.values()]
     if subsample is not sample:
         best = max(runs, key=lambda run: rank(subsample, run))[-1].components
         # The subsample can miss a small, distant group. k-means on all the points finds it.

@@ -28,6 +28,12 @@ def normalise(logs: Sequence[float]) -> list[float]:
     return [number / total for number in numbers]
 
 
+def add_in_logs(first: Sequence[float], second: Sequence[float]) -> list[float]:
+    """log(eᵃ + eᵇ) for each pair. Factoring out the larger term avoids underflow and overflow."""
+    pairs = zip(first, second, strict=True)
+    return [a + log1p(exp(b - a)) if a > b else b + log1p(exp(a - b)) for a, b in pairs]
+
+
 def safe_log(x: float) -> float:
     """The log, with log(0) = -inf."""
     return log(x) if x > 0 else -inf
@@ -72,6 +78,19 @@ def log_rising(x: float, a: float) -> float:
     growth = log1p(a / x)
     total += sum(c * x**power * expm1(power * growth) for c, power in STIRLING)
     return total + (x - 0.5) * growth + a * log(x + a) - a
+
+
+def digamma_rise(x: float, a: float) -> float:
+    """ψ(x + a) - ψ(x), which is the derivative of log_rising(x, a) by x."""
+    total = 0.0
+    while x < 15:
+        total += a / (x * (x + a))
+        x += 1
+    growth = log1p(a / x)
+    total += sum(
+        c * power * x ** (power - 1) * expm1((power - 1) * growth) for c, power in STIRLING
+    )
+    return total + growth + a / (2 * x * (x + a))
 
 
 def deviance(a: float, n: float, x: float, gap: float) -> float:
@@ -180,12 +199,24 @@ def beta_tails(a: float, b: float, x: float, y: float) -> Tails:
     return from_lower(beta_kernel(a, b, x, y) - log(fraction))
 
 
+def normal_cdf(z: float) -> float:
+    """P(Z <= z) for a standard normal Z."""
+    return erfc(-z / sqrt(2)) / 2
+
+
+def normal_quantile(p: float) -> float:
+    """The z with P(Z <= z) = p."""
+    from statistics import NormalDist  # It is slow to import, and few programs need it.
+
+    return NormalDist().inv_cdf(p)
+
+
 def normal_log_cdf(z: float) -> float:
     """log P(Z <= z) for a standard normal Z."""
     if z > 0:
-        return log1p(-erfc(z / sqrt(2)) / 2)
+        return log1p(-normal_cdf(-z))
     if z > -30:
-        return log(erfc(-z / sqrt(2)) / 2)
+        return log(normal_cdf(z))
     return -z * z / 2 - LOG_ROOT_2PI - log(continued_fraction(-z, lambda m: (m, -z)))
 
 
