@@ -13,8 +13,8 @@ from typing import Any
 
 from pycore.language import gettext, ngettext
 
-from .linear.links import LINKS
 from .numerics.linalg import Vector, mean_and_sd
+from .numerics.special import normal_cdf, normal_quantile
 from .support import checks
 from .support.checks import Seed, StatsError, show
 from .support.frame import as_columns, column_of, count_rows, take, values_of
@@ -291,7 +291,6 @@ def jackknife(
 
 def corrected(shares: Vector, ordered: Vector, estimate: float, acceleration: float) -> list[float]:
     """The percentiles of Efron's bias-corrected and accelerated interval."""
-    normal_quantile, normal_cdf = LINKS["probit"].link, LINKS["probit"].mean
     tie = 1e-12 * (ordered[-1] - ordered[0])
     below = sum((x < estimate - tie) + (x <= estimate + tie) for x in ordered) / (2 * len(ordered))
     if 0 < below < 1:

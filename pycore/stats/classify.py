@@ -9,7 +9,7 @@ from typing import Any
 
 from pycore.language import gettext
 
-from .log_odds import LogOdds, gradient_and_information, newton
+from .log_odds import LogisticFit, gradient_and_information, newton
 from .naive import NaiveBayes, class_probabilities, naive_bayes, word_logliks, word_probabilities
 from .numerics import special
 from .numerics.linalg import dot
@@ -74,7 +74,7 @@ class Logistic(Fitted):
     ridge: float
     _parameters: float
     _design: Design = field(compare=False)
-    _log_likelihood: LogOdds = field(compare=False)
+    _fit: LogisticFit = field(compare=False)
     _inputs: list[list[float]] = field(compare=False)
 
     def probability(self, x: Any) -> Any:
@@ -90,7 +90,7 @@ class Logistic(Fitted):
         from .distributions import chi2
 
         drop = chi2(1).ppf(checks.confidence(confidence)) / 2
-        return tuple(self._log_likelihood.interval(j, drop) for j in range(len(self.names)))
+        return tuple(self._fit.interval(j, drop) for j in range(len(self.names)))
 
     def summary(self) -> str:
         title = gettext("Logistic regression, n = {n:,}", n=self.n)
@@ -134,7 +134,7 @@ def logistic(
         raise StatsError(
             gettext("Every y is {value:g}. Give examples of both classes.", value=outcomes[0])
         )
-    fit = LogOdds(design, columns, outcomes, ridge)
+    fit = LogisticFit(design, columns, outcomes, ridge)
     return Logistic(
         names=design.names,
         coefficients=tuple(fit.coefficients),
@@ -144,6 +144,6 @@ def logistic(
         ridge=ridge,
         _parameters=len(design.names) - ridge * sum(fit.variances[design.intercept :]),
         _design=design,
-        _log_likelihood=fit,
+        _fit=fit,
         _inputs=columns,
     )

@@ -1,6 +1,6 @@
 """Checks of a fit by eye. Residuals, leverage and Cook's distance are attributes of the fit."""
 
-from .linear.links import normal_quantile
+from .numerics.special import normal_quantile
 from .support import checks
 from .support.checks import Data
 

@@ -1,4 +1,4 @@
-"""Iteratively reweighted least squares: how a generalised linear model is fitted.
+"""Iteratively reweighted least squares: how `glm` and `classify.logistic` fit their models.
 
 Near the present fit, the log-likelihood is almost that of a weighted linear regression. Solving
 that regression gives a better fit, and a few rounds reach the peak.
@@ -6,7 +6,6 @@ that regression gives a better fit, and a few rounds reach the peak.
 
 from collections.abc import Callable
 from math import fsum, inf, isfinite
-from operator import mul
 from typing import NamedTuple
 
 from pycore.language import gettext
@@ -76,9 +75,9 @@ class State(NamedTuple):
     weights: Vector  # The working weights.
     residuals: Vector  # The working residuals.
 
-    def slope_along(self, changes: Vector) -> float:
-        """How fast the log-likelihood rises as the linear predictor changes in this direction."""
-        return float(dot(map(mul, self.weights, self.residuals), changes))
+    def scores(self) -> Vector:
+        """The derivative of each row's log-likelihood by its linear predictor."""
+        return [w * r for w, r in zip(self.weights, self.residuals, strict=True)]
 
 
 class Peak(NamedTuple):
@@ -106,12 +105,8 @@ class Likelihood:
         deviance = dot(self.weights, family.deviances(self.y, means, linear))
         if not deviance < inf:
             return None
-        errors, variances = family.errors(self.y, means, linear)
-        slopes = list(map(link.slope, linear))
-        # A row whose mean has reached a limit is fitted exactly, and has no weight.
-        each = zip(self.weights, slopes, variances, strict=True)
-        weights = [w * s * (s / v) if v else 0.0 for w, s, v in each]
-        residuals = [e / s if w else 0.0 for e, s, w in zip(errors, slopes, weights, strict=True)]
+        weights, residuals = family.working(self.y, means, linear)
+        weights = [prior * w for prior, w in zip(self.weights, weights, strict=True)]
         return State(linear, means, deviance, weights, residuals)
 
     def maximise(self, columns: Matrix, offset: Vector, near: State | None = None) -> Peak:
@@ -127,9 +122,8 @@ class Likelihood:
             except NoPeak:
                 break
             changes = times(rows, step)
-            pairs = zip(changes, state.linear, strict=True)
-            if all(abs(change) <= TOLERANCE * (unit + abs(eta)) for change, eta in pairs):
-                if self.at_edge(state):
+            if self.has_converged(state, changes, unit):
+                if self.is_at_limit(state):
                     break
                 last = self.at(along(state.linear, changes, 1)) or state
                 return Peak(along(coefficients, step, 1), last, inverse)
@@ -144,8 +138,7 @@ class Likelihood:
     ) -> tuple[Vector, State]:
         """The first coefficients: a regression on guessed means, or else on one common mean."""
         family, n = self.family, len(rows)
-        guesses = map(family.start, self.y, self.weights, [self.average] * n)
-        first = near or self.at(list(map(family.link.link, guesses)))
+        first = near or self.at(self.first_guess())
         if first is None:
             raise NoPeak
         common = family.link.link(family.start(self.average, 1e6, self.average))
@@ -157,15 +150,25 @@ class Likelihood:
                 return coefficients, state
         raise NoPeak
 
+    def has_converged(self, state: State, changes: Vector, unit: float) -> bool:
+        """Whether a step changes no row's linear predictor by more than rounding."""
+        pairs = zip(changes, state.linear, strict=True)
+        return all(abs(change) <= TOLERANCE * (unit + abs(eta)) for change, eta in pairs)
+
+    def first_guess(self) -> list[float]:
+        """A linear predictor for each row, from its own response."""
+        family, pairs = self.family, zip(self.y, self.weights, strict=True)
+        return [family.link.link(family.start(y, weight, self.average)) for y, weight in pairs]
+
     def line_search(self, state: State, changes: Vector) -> tuple[float, State]:
         """The length of step to take, and where it leads. It is halved while it overshoots."""
-        slope = state.slope_along(changes)
+        slope = dot(state.scores(), changes)
         for halvings in range(MOST_HALVINGS):
             length = 0.5**halvings
             if not (reached := self.at(along(state.linear, changes, length))):
                 continue
             # Near the peak, rounding hides changes in the deviance but not those in its slope.
-            after = reached.slope_along(changes)
+            after = dot(reached.scores(), changes)
             if after >= -slope / 2 and reached.deviance <= state.deviance * (1 + 1e-9) + 1e-12:
                 return length, reached
         raise NoPeak(self.near_limit(state))
@@ -187,7 +190,7 @@ class Likelihood:
         low, high, margin = self.family.low, self.family.high, 1e-7 * self.average
         return [i for i, m in enumerate(state.means) if m < low + margin or m > high - 1e-7]
 
-    def at_edge(self, state: State) -> bool:
+    def is_at_limit(self, state: State) -> bool:
         """Whether the fit is held back by a limit that the link would let a mean cross."""
         limits = self.crossable_limits()
         return bool(limits) and any(self.y[i] in limits for i in self.near_limit(state))

@@ -2,9 +2,30 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy.special import expit
 from support.samples import X, Y
 
-from pycore.stats import StatsError, classify
+from pycore.stats import StatsError, classify, glm
+
+
+def test_an_outlier_whose_probability_underflows_does_not_stop_a_fit():
+    # Each row stands for many, so that the slope stays steep in spite of the last.
+    x, y, counts = [-1, -1, 1, 1, 900], [0, 1, 0, 1, 0], [3000, 1, 1, 3000, 1]
+    fit = glm("y ~ x", {"x": x, "y": y}, "binomial", weights=counts)
+    assert expit(-fit.predict({"x": 900}, scale="link")) == 0
+    residuals = counts * (y - expit(fit.intercept + fit.slope * np.array(x)))
+    assert [residuals.sum(), residuals @ x] == approx([0, 0], abs=1e-6)
+    same = classify.logistic(np.repeat(x, counts), np.repeat(y, counts))
+    assert same.coefficients == approx(fit.coefficients)
+
+
+@pytest.mark.parametrize("ridge", [1e-6, 1e-4, 1])
+@pytest.mark.parametrize("offset", [0, 1e5])
+def test_any_ridge_gives_separated_classes_a_fit(ridge, offset):
+    x, y = np.array([0, 0, 0, 1000, 1000, 1000]), np.array([0, 0, 1, 1, 1, 1])
+    a, b = classify.logistic(x + offset, y, ridge=ridge).coefficients
+    assert expit(a + b * offset) == approx(1 / 3, rel=1e-3)
+    assert 3 * 1000 * expit(-a - b * (offset + 1000)) == approx(ridge * b, rel=1e-3)
 
 
 @pytest.mark.slow

@@ -92,9 +92,7 @@ class norm(Continuous):
         return erfc((z if upper else -z) / sqrt(2)) / 2
 
     def _quantile(self, q: float, upper: bool) -> float:
-        from statistics import NormalDist
-
-        z = NormalDist().inv_cdf(q)
+        z = special.normal_quantile(q)
         return -z if upper else z
 
     def _moments(self) -> tuple[float, float]:

@@ -314,7 +314,8 @@ def label(level: Any) -> str:
 
 def product(first: Column, second: Column) -> Column:
     """Two columns multiplied together, exactly."""
-    return list(map(operator.mul, first[0], second[0])), first[1] * second[1]
+    (xs, x_denominator), (ys, y_denominator) = first, second
+    return [x * y for x, y in zip(xs, ys, strict=True)], x_denominator * y_denominator
 
 
 def power(column: Column, exponent: int) -> Column:

@@ -2,7 +2,6 @@
 
 from functools import cached_property
 from math import copysign, inf, isclose, isnan, nan, sqrt
-from operator import mul
 from random import Random
 from typing import Any
 
@@ -19,7 +18,7 @@ from ..support.checks import StatsError
 from ..support.summary import cell
 from . import glm_families
 from .glm_response import read_response
-from .model import Model
+from .model import Model, ratio
 from .overdispersion import likeliest_theta
 
 FAMILIES: dict[str, type[glm_families.Family]] = {
@@ -105,7 +104,8 @@ class GeneralisedModel(Model):
         super().__init__(matrix, robust, known_dispersion=not self._estimated)
         y, self._weights, self._coding = read_response(matrix, family)
         self.y = tuple(y)
-        self._likelihood = Likelihood(FAMILIES[family](link), y, self._weights)
+        distribution = glm_families.Logit() if link == "logit" else FAMILIES[family](link)
+        self._likelihood = Likelihood(distribution, y, self._weights)
         try:
             self._peak = self._maximise()
         except NoPeak as error:
@@ -135,7 +135,7 @@ class GeneralisedModel(Model):
         state = self._peak.state
         errors, variances = self._likelihood.family.errors(self.y, state.means, state.linear)
         each = zip(errors, variances, self._weights, strict=True)
-        return tuple(e * sqrt(w / v) if v else 0.0 for e, v, w in each)
+        return tuple(e * sqrt(w / v) if v else ratio(e, v) if e else 0.0 for e, v, w in each)
 
     @cached_property
     def deviance_residuals(self) -> tuple[float, ...]:
@@ -216,7 +216,7 @@ class GeneralisedModel(Model):
         if self.family == "negative_binomial":
             peak = self._fit_theta(peak)
         weights = peak.state.weights
-        sizes = (dot(map(mul, weights, u), u) for u in self._basis.columns)
+        sizes = (dot(weights, [x * x for x in u]) for u in self._basis.columns)
         if any(size * peak.inverse[j][j] > 100 * MOST_INFLATION for j, size in enumerate(sizes)):
             # The working weights are so unequal that the columns need a basis to suit them.
             self._basis = self._basis_for(weights)
@@ -370,7 +370,7 @@ class GeneralisedModel(Model):
         return self.pearson_residuals
 
     def _scores_by_row(self) -> Vector:
-        return list(map(mul, self._peak.state.weights, self._peak.state.residuals))
+        return self._peak.state.scores()
 
     def _is_weighted(self) -> bool:
         return super()._is_weighted() or self._matrix.formula.response.calls("cbind")

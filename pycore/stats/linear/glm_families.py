@@ -1,7 +1,7 @@
 """The families of a generalised linear model: how a response varies about its mean."""
 
 from collections.abc import Callable
-from math import fsum, inf, lgamma, log, log1p, pi, sqrt
+from math import exp, fsum, inf, lgamma, log, log1p, pi, sqrt
 from random import Random
 from typing import Any
 
@@ -30,6 +30,15 @@ class Family:
     def errors(self, y: Vector, means: Vector, linear: Vector) -> tuple[Vector, Vector]:
         """Each y less its mean, and its variance if its weight and the dispersion were 1."""
         return [a - m for a, m in zip(y, means, strict=True)], list(map(self.variance, means))
+
+    def working(self, y: Vector, means: Vector, linear: Vector) -> tuple[Vector, Vector]:
+        """Each row's working weight (dμ/dη)² / V(μ), and working residual (y - μ) / (dμ/dη)."""
+        errors, variances = self.errors(y, means, linear)
+        slopes = list(map(self.link.slope, linear))
+        # A row whose mean has reached a limit is fitted exactly, and has no weight.
+        weights = [s * (s / v) if v else 0.0 for s, v in zip(slopes, variances, strict=True)]
+        each = zip(errors, slopes, weights, strict=True)
+        return weights, [e / s if w else 0.0 for e, s, w in each]
 
     def deviances(self, y: Vector, means: Vector, linear: Vector) -> list[float]:
         """Twice the log-likelihood that each row loses because its mean is not its y."""
@@ -193,6 +202,28 @@ class Binomial(Family):
                 )
             )
         return binom(weight, mean)._draw(rng) / weight
+
+
+class Logit(Binomial):
+    """The binomial with the logit link.
+
+    Its formulas simplify, and still hold for an outlier whose probability underflows to 0.
+    """
+
+    def __init__(self) -> None:
+        super().__init__("logit")
+
+    def working(self, y: Vector, means: Vector, linear: Vector) -> tuple[Vector, Vector]:
+        errors, variances = self.errors(y, means, linear)
+        weights = [v if v > 1e-300 else 1e-300 for v in variances]  # Here dμ/dη is V(μ).
+        return weights, [e / w for e, w in zip(errors, weights, strict=True)]
+
+    def deviances(self, y: Vector, means: Vector, linear: Vector) -> list[float]:
+        if not set(y) <= {0, 1}:
+            return super().deviances(y, means, linear)
+        # An outcome's probability is 1 / (1 + eᶻ), where z is the log-odds against it.
+        against = [-eta if outcome else eta for outcome, eta in zip(y, linear, strict=True)]
+        return [2 * (log1p(exp(z)) if z < 700 else z) for z in against]
 
 
 def divergence(count: float, expected: float) -> float:

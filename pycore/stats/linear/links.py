@@ -1,10 +1,10 @@
 """Link functions: how a mean μ is tied to the linear predictor η."""
 
 from collections.abc import Callable
-from math import erfc, exp, expm1, inf, log, sqrt
+from math import exp, expm1, inf, log, sqrt
 from typing import NamedTuple
 
-from ..numerics.special import LOG_ROOT_2PI, logistic
+from ..numerics.special import LOG_ROOT_2PI, logistic, normal_cdf, normal_quantile, safe_exp
 
 Function = Callable[[float], float]
 
@@ -19,18 +19,6 @@ class Link(NamedTuple):
     unlimited: bool  # Whether η has no units, and μ reaches 0 only as η goes to -∞.
 
 
-def capped_exp(x: float) -> float:
-    """eˣ, which is infinite where it would overflow."""
-    return exp(x) if x < 709 else inf
-
-
-def normal_quantile(p: float) -> float:
-    """The z with P(Z <= z) = p."""
-    from statistics import NormalDist
-
-    return NormalDist().inv_cdf(p)
-
-
 def logistic_slope(eta: float) -> float:
     """The derivative of the logistic function."""
     small = exp(-abs(eta))
@@ -39,22 +27,22 @@ def logistic_slope(eta: float) -> float:
 
 LINKS = {
     "identity": Link(float, float, lambda _: 1.0, lambda eta: 1 - eta, False),
-    "log": Link(log, capped_exp, capped_exp, lambda eta: -expm1(min(eta, 1)), True),
+    "log": Link(log, safe_exp, safe_exp, lambda eta: -expm1(min(eta, 1)), True),
     "logit": Link(
         lambda mu: log(mu / (1 - mu)), logistic, logistic_slope, lambda eta: logistic(-eta), True
     ),
     "probit": Link(
         normal_quantile,
-        lambda eta: erfc(-eta / sqrt(2)) / 2,
+        normal_cdf,
         lambda eta: exp(-eta * eta / 2 - LOG_ROOT_2PI),
-        lambda eta: erfc(eta / sqrt(2)) / 2,
+        lambda eta: normal_cdf(-eta),
         True,
     ),
     "cloglog": Link(
         lambda mu: log(-log(1 - mu)),
-        lambda eta: -expm1(-capped_exp(eta)),
-        lambda eta: exp(eta - capped_exp(eta)),
-        lambda eta: exp(-capped_exp(eta)),
+        lambda eta: -expm1(-safe_exp(eta)),
+        lambda eta: exp(eta - safe_exp(eta)),
+        lambda eta: exp(-safe_exp(eta)),
         True,
     ),
     "inverse": Link(

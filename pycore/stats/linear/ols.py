@@ -3,7 +3,6 @@
 from decimal import Decimal, localcontext
 from functools import cached_property
 from math import fsum, inf, log, nan, sqrt
-from operator import mul
 from random import Random
 from typing import Any
 
@@ -85,8 +84,8 @@ class LinearModel(Model):
             self.dispersion = float(variance)
             self.residual_sd = float(variance.sqrt())
             self.r_squared = (float(explained / total) if slopes else 0.0) if total else nan
-            spare = self.n - matrix.has_intercept
-            self.adjusted_r_squared = float(1 - variance * spare / total) if total else nan
+            null_df = self.n - matrix.has_intercept
+            self.adjusted_r_squared = float(1 - variance * null_df / total) if total else nan
             log_sd = float((sse / self.n).ln()) / 2 if sse else -inf
             self.loglik = fsum(map(log, self._weights)) / 2 - self.n * (log_sd + LOG_ROOT_2PI + 0.5)
             if not self._robust:
@@ -169,7 +168,7 @@ class LinearModel(Model):
         """The weighted sum of squares of y about its mean, or about 0 without an intercept."""
         y, unit = self._target
         weights, scale = exact(self._weights) if self._is_weighted() else ([1] * self.n, 1)
-        weighted, total = list(map(mul, weights, y)), sum(weights)
+        weighted, total = [w * x for w, x in zip(weights, y, strict=True)], sum(weights)
         squares = total * dot(weighted, y) - self._matrix.has_intercept * sum(weighted) ** 2
         return Decimal(squares) / (total * scale * unit**2)
 
@@ -187,7 +186,7 @@ class LinearModel(Model):
         return [sqrt(w) * r for w, r in zip(self._weights, self.residuals, strict=True)]
 
     def _scores_by_row(self) -> Vector:
-        return list(map(mul, self._weights, self.residuals))
+        return [w * r for w, r in zip(self._weights, self.residuals, strict=True)]
 
     def _draw(self, rng: Random, means: Vector, weights: Vector, dispersion: float) -> list[Any]:
         return [rng.gauss(m, sqrt(dispersion / w)) for m, w in zip(means, weights, strict=True)]

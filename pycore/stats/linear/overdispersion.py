@@ -1,11 +1,11 @@
 """The negative binomial's theta, which says how much more than Poisson counts the counts vary."""
 
 from collections import defaultdict
-from math import exp, expm1, fsum, inf, log, log1p
+from math import exp, fsum, inf, log, log1p
 
 from ..numerics.linalg import Vector, dot
 from ..numerics.roots import crossing
-from ..numerics.special import STIRLING
+from ..numerics.special import digamma_rise
 
 # Where theta is this many times the largest mean, the variance is Poisson's to six digits.
 POISSON_BEYOND = 1e6
@@ -26,16 +26,3 @@ def likeliest_theta(y: Vector, means: Vector, weights: Vector, guess: float) -> 
 
     start = log(guess) if guess < inf else 0.0
     return exp(crossing(score, start, 0.25 if score(start) > 0 else -0.25, 9))
-
-
-def digamma_rise(x: float, a: float) -> float:
-    """ψ(x + a) - ψ(x), which is the derivative of log_rising(x, a) by x."""
-    total = 0.0
-    while x < 15:
-        total += a / (x * (x + a))
-        x += 1
-    growth = log1p(a / x)
-    total += sum(
-        c * power * x ** (power - 1) * expm1((power - 1) * growth) for c, power in STIRLING
-    )
-    return total + growth + a / (2 * x * (x + a))

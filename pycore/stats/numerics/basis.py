@@ -20,19 +20,27 @@ MOST_INFLATION = 10**6
 class Basis:
     """The columns X·T, where T is the identity unless X is nearly collinear or oddly scaled.
 
-    Otherwise T makes the columns orthonormal. Each is then worked out exactly and rounded once.
+    Otherwise, or on request, T makes the columns orthonormal. Each is then worked out exactly and
+    rounded once.
     """
 
-    def __init__(self, columns: list[Column], weights: Vector | None, solution: Solution) -> None:
+    def __init__(
+        self,
+        columns: list[Column],
+        weights: Vector | None,
+        solution: Solution,
+        *,
+        orthonormal: bool = False,
+    ) -> None:
         self.source, self.solution = columns, solution
-        self.recipes: list[list[Decimal]] | None = None  # The columns of T.
+        self.combinations: list[list[Decimal]] | None = None  # The columns of T.
         self.transform: Matrix = identity(len(columns))
         # The inverse of (XT)ᵀW(XT).
         self.inverse: Matrix = [list(map(float, row)) for row in solution.inverse]
-        if not self.is_safe(weights):
+        if orthonormal or not self.is_safe(weights):
             with localcontext(solution.context):
-                self.recipes = square_root(solution.inverse)
-            self.transform = [list(map(float, row)) for row in zip(*self.recipes, strict=True)]
+                self.combinations = square_root(solution.inverse)
+            self.transform = [list(map(float, row)) for row in zip(*self.combinations, strict=True)]
             self.inverse = identity(len(columns))
 
     def is_safe(self, weights: Vector | None) -> bool:
@@ -42,7 +50,7 @@ class Basis:
             return False
         self.columns = self.of(self.source)
         for d, u in zip(diagonal, self.columns, strict=True):
-            size = dot(u, u if weights is None else map(float.__mul__, u, weights))
+            size = dot(u, u) if weights is None else dot(weights, [x * x for x in u])
             if d * size > MOST_INFLATION:
                 del self.columns
                 return False
@@ -60,9 +68,9 @@ class Basis:
 
     def of(self, columns: list[Column]) -> list[list[float]]:
         """The basis at other rows, given the model's own columns there."""
-        if self.recipes is None:
+        if self.combinations is None:
             return list(map(rounded, columns))
-        return [rounded(combine(columns, recipe)) for recipe in self.recipes]
+        return [rounded(combine(columns, multipliers)) for multipliers in self.combinations]
 
     def coefficients(self, coordinates: Vector) -> list[float]:
         """The model's coefficients, from those of the basis."""
@@ -70,7 +78,7 @@ class Basis:
 
     def covariance(self, matrix: Matrix) -> list[list[float]]:
         """The covariance of the model's coefficients, from that of the basis's."""
-        if self.recipes is None:
+        if self.combinations is None:
             return list(map(list, matrix))
         return sandwich(self.transform, matrix)
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from itertools import combinations, compress
+from itertools import combinations
 from math import atan2, cos, fsum, hypot, sin, sqrt
 from operator import itemgetter, mul
 from typing import Any
@@ -52,17 +52,21 @@ def times(matrix: Matrix, vector: Vector) -> list[float]:
 def weighted_products(columns: Matrix, weights: Vector | None) -> list[list[Any]]:
     """Σ weight·u·v for each pair of columns u and v: the matrix XᵀWX. Whole numbers stay exact."""
     products = [[0.0] * len(columns) for _ in columns]
-    # A category's columns are mostly 0, so each pair is summed over the rows of the sparser one.
+    # A category's columns are mostly 0. Summing only over the other rows is many times quicker.
     zeros = [column.count(0) for column in columns]
-    order = sorted(range(len(columns)), key=zeros.__getitem__, reverse=True)
-    for done, i in enumerate(order):
-        u = columns[i]
-        pick: Callable[[Vector], Any] = iter
+    sparsest_first = sorted(range(len(columns)), key=lambda i: -zeros[i])
+    for done, i in enumerate(sparsest_first):
+        u, rest = columns[i], sparsest_first[done:]
+        others: Iterable[Vector] = (columns[j] for j in rest)
+        row_weights = weights
         if 0.8 * len(u) < zeros[i] < len(u) - 1:
-            pick = itemgetter(*compress(range(len(u)), u))
-        weighted = list(pick(u) if weights is None else map(mul, pick(weights), pick(u)))
-        for j in order[done:]:
-            products[i][j] = products[j][i] = dot(weighted, pick(columns[j]))
+            nonzero = itemgetter(*[row for row, x in enumerate(u) if x])
+            u, row_weights = nonzero(u), weights and nonzero(weights)
+            others = (nonzero(columns[j]) for j in rest)
+        if row_weights:
+            u = [w * x for w, x in zip(row_weights, u, strict=True)]
+        for j, v in zip(rest, others, strict=True):
+            products[i][j] = products[j][i] = dot(u, v)
     return products
 
 
