@@ -94,7 +94,11 @@ function history(seed: number, isUntidy: boolean): History {
     (work) => Object.assign(work, structuredClone(mergeWork(work, oneOf(devices)))),
   ];
   if (isUntidy) actions.push(asFormat2);
-  for (let step = below(70); step > 0; step--) oneOf(actions)(oneOf(devices), oneOf(EXERCISES));
+  // With fewer kinds of action and fewer items, the devices' records conflict more often.
+  const [chosen, ids] = [actions.filter(() => below(3)), EXERCISES.slice(below(3))];
+  for (let step = below(70); step > 0 && chosen.length; step--) {
+    oneOf(chosen)(oneOf(devices), oneOf(ids));
+  }
   return { devices, checks };
 }
 

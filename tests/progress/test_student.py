@@ -142,6 +142,7 @@ def test_two_devices_end_alike_whichever_imports(visitor, site, tmp_path):
     assert cell.code == TOTAL
     cell.root.get_by_text("1 other version of your code").click()
     cell.button("Use this version").click()
+    expect(cell.button("Check")).to_be_focused()
     assert cell.code == RIGHT
     cell.button("Swap with my other version").click()
     assert cell.code == TOTAL

@@ -14,7 +14,10 @@ import { Cell } from "./cell";
 
 export class Exercise extends Cell {
   private readonly id = this.section.dataset.exercise ?? "";
-  private readonly versions = new OtherVersions(this.id, (code) => this.code.replace(code));
+  private readonly versions = new OtherVersions(this.id, (code) => {
+    this.code.replace(code);
+    find("[data-action=check]", this.section).focus(); // The button that was pressed has gone.
+  });
   /** The Check that is under way, until it is recorded, and any exception that it has raised. */
   private checking: { code: string; error?: string } | undefined;
 

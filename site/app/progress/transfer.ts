@@ -85,7 +85,8 @@ async function importFile(file: File, show: () => void): Promise<void> {
     say("good", gettext("Imported {file}, and merged it with the work on this device.", values));
   };
   if (!isSomeoneElse(loadStudent(), progress)) return merge();
-  const student = [progress.name, progress.number].filter(Boolean).join(", ");
+  const { name, number } = progress;
+  const student = name && number ? `${name} (${number})` : name || number;
   const warning = gettext(
     "{file} is the work of {student}, not of the student named above. A merge cannot be undone.",
     { file: file.name, student },

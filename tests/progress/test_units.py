@@ -1,4 +1,4 @@
-"""Run the property tests of the merge, which are in TypeScript."""
+"""Run the TypeScript tests of the merge and of typed numbers."""
 
 import subprocess
 
@@ -15,8 +15,9 @@ await build({ entryPoints: [entry], outfile, bundle: true, platform: "node", for
 
 
 @pytest.mark.slow
-def test_a_merge_loses_nothing_and_worsens_nothing(tmp_path):
-    source, bundled = SITE / "tests" / "merge.test.ts", tmp_path / "merge.test.mjs"
+@pytest.mark.parametrize("name", ["merge", "numbers"])
+def test_under_node(name, tmp_path):
+    source, bundled = SITE / "tests" / f"{name}.test.ts", tmp_path / f"{name}.test.mjs"
     command = [NODE, "--input-type=module", "-e", BUNDLE, source, bundled]
     subprocess.run(command, cwd=node_modules().parent, check=True)
     subprocess.run([NODE, "--test", bundled], check=True)
