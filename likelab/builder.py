@@ -1,6 +1,5 @@
 """The whole way from a course's folder to a site: load, run, render."""
 
-import re
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -26,7 +25,6 @@ from likelab.runtime.assemble import Runtime, assemble
 from likelab.runtime.packages import Package, providers, resolve
 from likelab.runtime.python import Python
 from likelab.runtime.translated import translated
-from pycore.notebook.installing import LACKING
 
 if TYPE_CHECKING:
     from likelab.pages.site import Renderer, Site
@@ -121,8 +119,7 @@ class Builder:
 
 def _installs(results: Mapping[Example, Result]) -> list[str]:
     """Return a note of the packages that cells ask pip for, and that the site lacks."""
-    lists = (re.findall(f"{LACKING}(.*)\\.", result.text) for result in results.values())
-    names = sorted({name for found in lists for listed in found for name in listed.split(", ")})
+    names = sorted({name for result in results.values() for name in result.missing_packages})
     note = f"Cells ask pip to install {', '.join(names)}. List under packages in course.toml"
     return [f"{note} those that the lessons use."] if names else []
 

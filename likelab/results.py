@@ -32,6 +32,8 @@ class Result:
     """The version of each file that its run looked for, the cells above included."""
     glued: dict[str, dict[str, str]]
     """The text and the HTML of each value that it gave to `glue`, by name."""
+    missing_packages: list[str]
+    """Those that it asked pip for, and that the site lacks."""
 
 
 def run_example(
@@ -67,9 +69,9 @@ def require_success(run: Run, example: Example, when: str = "") -> None:
             remedy = "Give the file's path from the lesson's folder, in the same letter case."
             if when:
                 remedy += " If only some settings use the file, list it under data in course.toml."
-        if "The build could not fetch" in text or "no network" in text + str(run.error.get("hint")):
+        if run.error.get("lacks") == "network":
             remedy = "Correct the address, or map it to a copy under [remote] in course.toml."
-        if "not in this site" in text + (run.error.get("hint") or ""):
+        if run.error.get("lacks") == "package":
             remedy = "List the package under packages in course.toml, and see --mirror."
         raise place.fault(f"This example fails{when}:\n    {text}", remedy)
     if example.raises and not run.error and not example.is_notebook:
@@ -206,7 +208,10 @@ class _Runner:
             shown = node.call("html", events)
         controls = [event["control"] for event in events if event["type"] == "control"]
         used = self._versions(name for event in run.of("used") for name in event["names"])
-        result = Result(run.text, shown["html"], shown["figures"], controls, used, shown["glued"])
+        missing = [name for note in run.of("note") for name in note.get("missingPackages", [])]
+        result = Result(
+            run.text, shown["html"], shown["figures"], controls, used, shown["glued"], missing
+        )
         name = ["result", page.name, example.id]
         self.results[example] = self.memo.put(name, result, self._keys[example])
         return run

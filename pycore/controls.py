@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from pycore.language import N_, gettext
+
 __all__ = ["choice", "slider"]
 
 T = TypeVar("T")
@@ -43,13 +45,17 @@ def slider(
     numbers = {"low": low, "high": high, "value": value} | ({} if step is None else {"step": step})
     for name, number in numbers.items():
         if not (hasattr(number, "__float__") and math.isfinite(number)):
-            raise ValueError(f"slider {label!r}: {name} must be a finite number, not {number!r}")
+            message = N_("slider {label!r}: {name} must be a finite number, not {value!r}")
+            raise ValueError(gettext(message, label=label, name=name, value=number))
     if not low < high:
-        raise ValueError(f"slider {label!r}: low ({low}) must be less than high ({high})")
+        message = N_("slider {label!r}: low ({low}) must be less than high ({high})")
+        raise ValueError(gettext(message, label=label, **numbers))
     if not low <= value <= high:
-        raise ValueError(f"slider {label!r}: value ({value}) must be from {low} to {high}")
+        message = N_("slider {label!r}: value ({value}) must be from {low} to {high}")
+        raise ValueError(gettext(message, label=label, **numbers))
     if step is not None and step <= 0:
-        raise ValueError(f"slider {label!r}: step must be positive, not {step}")
+        message = N_("slider {label!r}: step must be positive, not {step}")
+        raise ValueError(gettext(message, label=label, step=step))
 
     kind = int if all(hasattr(number, "__index__") for number in numbers.values()) else float
     if step is None:  # For floats, a power of ten that gives from 100 to 1,000 positions.
@@ -66,9 +72,11 @@ def choice(label: str, options: Iterable[T], value: T | None = None) -> T:
     """
     options = list(options)
     if not 1 <= len(options) <= MOST_OPTIONS:
-        raise ValueError(f"choice {label!r}: give 1 to {MOST_OPTIONS} options, not {len(options)}")
+        message = N_("choice {label!r}: give 1 to {most} options, not {count}")
+        raise ValueError(gettext(message, label=label, most=MOST_OPTIONS, count=len(options)))
     if value is not None and value not in options:
-        raise ValueError(f"choice {label!r}: value ({value!r}) must be one of {options!r}")
+        message = N_("choice {label!r}: value ({value!r}) must be one of {options!r}")
+        raise ValueError(gettext(message, label=label, value=value, options=options))
     index = 0 if value is None else options.index(value)
     names = [str(getattr(option, "__name__", option)) for option in options]
     control = {"kind": "choice", "label": str(label), "options": names, "value": index}
@@ -100,11 +108,13 @@ def panel(
         position = _allowed(control, position)
         if label not in declared:
             if len(declared) == MOST_CONTROLS:
-                raise ValueError(f"a cell can have {MOST_CONTROLS} controls; {label!r} is one more")
+                message = N_("a cell can have {most} controls; {label!r} is one more")
+                raise ValueError(gettext(message, most=MOST_CONTROLS, label=label))
             declared[label] = control
             show(control | {"start": start, "value": position})
         elif declared[label] != control:
-            raise ValueError(f"two different controls are called {label!r}: rename one of them")
+            message = N_("two different controls are called {label!r}: rename one of them")
+            raise ValueError(gettext(message, label=label))
         return position
 
     _panels.append(declare)

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from pycore.controls import place
+from pycore.language import N_, gettext, pgettext
 from pycore.plotting import pyplot
 from pycore.plotting.artists import Mark, unwrapped
 from pycore.plotting.columns import Column, all_finite, column, same_length
@@ -40,14 +41,16 @@ def drag_points(
     name = f"drag_points {label!r}"
     xs, heights = _columns(name, xs, ys)
     if not 0 <= fewest <= len(xs) <= most <= MOST_POINTS:
-        raise ValueError(
-            f"{name}: the number of points ({len(xs)}) must be from fewest ({fewest}) "
-            f"to most ({most}), which can be up to {MOST_POINTS}"
+        message = N_(
+            "{name}: the number of points ({count}) must be from fewest ({fewest}) "
+            "to most ({most}), which can be up to {limit}"
         )
-    x = _field(f"{name}: xlim", xs, xlim)
+        counts = {"count": len(xs), "fewest": fewest, "most": most, "limit": MOST_POINTS}
+        raise ValueError(gettext(message, name=name, **counts))
+    x = _coordinate_range(f"{name}: xlim", xs, xlim)
     y = {"low": 0.0, "high": 0.0, "step": 0.0}
     if ys is not None:
-        y = _field(f"{name}: ylim", heights, ylim)
+        y = _coordinate_range(f"{name}: ylim", heights, ylim)
     start = [list(point) for point in zip(xs, heights, strict=True)]
     shape = {"x": x, "y": y, "fewest": int(fewest), "most": int(most)}
     points = place({"kind": "points", "label": str(label), **shape, "value": start})
@@ -76,8 +79,9 @@ def draw_guess(
     name = f"draw_guess {label!r}"
     xs, ys = _columns(name, xs, ys)
     if len(xs) < 2 or any(a >= b for a, b in pairwise(xs)):
-        raise ValueError(f"{name}: xs must be two or more numbers in increasing order")
-    y = _field(f"{name}: ylim", ys, ylim)
+        message = N_("{name}: xs must be two or more numbers in increasing order")
+        raise ValueError(gettext(message, name=name))
+    y = _coordinate_range(f"{name}: ylim", ys, ylim)
     count = min(len(xs), MOST_KNOTS)
     knots = [xs[round(i * (len(xs) - 1) / (count - 1))] for i in range(count)]
     sketch = place({"kind": "guess", "label": str(label), "knots": knots, "y": y, "value": []})
@@ -87,7 +91,7 @@ def draw_guess(
     curve = (xs, ys) if sketch or not has_page else ([], [])
     pyplot.plot(*curve, **{"label": label, "color": "C0", "zorder": 3} | style)
     if sketch or has_page:
-        [mark] = pyplot.plot(*drawn, "--", color="C1", label="your guess")
+        [mark] = pyplot.plot(*drawn, "--", color="C1", label=pgettext("legend", "your guess"))
         _attach(mark, label, _comparison(sketch, xs, ys) if sketch else "")
     pyplot.xlim(xs[0], xs[-1])
     pyplot.ylim(y["low"], y["high"])
@@ -99,24 +103,28 @@ def _columns(name: str, xs: Iterable[float], ys: Iterable[float] | None) -> tupl
     ys = column([0] * len(xs) if ys is None else ys, f"{name}: ys")
     same_length({f"{name}: xs": xs, "ys": ys})
     if not (all_finite(xs) and all_finite(ys)):
-        raise ValueError(f"{name}: xs and ys must be finite, with no gaps")
+        message = N_("{name}: xs and ys must be finite, with no gaps")
+        raise ValueError(gettext(message, name=name))
     return xs, ys
 
 
-def _field(name: str, values: Column, limits: Limits | None) -> dict[str, float]:
+def _coordinate_range(name: str, values: Column, limits: Limits | None) -> dict[str, float]:
     """Return the range of a coordinate, and a step that gives it from 10 to 100 positions."""
     if limits is None:
         if not values:
-            raise ValueError(f"{name} is needed when there are no points to start from")
+            message = N_("{name} is needed when there are no points to start from")
+            raise ValueError(gettext(message, name=name))
         margin = MARGIN * (max(values) - min(values)) or abs(values[0]) / 2 or 1
         limits = min(values) - margin, max(values) + margin
     ends = column(limits, name)
     if len(ends) != 2 or not 0 < ends[1] - ends[0] < math.inf:
-        raise ValueError(f"{name} must be (low, high), not {limits!r}")
+        message = N_("{name} must be (low, high), not {value!r}")
+        raise ValueError(gettext(message, name=name, value=limits))
     low, high = ends
     for value in values:
         if not low <= value <= high:
-            raise ValueError(f"{name} is ({low:g}, {high:g}), which leaves out {value:g}: widen it")
+            message = N_("{name} is ({low:g}, {high:g}), which leaves out {value:g}: widen it")
+            raise ValueError(gettext(message, name=name, low=low, high=high, value=value))
     return {"low": low, "high": high, "step": 10.0 ** math.floor(math.log10(high - low) - 1)}
 
 
@@ -137,4 +145,7 @@ def _interpolate(x: float, xs: Sequence[float], ys: Sequence[float]) -> float:
 def _comparison(sketch: list[list[float]], xs: Column, ys: Column) -> str:
     heights = [(x, guessed, _interpolate(x, xs, ys)) for x, guessed in sketch]
     x, guessed, true = max(heights, key=lambda at: abs(at[1] - at[2]))
-    return f"Furthest off at x = {x:.4g}: you drew {guessed:.4g}, and the curve is at {true:.4g}."
+    message = N_(
+        "Furthest off at x = {x:.4g}: you drew {guessed:.4g}, and the curve is at {true:.4g}."
+    )
+    return gettext(message, x=x, guessed=guessed, true=true)

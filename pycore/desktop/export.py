@@ -16,11 +16,12 @@ from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from pycore import prelude
 from pycore.desktop.needs import needs_of
+from pycore.language import gettext
 from pycore.running import magics
 from pycore.running.execution import as_python
 from pycore.running.source import is_silenced
 
-READY_MADE = dict.fromkeys(vars(builtins), "builtins") | {
+PREDEFINED = dict.fromkeys(vars(builtins), "builtins") | {
     name: "pycore.prelude" for name in prelude.__all__ if name != "np"
 }
 """The module of each name that needs no import. A cell that binds np only imports NumPy."""
@@ -89,7 +90,8 @@ def notebook(job: Job, distributions: Mapping[str, str]) -> str:
         elif cell := cells.get(entry["metadata"].get("likelab")):
             entry["source"] = cell["code"]
             if lines := session.prepare(cell, [cells[name] for name in cell["uses"]]):
-                source = "\n".join(["# Start the next cell as the page does.", *lines])
+                heading = _comment(gettext("Start the next cell as the page does."))
+                source = "\n".join([heading, *lines])
                 folded = {"jupyter": {"source_hidden": True}}
                 setup = {"id": f"{entry['id']}-setup", "source": source, "metadata": folded}
                 written.append(entry | setup)
@@ -100,7 +102,7 @@ def notebook(job: Job, distributions: Mapping[str, str]) -> str:
 
 
 def _stands_alone(job: Job) -> bool:
-    """Tell whether the cells do without pycore, its ready-made names and the page's files."""
+    """Tell whether the cells do without pycore, its predefined names and the page's files."""
     needs = needs_of(cell["code"] for cell in job["cells"])
     unbound = set(prelude.__all__)
     for cell in job["cells"]:
@@ -117,7 +119,7 @@ class _Session:
     def __init__(self) -> None:
         self.ran: list[Cell] = []
         self.shadowed: dict[str, str] = {}
-        """Each ready-made name that has been given another value, and the cell that did so."""
+        """Each predefined name that has been given another value, and the cell that did so."""
 
     def prepare(self, cell: Cell, used: list[Cell]) -> list[str]:
         """Return the code to run before a cell so that it sees only what it uses."""
@@ -125,21 +127,21 @@ class _Session:
         ids = {source["id"] for source in own}
         lost = sorted(
             name
-            for name, culprit in self.shadowed.items()
-            if culprit not in ids and any(name in _names(source["code"]).read for source in own)
+            for name, binder in self.shadowed.items()
+            if binder not in ids and any(name in _names(source["code"]).read for source in own)
         )
-        lines = [f"from {READY_MADE[name]} import {name}" for name in lost]
+        lines = [f"from {PREDEFINED[name]} import {name}" for name in lost]
         if used and (lost or self.ran[-len(used) :] != used):
             futures, body = _joined(used, cell | {"code": ""})
             lines = [*futures, *lines, body]
         else:
             own = [cell]
             if cell["positions"] or (self.ran and self.ran[-1]["positions"]):
-                lines.append(_beginning(cell, is_quiet=False))
+                lines.append(_begin_cell_call(cell, is_quiet=False))
         for name in lost:
             del self.shadowed[name]
         for source in own:
-            names = _names(source["code"]).bound & READY_MADE.keys()
+            names = _names(source["code"]).bound & PREDEFINED.keys()
             self.shadowed |= dict.fromkeys(names, source["id"])
         self.ran += own
         return lines
@@ -150,20 +152,28 @@ def _preamble(job: Job, distributions: Mapping[str, str], futures: list[str]) ->
     known = {**distributions, **DISTRIBUTIONS}
     packages = sorted({known[module] for module in needs.modules if module in known})
     lines = [
-        "# Before you first run this file:",
+        _comment(gettext("Before you first run this file:")),
         " ".join(["#   python -m pip install", f'"{job["wheel"]}"', *packages]),
         *futures,
         "import pycore.desktop",
         "from pycore.prelude import *",
     ]
     if needs.left_out:
-        lines.append(f"# These files are too large to bring in case of need: {needs.left_out!r}")
+        note = gettext(
+            "These files may be needed, but are too large to include: {names!r}",
+            names=needs.left_out,
+        )
+        lines.append(_comment(note))
     if needs.files:
         lines.append("pycore.desktop.unpack({")
         for name in needs.files:
             lines.append(f'    {name!r}: "{b64encode(Path(name).read_bytes()).decode()}",')
         lines.append(f"}}, folder={job['folder']!r})" if job["folder"] else "})")
     return lines
+
+
+def _comment(text: str) -> str:
+    return " ".join(["#", *text.splitlines()])
 
 
 class _Names(NamedTuple):
@@ -195,16 +205,16 @@ def _joined(used: list[Cell], own: Cell) -> tuple[list[str], str]:
     features: set[str] = set()
     parts = []
     for cell in (*used, own):
-        # A question has to be seen.
+        # The prompt of an input() must not be hidden.
         is_quiet = cell is not own and "input" not in _names(cell["code"]).read
         code = _as_script(cell["code"], features, shows_value=cell is own)
         if cell is not own and cell.get("mayRaise"):
-            code = _tolerant(code)
-        parts.append(f"{_beginning(cell, is_quiet)}\n{code}".rstrip())
+            code = _ignoring_errors(code)
+        parts.append(f"{_begin_cell_call(cell, is_quiet)}\n{code}".rstrip())
     return [f"from __future__ import {name}" for name in sorted(features)], "\n\n".join(parts)
 
 
-def _tolerant(code: str) -> str:
+def _ignoring_errors(code: str) -> str:
     """Return code that runs as far as *code* does, and raises nothing."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -217,7 +227,7 @@ def _tolerant(code: str) -> str:
     return "\n".join(["try:", *lines, "except Exception:", "    pass"]) if tree.body else ""
 
 
-def _beginning(cell: Cell, is_quiet: bool) -> str:
+def _begin_cell_call(cell: Cell, is_quiet: bool) -> str:
     options = [f"positions={cell['positions']!r}"] * bool(cell["positions"])
     return f"pycore.desktop.begin_cell({', '.join(options + ['quiet=True'] * is_quiet)})"
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil, floor, fsum, hypot, log10, sqrt
 
+from pycore.language import gettext, ngettext, pgettext
 from pycore.plotting.figure import Axes, Figure
 from pycore.running.last_value import MOST_NUMBERS
 from pycore.running.protocol import Numbers
@@ -27,33 +28,45 @@ def summarise(results: Sequence[Numbers]) -> tuple[Figure, str]:
     figure, sentences = Figure((7, 2.9 * down)), []
     for at, (name, values) in enumerate(shown, 1):
         ax = figure.add_subplot(down, across, at)
-        ax.set(xlabel=name, ylabel="repeats")
-        facts = _draw(ax, sorted(values)) if values else []
+        ax.set(xlabel=name, ylabel=pgettext("axis", "repeats"))
+        if values:
+            sentences += _draw(ax, name, sorted(values))
         if missing := len(results) - len(values):
-            facts.append(f"{missing:,} gave no finite number and are left out")
-        sentences.append(f"{name}: {'; '.join(facts)}.")
+            left_out = ngettext(
+                "{name}: {n:,} repeat gave no finite number and is left out.",
+                "{name}: {n:,} repeats gave no finite number and are left out.",
+                missing,
+                name=name,
+            )
+            sentences.append(left_out)
     return figure, " ".join(sentences)
 
 
-def _draw(ax: Axes, values: list[float]) -> list[str]:
-    """Draw a histogram of sorted values, and return what there is to say about them."""
+def _draw(ax: Axes, name: str, values: list[float]) -> list[str]:
+    """Draw a histogram of sorted values, and return sentences about them."""
     n = len(values)
     mean = fsum(x / n for x in values)
     sd = hypot(*(x - mean for x in values)) / sqrt(n - 1) if values[0] < values[-1] else 0.0
     # The mean gets as many decimal places as the sd, however large it is.
     digits = 3 + max(0, floor(log10(abs(mean))) - floor(log10(sd))) if mean and sd else 6
-    facts = [f"mean {mean:.{min(digits, 15)}g}, sd {sd:.3g}"]
+    moments = {"mean": f"{mean:.{min(digits, 15)}g}", "sd": f"{sd:.3g}"}
+    ax.set_title(gettext("mean {mean}, sd {sd}", **moments))
+    sentences = [gettext("{name}: mean {mean}, sd {sd}.", name=name, **moments)]
 
     lower, upper = values[n // 4], values[3 * n // 4]
     reach = FAR * (upper - lower)
     near = [x for x in values if lower - reach <= x <= upper + reach] if reach else values
     if len(near) < n:
-        facts.append(f"{n - len(near):,} far out, counted but not drawn")
+        far_out = ngettext(
+            "{n:,} value is far out, and is counted but not drawn.",
+            "{n:,} values are far out, and are counted but not drawn.",
+            n - len(near),
+        )
+        sentences.append(far_out)
     ax.hist(near, bins=bin_edges(near), alpha=0.7)
     if near[0] <= mean <= near[-1]:
         ax.axvline(mean, color="C1")
-    ax.set_title(facts[0])
-    return facts
+    return sentences
 
 
 def bin_edges(values: list[float]) -> list[float]:

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
+from pycore.language import gettext
+
 LONGEST = 160
 MOST_ITEMS = 6
 BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", deque: "[]"}
@@ -23,7 +25,8 @@ def _preview(value: Any, depth: int) -> str:
     if isinstance(value, float):
         return repr(float(f"{value:.6g}"))
     if kind is int:
-        return repr(value) if value.bit_length() < 500 else f"an int of {value.bit_length():,} bits"
+        bits = value.bit_length()
+        return repr(value) if bits < 500 else gettext("an int of {bits:,} bits", bits=bits)
     if kind in (str, bytes):
         return repr(value[:LONGEST])
     if hasattr(kind, "shape") and hasattr(kind, "ndim"):
@@ -39,7 +42,10 @@ def _preview(value: Any, depth: int) -> str:
         for item in islice(value, MOST_ITEMS)
     ]
     if len(value) > MOST_ITEMS:
-        return f"{len(value):,} items: " * (depth == 2) + f"{left}{', '.join(items)}, …{right}"
+        first = f"{left}{', '.join(items)}, …{right}"
+        if depth < 2:
+            return first
+        return gettext("{count:,} items: {first}", count=len(value), first=first)
     return f"{left}{', '.join(items)}{',' * (kind is tuple and len(value) == 1)}{right}"
 
 
@@ -47,7 +53,9 @@ def _array(value: Any, depth: int) -> str:
     """Write an array or a table by its shape, with its first values if it has one or two axes."""
     if not value.ndim:
         return _preview(value.item(), depth)
-    name = f"{type(value).__name__} of {' × '.join(map(str, value.shape))}"
+    shape = " × ".join(map(str, value.shape))
+    # Translators: As in "ndarray of 3 × 4".
+    name = gettext("{type} of {shape}", type=type(value).__name__, shape=shape)
     if depth < 2 or value.ndim > 2 or not hasattr(value, "tolist"):
         return name
     corner = getattr(value, "iloc", value)[(slice(MOST_ITEMS),) * value.ndim]

@@ -1,4 +1,4 @@
-"""Run a cell once, unseen, for the numbers that it ends in.
+"""Run a cell once, with its output hidden, for the numbers that it ends in.
 
 The page asks for each repeat with a new seed, and the worker puts the memory back in between.
 """
@@ -8,19 +8,20 @@ import io
 from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from functools import lru_cache
+from itertools import count
 from math import isfinite
 from types import CodeType
 
+from pycore.language import gettext
 from pycore.plotting import pyplot
 from pycore.running import figures
 from pycore.running.cell import Runner, filename_of
 from pycore.running.execution import as_python
-from pycore.running.last_value import MOST_NUMBERS, numbers_in
-from pycore.running.protocol import Numbers, Request
+from pycore.running.last_value import MOST_NUMBERS, NotNumbers, numbers_in
+from pycore.running.protocol import Failure, Numbers, Request, Result
 from pycore.running.source import Compiled, Namespace, remember_lines
 
 LONGEST_NAME = 40
-RULE = f"To be repeated, a cell must end in 1 to {MOST_NUMBERS} numbers, or in a print() of them"
 
 
 def repeat(runner: Runner, request: Request) -> None:
@@ -30,11 +31,8 @@ def repeat(runner: Runner, request: Request) -> None:
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), figures.discarded():
             values = parts.run(namespace)
             pyplot.close("all")
-        try:
-            assert isinstance(values, tuple)
-            runner.host.emit({"type": "result", "numbers": _numbers(names, values)})
-        except ValueError as error:
-            runner.host.emit({"type": "error", "text": f"{RULE}. Here, {error}."})
+        assert isinstance(values, tuple)
+        runner.host.emit(_result(names, values))
 
     runner.run_in_main(program, request)
 
@@ -67,14 +65,44 @@ def _parts(node: ast.expr) -> Iterator[ast.expr]:
             yield node
 
 
+def _result(names: list[str], values: tuple[object, ...]) -> Result | Failure:
+    try:
+        numbers = _numbers(names, values)
+    except NotNumbers as error:
+        return _refusal(_problem(error))
+    if not numbers:
+        return _refusal(gettext("Here, there are none."))
+    if len(numbers) > MOST_NUMBERS:
+        return _refusal(gettext("Here, there are {count}.", count=len(numbers)))
+    return {"type": "result", "numbers": numbers}
+
+
 def _numbers(names: list[str], values: tuple[object, ...]) -> Numbers:
     found: dict[str, float | None] = {}
-    for name, value in zip(names, values, strict=True):
-        name = name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
-        for key, number in numbers_in(value, name):
-            while key in found:
-                key += " (again)"
-            found[key] = number if isfinite(number) else None
-    if not 0 < len(found) <= MOST_NUMBERS:
-        raise ValueError(f"there are {len(found) or 'none'}")
+    for source, value in zip(names, values, strict=True):
+        source = source if len(source) <= LONGEST_NAME else f"{source[: LONGEST_NAME - 1]}…"
+        for name, number, place in numbers_in(value, source):
+            if place:
+                name = gettext("number {place} in {name}", place=place, name=name)
+            if name in found:
+                name = next(label for n in count(2) if (label := f"{name} ({n})") not in found)
+            found[name] = number if isfinite(number) else None
     return list(found.items())
+
+
+def _problem(error: NotNumbers) -> str:
+    name, value = error.name, error.value
+    if error.problem == "text":
+        return gettext("Here, {name} is more than a line of text.", name=name)
+    if error.problem == "length":
+        return gettext("Here, {name} has {count:,} items.", name=name, count=len(value))
+    kind = type(value).__name__
+    return gettext("Here, {name} is not a number: its type is {type}.", name=name, type=kind)
+
+
+def _refusal(problem: str) -> Failure:
+    rule = gettext(
+        "To be repeated, a cell must end in 1 to {most} numbers, or in a print() of them.",
+        most=MOST_NUMBERS,
+    )
+    return {"type": "error", "text": f"{rule} {problem}"}

@@ -14,6 +14,7 @@ from types import FrameType
 from typing import Any
 
 from pycore.exploring.previews import preview
+from pycore.language import N_, gettext
 from pycore.running import display, figures
 from pycore.running.cell import Runner, filename_of
 from pycore.running.execution import as_python, compiled
@@ -133,7 +134,12 @@ class Tracer:
         elif event == "return" and call.name:
             is_generator = frame.f_code.co_flags & CO_GENERATOR
             if not call.is_raising and not (is_generator and arg is None):
-                self._step(frame, f"{'yields' if is_generator else 'returns'} {preview(arg)}")
+                outcome = (
+                    N_("{name}() yields {value}")
+                    if is_generator
+                    else N_("{name}() returns {value}")
+                )
+                self._step(frame, gettext(outcome, name=call.name, value=preview(arg)))
             self.stack.pop()
         return self.traced
 
@@ -147,8 +153,8 @@ class Tracer:
             figures.show_open()
             self.host.pause({"need": "nothing"})
         if self.steps == MOST_STEPS:
-            text = f"Step records the first {MOST_STEPS:,} steps. Try a shorter loop, or less data."
-            self.host.emit({"type": "note", "text": text})
+            message = N_("Step records the first {most:,} steps. Try a shorter loop, or less data.")
+            self.host.emit({"type": "note", "text": gettext(message, most=MOST_STEPS)})
             self.host.pause({"need": "nothing"})
         self._send(frame.f_locals if self.stack[-1].name else self.namespace, outcome)
 

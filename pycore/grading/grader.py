@@ -15,6 +15,7 @@ from pycore.grading.known_mistakes import recognise
 from pycore.grading.programs import Outcome, Program, call, describe, seeded, silenced
 from pycore.grading.results import UNUSABLE, Batch, summarised
 from pycore.grading.rubric import CHECKS, Rubric
+from pycore.grading.sampling import Distributed
 from pycore.grading.values import show, wrong_form
 from pycore.grading.verdict import Verdict, rejection
 from pycore.language import gettext, ngettext
@@ -154,6 +155,12 @@ class Grader:
             verdict = _unusable(check, outcome, right)
         else:
             verdict = check.explain(summary, expected.summary, case)
+            if (
+                isinstance(check, Distributed)
+                and verdict.reason == "same-answer"
+                and any(r.summary is not UNUSABLE and r.summary.varies for r in results)
+            ):  # It varies on another input, so a seed is not the cause.
+                verdict = check.reject_distribution(summary, expected.summary)
             if is_tidied:
                 verdict = verdict._replace(rows=beside(outcome.answers[0], right) + verdict.rows)
             draw = partial(self._draw, reader, check, case, summary, expected.summary)

@@ -59,6 +59,10 @@ class Sample:
     def tally(self, measure: str) -> Counter[Any]:
         return self.tallies.get(measure, Counter())
 
+    @property
+    def varies(self) -> bool:
+        return self.answers.count(self.answers[0]) < len(self.answers)
+
     @cached_property
     def ordered(self) -> dict[str, list[float]]:
         """The values of each numerical measure, from least to greatest."""
@@ -225,7 +229,7 @@ class Distributed(Check):
         fixed_length = len(expected.tally(LENGTH)) == 1
         if wrong := wrong_form(first, right, any_length=not fixed_length):
             return self.reject_form(wrong, beside(first, right))
-        if found.answers.count(first) == runs and expected.answers.count(right) < runs:
+        if expected.varies and not found.varies:
             message = gettext(
                 "`{name}` gave the same answer on all {runs:,} runs with this input, where "
                 "it should vary. If it sets a seed, move that line out of the function.",
@@ -234,7 +238,10 @@ class Distributed(Check):
             )
             row = gettext("Your answer, every time"), show(first)
             return rejection("same-answer", message, (row,))
-        event = compare(found, expected).event
+        return self.reject_distribution(found, expected)
+
+    def reject_distribution(self, found: Sample, expected: Sample) -> Verdict:
+        event, runs = compare(found, expected).event, len(found.answers)
         message = gettext(
             "Over {runs:,} runs, the answers of `{name}` have the wrong distribution. "
             "The gap is too wide to be chance.",

@@ -137,10 +137,10 @@ class Tolerance(NamedTuple):
     relative: float = RELATIVE
 
     def same(self, one: Any, other: Any) -> bool:
-        if _same_kind(one, other) and one == other:
-            return True
         if not (is_number(one) and is_number(other)):
-            return False
+            return _equal(one, other)
+        if one == other:
+            return True
         if one != one and other != other:  # two programs that both give NaN behave alike
             return True
         try:
@@ -182,7 +182,14 @@ def wrong_form(found: Any, expected: Any, *, any_length: bool = False) -> Differ
 
 
 def _same_kind(one: Any, other: Any) -> bool:
-    return type(one) is type(other) or (is_number(one) and is_number(other))
+    return type(one) is type(other) or (is_number(one) and is_number(other)) or _equal(one, other)
+
+
+def _equal(found: Any, expected: Any) -> bool:
+    """Compare by the expected value's `__eq__` alone. `==` would also ask the answer's."""
+    kind: Any = type(expected)
+    result = kind.__eq__(expected, found)
+    return result is not NotImplemented and bool(result)
 
 
 def show(value: Any, width: int = 400) -> str:

@@ -13,6 +13,7 @@ from glob import glob
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from pycore.language import N_, gettext
 from pycore.notebook import UsageError
 from pycore.notebook.installing import install
 
@@ -20,7 +21,7 @@ Command = Callable[[list[str], str], str]
 
 
 class Failed(Exception):
-    """A command ends with a status other than 0, and has nothing to say."""
+    """A command ends with a status other than 0, and prints nothing."""
 
 
 def run(line: str) -> str:
@@ -30,8 +31,8 @@ def run(line: str) -> str:
     lexer.whitespace_split = True
     output, succeeded = "", True
     try:
-        for joint, words in _split(lexer, {"&&", "||", ";"}):
-            if words and joint != ("||" if succeeded else "&&"):
+        for operator, words in _split(lexer, {"&&", "||", ";"}):
+            if words and operator != ("||" if succeeded else "&&"):
                 text, succeeded = _pipeline(words)
                 output += text
     except (GetoptError, ValueError) as error:
@@ -39,11 +40,11 @@ def run(line: str) -> str:
     return output
 
 
-def _split(words: Iterable[str], joints: set[str]) -> list[tuple[str, list[str]]]:
-    """Return each part of a line, with the joint that comes before it."""
+def _split(words: Iterable[str], operators: set[str]) -> list[tuple[str, list[str]]]:
+    """Return each part of a line, with the operator that comes before it."""
     parts: list[tuple[str, list[str]]] = [("", [])]
     for word in words:
-        if word in joints:
+        if word in operators:
             parts.append((word, []))
         else:
             parts[-1][1].append(word)
@@ -53,9 +54,11 @@ def _split(words: Iterable[str], joints: set[str]) -> list[tuple[str, list[str]]
 def _pipeline(words: list[str]) -> tuple[str, bool]:
     """Return what a pipeline prints, and whether it succeeded."""
     text = ""
-    for joint, (name, *arguments) in _split(words, {"|", ">", ">>"}):
+    for operator, (name, *arguments) in _split(words, {"|", ">", ">>"}):
         try:
-            text = _redirect(text, name, joint) if ">" in joint else _find(name)(arguments, text)
+            text = (
+                _redirect(text, name, operator) if ">" in operator else _find(name)(arguments, text)
+            )
         except Failed:
             return "", False
         except OSError as error:  # As in a shell, this is no reason for the cell to stop.
@@ -67,15 +70,16 @@ def _pipeline(words: list[str]) -> tuple[str, bool]:
 
 def _find(name: str) -> Command:
     if name not in COMMANDS:
-        raise UsageError(
-            f"!{name} needs a shell, and a browser has none. Do it in Python.\n"
-            f"These commands work here: {', '.join(COMMANDS)}."
+        message = N_(
+            "!{name} needs a shell, and a browser has none. Do it in Python.\n"
+            "These commands work here: {commands}."
         )
+        raise UsageError(gettext(message, name=name, commands=", ".join(COMMANDS)))
     return COMMANDS[name]
 
 
-def _redirect(text: str, name: str, joint: str) -> str:
-    with open(name, "a" if joint == ">>" else "w", encoding="utf-8", newline="") as file:
+def _redirect(text: str, name: str, operator: str) -> str:
+    with open(name, "a" if operator == ">>" else "w", encoding="utf-8", newline="") as file:
         file.write(text)
     return ""
 
@@ -139,7 +143,7 @@ def test(arguments: list[str], piped: str) -> str:
             if checks[check](name) == ("!" in arguments):
                 raise Failed
             return ""
-    raise ValueError("a test here is -e, -f or -d and a name")
+    raise ValueError(gettext("a test here is -e, -f or -d and a name"))
 
 
 def wget(arguments: list[str], piped: str) -> str:

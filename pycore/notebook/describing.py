@@ -1,4 +1,4 @@
-"""name?, %who and %whos."""
+"""name?, %who and %whos. Their reports copy IPython's, and so are not translated."""
 
 import builtins
 import inspect

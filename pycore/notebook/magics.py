@@ -14,6 +14,7 @@ from typing import Any
 
 from IPython.lib import pretty
 
+from pycore.language import gettext
 from pycore.notebook import UsageError, commands, describing, timing
 from pycore.notebook.scope import Scope
 from pycore.running import display, figures
@@ -84,7 +85,7 @@ def writefile(scope: Scope, line: str, body: str) -> None:
     words = shlex.split(line)
     names = [word for word in words if word not in ("-a", "--append")]
     if len(names) != 1:
-        raise UsageError("%%writefile takes the name of one file, after -a to add to it.")
+        raise UsageError(gettext("%%writefile takes the name of one file, after -a to add to it."))
     appends, path = names != words, Path(names[0])
     verb = "Writing" if not path.exists() else "Appending to" if appends else "Overwriting"
     print(verb, names[0])
@@ -98,10 +99,12 @@ def run(scope: Scope, line: str) -> None:
     words = shlex.split(line, comments=True)
     shares_names = words[:1] == ["-i"]
     if not (arguments := words[shares_names:]) or arguments[0].startswith("-"):
-        raise UsageError("%run takes the name of a file, after -i to let it see the cell's names.")
+        raise UsageError(
+            gettext("%run takes the name of a file, after -i to let it see the cell's names.")
+        )
     path = Path(arguments[0] if os.path.isfile(arguments[0]) else f"{arguments[0]}.py")
     if not path.is_file():
-        raise FileNotFoundError(f"%run found no file {arguments[0]!r}")
+        raise FileNotFoundError(gettext("%run found no file {name!r}", name=arguments[0]))
     if path.suffix == ".ipynb":
         for cell in json.loads(path.read_bytes())["cells"]:
             if cell["cell_type"] == "code":
@@ -128,7 +131,9 @@ def config(scope: Scope, line: str) -> None:
 def load_ext(scope: Scope, line: str) -> None:
     """Accept autoreload, which has nothing to do: no module changes while a reader runs a page."""
     if (name := line.partition("#")[0].strip()) != "autoreload":
-        raise UsageError(f"The extension {name} runs only in Jupyter. Remove this line.")
+        raise UsageError(
+            gettext("The extension {name} runs only in Jupyter. Remove this line.", name=name)
+        )
 
 
 def precision(scope: Scope, line: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 
 from IPython.utils.text import DollarFormatter, SList
 
+from pycore.language import N_, gettext
 from pycore.notebook import UsageError, commands, syntax
 from pycore.notebook.magics import CELL_MAGICS, LINE_MAGICS, TAKE_CODE, Magic
 from pycore.notebook.scope import Scope
@@ -63,8 +64,9 @@ class Shell:
         return SList(commands.run(_expanded(line, Scope(self, sys._getframe(1)))).splitlines())
 
     def show_usage(self) -> None:
-        print("name? describes a name, and name?? shows its source.")
-        print("Magics:", *(f"%{name}" for name in LINE_MAGICS), *(f"%%{n}" for n in CELL_MAGICS))
+        print(gettext("name? describes a name, and name?? shows its source."))
+        names = [f"%{name}" for name in LINE_MAGICS] + [f"%%{name}" for name in CELL_MAGICS]
+        print(gettext("Magics: {names}", names=" ".join(names)))
 
     def _run_magic(self, magic: Magic, line: str, body: str | None, caller: FrameType) -> Any:
         scope = Scope(self, caller)
@@ -76,13 +78,15 @@ def _find(name: str, prefix: str, known: dict[str, Magic]) -> Callable[..., Any]
     if name in known:
         return known[name]
     if name.lstrip("%") in CELL_MAGICS:
-        raise UsageError(f"%%{name.lstrip('%')} must be the first line of its cell.")
+        magic = f"%%{name.lstrip('%')}"
+        raise UsageError(gettext("{magic} must be the first line of its cell.", magic=magic))
     listed = ", ".join(prefix + name for name in sorted(known))
-    raise UsageError(f"{prefix}{name} is not a magic that runs here. These are: {listed}.")
+    message = N_("{magic} is not a magic that runs here. These are: {names}.")
+    raise UsageError(gettext(message, magic=prefix + name, names=listed))
 
 
 def _expanded(line: str, scope: Scope) -> str:
-    """Put in the values of {name} and $name. As in IPython, a failure leaves the line be."""
+    """Put in the values of {name} and $name. As in IPython, the line is unchanged if that fails."""
     with suppress(Exception):
         return str(DollarFormatter().vformat(line, args=[], kwargs=scope.names))
     return line

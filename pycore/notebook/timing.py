@@ -1,4 +1,4 @@
-"""%time, %timeit and %prun."""
+"""%time, %timeit and %prun. Their reports copy IPython's, and so are not translated."""
 
 import math
 import statistics
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from getopt import GetoptError, getopt
 from timeit import Timer
 
+from pycore.language import gettext
 from pycore.notebook import UsageError
 from pycore.notebook.scope import Scope
 
@@ -18,7 +19,7 @@ def time(scope: Scope, line: str, body: str | None = None) -> object:
     cpu, wall = clock.process_time(), clock.perf_counter()
     value = scope.run(line) if body is None else scope.run_body(body)
     cpu, wall = clock.process_time() - cpu, clock.perf_counter() - wall
-    print(f"CPU times: total: {in_words(cpu)}\nWall time: {in_words(wall)}")
+    print(f"CPU times: total: {format_time(cpu)}\nWall time: {format_time(wall)}")
     return value
 
 
@@ -35,7 +36,7 @@ class TimeitResult:
 
     def __str__(self) -> str:
         runs, loops = _counted(self.repeat, "run"), _counted(self.loops, "loop")
-        spread = f"{in_words(self.average)} ± {in_words(self.stdev)}"
+        spread = f"{format_time(self.average)} ± {format_time(self.stdev)}"
         return f"{spread} per loop (mean ± std. dev. of {runs}, {loops} each)"
 
     def __repr__(self) -> str:
@@ -46,7 +47,7 @@ def timeit(scope: Scope, line: str, body: str | None = None) -> TimeitResult | N
     options, code = _options("%timeit", line, "n:r:p:oqtc")
     setup, statement = ("pass", code) if body is None else (code, body)
     if not all(options.get(name, "1").isdecimal() for name in ("-n", "-r")):
-        raise UsageError(f"%timeit {line}: -n and -r take whole numbers.")
+        raise UsageError(gettext("%timeit {line}: -n and -r take whole numbers.", line=line))
     timer = Timer(statement, setup, globals=scope.names)
     if not (loops := int(options.get("-n", 0))):
         loops = next(10**power for power in range(10) if timer.timeit(10**power) >= LEAST_SECONDS)
@@ -69,10 +70,10 @@ def prun(scope: Scope, line: str, body: str = "") -> None:
     Stats(profile).strip_dirs().sort_stats(options.get("-s", "time")).print_stats(*limits)
 
 
-def in_words(seconds: float) -> str:
+def format_time(seconds: float) -> str:
     """Write a time as IPython does.
 
-    >>> in_words(0.00123), in_words(75)
+    >>> format_time(0.00123), format_time(75)
     ('1.23 ms', '1min 15s')
     """
     if seconds >= 60:

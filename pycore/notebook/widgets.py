@@ -9,6 +9,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from pycore import controls
+from pycore.language import N_, gettext, pgettext
 from pycore.running import display, figures
 
 __all__ = [
@@ -50,7 +51,7 @@ class Widget:
         self.value = value
 
     def _ipython_display_(self) -> None:
-        self.position(self.description or "value")
+        self.position(self.description or pgettext("control", "value"))
 
 
 class fixed(Widget):
@@ -160,7 +161,7 @@ class interactive:
         try:
             return widget.position(widget.description or name)
         except ValueError:  # Another interact in the cell has an argument of that name.
-            return widget.position(f"{name} ({getattr(self.function, '__name__', 'second')})")
+            return widget.position(f"{name} ({getattr(self.function, '__name__', 2)})")
 
 
 class _Shown:
@@ -205,7 +206,8 @@ def _widgets_for(function: Callable[..., Any], given: dict[str, Any]) -> dict[st
             if has_default and parameter.default is not None and _is_range(given.get(name)):
                 widgets[name].start_at(parameter.default)
         elif parameter.kind is not parameter.VAR_POSITIONAL:
-            raise ValueError(f"interact needs a range or a value for the argument {name!r}")
+            message = N_("interact needs a range or a value for the argument {name!r}")
+            raise ValueError(gettext(message, name=name))
     return widgets
 
 
@@ -239,4 +241,5 @@ def _widget_for(value: Any) -> Widget:
 def __getattr__(name: str) -> Any:
     if not name[0].isupper():
         raise AttributeError(name)
-    raise ImportError(f"ipywidgets.{name} runs only in Jupyter. Use interact, slider or choice.")
+    message = N_("ipywidgets.{name} runs only in Jupyter. Use interact, slider or choice.")
+    raise ImportError(gettext(message, name=name))

@@ -28,7 +28,9 @@ def missing(owner: str, name: str) -> AttributeError:
             "{name} is not one of the built-in plotting calls: "
             "it needs the matplotlib package, which is not in this site"
         )
-    return AttributeError(gettext(message, name=f"{owner}.{name}"))
+    error = AttributeError(gettext(message, name=f"{owner}.{name}"))
+    vars(error)["lacks"] = None if has_matplotlib() else "package"
+    return error
 
 
 def has_matplotlib() -> bool:

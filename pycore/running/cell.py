@@ -6,6 +6,7 @@ from types import CodeType, ModuleType
 from typing import NoReturn, cast
 
 from pycore import controls
+from pycore.language import gettext
 from pycore.running import display, figures, last_value, replay
 from pycore.running.errors import report
 from pycore.running.execution import compiled, main_namespace
@@ -18,7 +19,7 @@ def filename_of(request: Request) -> str:
     return request.get("name") or CELL
 
 
-def _screen(emit: Emit, request: Request) -> AbstractContextManager[Emit]:
+def _output(emit: Emit, request: Request) -> AbstractContextManager[Emit]:
     if not request.get("printsMarkdown"):
         return nullcontext(emit)
     from pycore.running import printed_markdown
@@ -72,7 +73,7 @@ class Runner:
             namespace.clear()  # As at the end of any program, this closes the files left open.
 
     def supervise(self, program: Callable[[], None], request: Request) -> None:
-        """Call *program* with the page as its screen and keyboard, and report how it ends."""
+        """Call *program* with its input and output connected to the page, and report any error."""
         code, emit = request["code"], self.host.emit
         self.filenames.append(filename_of(request))
         self._may_ask |= "input" in code or "stdin" in code
@@ -80,7 +81,7 @@ class Runner:
         seed = " ".join(filter(None, [request["seed"], request.get("id") or request.get("name")]))
         try:
             with (
-                _screen(emit, request) as show,
+                _output(emit, request) as show,
                 self._seeder.seeded(seed, code, vars(self._main).values()),
                 self._clocks.replaying(request.get("readings", []))
                 if self._may_ask
@@ -97,7 +98,8 @@ class Runner:
                 program()
         except SystemExit as stop:
             if stop.code not in (None, 0):
-                emit({"type": "error", "text": f"The program called exit({stop.code!r})."})
+                text = gettext("The program called exit({code!r}).", code=stop.code)
+                emit({"type": "error", "text": text, "exception": "SystemExit"})
         except BaseException as error:
             emit(report(error, self.filenames))
         if self._seeder.is_random:

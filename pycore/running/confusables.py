@@ -1,8 +1,13 @@
-"""Undo what phones and word processors do to code."""
+"""Characters that look like Python's own, and that keyboards and word processors put in code."""
 
 import re
 
+FULL_WIDTH = {chr(ord(plain) + 0xFEE0): plain for plain in "!#%()*+,-./:;<=>[]{}"}
+"""Punctuation as a Chinese or Japanese input method types it."""
+
 CONFUSABLES = {
+    **FULL_WIDTH,
+    "\N{IDEOGRAPHIC SPACE}": " ",
     "“": '"',
     "”": '"',
     "„": '"',
@@ -19,7 +24,7 @@ CONFUSABLES = {
     "≥": ">=",
 }
 
-# A sound string or a comment, which is left as it is, or else one character that is not ASCII.
+# A whole string or a comment, which is left as it is, or else one character that is not ASCII.
 PIECE = r"""(?s:"{3}.*?"{3}|'{3}.*?'{3})|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*|[^ -~]"""
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from pycore.language import gettext
 from pycore.running import figures
 from pycore.running.mime import METHODS, Bundle
 from pycore.running.protocol import Emit, Event
@@ -87,7 +88,8 @@ def publish(data: Bundle, metadata: Bundle) -> None:
     if "text/plain" in data:
         text = data["text/plain"]
         if len(text) > LONGEST_REPR:
-            text = f"{text[:LONGEST_REPR]}… ({len(text):,} characters; print() shows them all)"
+            note = gettext("{count:,} characters; print() shows them all", count=len(text))
+            text = f"{text[:LONGEST_REPR]}… ({note})"
         print(text)
 
 

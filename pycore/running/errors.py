@@ -3,6 +3,7 @@
 import linecache
 import traceback
 from collections.abc import Collection, Sequence
+from typing import Literal
 
 from pycore.running.confusables import with_plain_characters
 from pycore.running.hints import hint_for
@@ -33,10 +34,31 @@ def report(error: BaseException, files: Sequence[str]) -> Failure:
         "type": "error",
         "text": text,
         "exception": type(error).__name__,
+        "lacks": _lacks(error),
         "line": lines[-1] if lines else None,
         "hint": hint_for(error, source or ""),
         "corrected": _corrected(error, own),
     }
+
+
+def _lacks(error: BaseException) -> Literal["package", "network"] | None:
+    """Say what a site lacks, if that caused *error*. Our own errors tell by a `lacks` attribute."""
+    chain = [error]
+    for link in chain:  # Libraries wrap such errors in their own.
+        told = vars(link).get("lacks")
+        if told == "package" or (isinstance(link, ModuleNotFoundError) and _is_package(link.name)):
+            return "package"
+        if told == "network" or (
+            isinstance(link, FileNotFoundError) and "://" in str(link.filename)
+        ):
+            return "network"
+        if (cause := link.__cause__ or link.__context__) and cause not in chain:
+            chain.append(cause)
+    return None
+
+
+def _is_package(module: str | None) -> bool:
+    return module is not None and "." not in module
 
 
 def _corrected(error: BaseException, filename: str) -> str | None:
@@ -52,7 +74,7 @@ def _keep_frames(summary: traceback.TracebackException, files: Collection[str]) 
     for inner in (summary.__cause__, summary.__context__, *(summary.exceptions or ())):
         if inner:
             _keep_frames(inner, files)
-    # What a library caught on its way to raising this error is its own business.
+    # What a library caught on its way to raising this error is of no use to the reader.
     if summary.__context__ and not summary.__context__.stack:
         summary.__context__ = None
     if summary.__cause__ and not summary.__cause__.stack:

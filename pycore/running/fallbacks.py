@@ -8,13 +8,14 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+from pycore.language import N_, gettext
 from pycore.plotting import pyplot
 from pycore.plotting.current import recorder
 from pycore.running.patching import replaced
 
 NOTES = {
-    "matplotlib": "This site has no matplotlib, so pycore's own plotting drew this.",
-    "scipy": "This site has no SciPy, so pycore's own distributions stood in for it.",
+    "matplotlib": N_("This site has no matplotlib, so pycore's own plotting drew this."),
+    "scipy": N_("This site has no SciPy, so pycore's own distributions stood in for it."),
 }
 MODULES = {"matplotlib", "matplotlib.pyplot", "scipy", "scipy.stats"}
 
@@ -37,7 +38,7 @@ class FallbackFinder:
         """Return a note for each fallback that has come into use since the last call."""
         due = [package for package in self._unreported if package != "matplotlib" or has_drawn]
         self._unreported = [package for package in self._unreported if package not in due]
-        return [NOTES[package] for package in due]
+        return [gettext(NOTES[package]) for package in due]
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -91,5 +92,7 @@ def _getattr_for(module: str) -> Callable[[str], Any]:
 
 
 def _missing(name: str) -> ImportError:
-    package = name.partition(".")[0]
-    return ImportError(f"{name} needs the {package} package, which is not in this site")
+    message = N_("{name} needs the {package} package, which is not in this site")
+    error = ImportError(gettext(message, name=name, package=name.partition(".")[0]))
+    vars(error)["lacks"] = "package"
+    return error

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from pycore import plotting
+from pycore.language import gettext
 from pycore.plotting import pyplot
 from pycore.plotting.artists import unwrapped
 from pycore.plotting.current import recorder
@@ -102,7 +103,7 @@ def _image_of(figure: Any) -> Image:
         "png": b2a_base64(data, newline=False).decode(),
         "width": width,
         "height": height,
-        "alt": ", ".join(["A matplotlib figure", *labels]),
+        "alt": ", ".join([gettext("A matplotlib figure"), *labels]),
     }
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from pycore.running.source import Compiled, Namespace
 
@@ -18,18 +18,20 @@ def run(program: Compiled, namespace: Namespace) -> tuple[object, object]:
         return (value := program.run(namespace)), value
     builtins, printed = namespace["__builtins__"], None
     exec(program.statements, namespace)
-    plain = builtins["print"]
+    real_print = builtins["print"]
 
-    def noting(*values: object, **options: Any) -> object:
+    def recording_print(*values: object, **options: Any) -> object:
         nonlocal printed
         printed = values
-        return plain(*(plain if value is noting else value for value in values), **options)
+        return real_print(
+            *(real_print if value is recording_print else value for value in values), **options
+        )
 
-    builtins["print"] = noting
+    builtins["print"] = recording_print
     try:
         return eval(program.last_expression, namespace), printed
     finally:
-        builtins["print"] = plain
+        builtins["print"] = real_print
 
 
 def is_few_numbers(value: object) -> bool:
@@ -38,21 +40,35 @@ def is_few_numbers(value: object) -> bool:
     return False
 
 
-def numbers_in(value: Any, name: str, depth: int = 2) -> Iterator[tuple[str, float]]:
-    """Yield each number in *value* with a name for it. Refuse what is too long or not numbers."""
+class NotNumbers(ValueError):
+    """A value is not a few numbers."""
+
+    def __init__(self, problem: Literal["text", "type", "length"], name: str, value: Any) -> None:
+        self.problem, self.name, self.value = problem, name, value
+
+
+class Number(NamedTuple):
+    name: str
+    value: float
+    place: int = 0
+    """If it is part of a text, which of that text's numbers it is, from 1."""
+
+
+def numbers_in(value: Any, name: str, depth: int = 2) -> Iterator[Number]:
+    """Yield each number in *value*, which is called *name*, or raise NotNumbers."""
     if isinstance(value, str):
         if len(value) > LONGEST_TEXT or "\n" in value.strip():
-            raise ValueError(f"{name} is more than a line of text")
-        for at, numeral in enumerate(re.findall(NUMERAL, value), 1):
-            yield f"number {at} in {name}", float(numeral.replace(",", ""))
+            raise NotNumbers("text", name, value)
+        for place, numeral in enumerate(re.findall(NUMERAL, value), 1):
+            yield Number(name, float(numeral.replace(",", "")), place)
     elif hasattr(type(value), "__float__") and not getattr(value, "ndim", 0):
-        yield name, float(value)
+        yield Number(name, float(value))
     elif not (
         (depth and isinstance(value, list | tuple | Mapping)) or getattr(value, "ndim", 0) == 1
     ):
-        raise ValueError(f"{name} is not a number: its type is {type(value).__name__}")
+        raise NotNumbers("type", name, value)
     elif len(value) > 2 * MOST_NUMBERS:  # There may be a word before each number.
-        raise ValueError(f"{name} has {len(value):,} items")
+        raise NotNumbers("length", name, value)
     else:
         fields = getattr(value, "_fields", None) or [f"{name}[{i}]" for i in range(len(value))]
         items = value.items() if hasattr(value, "items") else zip(fields, value, strict=True)

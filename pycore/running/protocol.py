@@ -280,7 +280,7 @@ class Step(TypedDict):
     calls: list[str]
     """The cell's functions that are under way, outermost first."""
     outcome: str
-    """What the innermost returns, if it is about to."""
+    """A phrase that says what the innermost returns, if it is about to."""
     variables: list[tuple[str, str, bool]]
     """The name and value of each, and whether it has just changed."""
     drawings: int

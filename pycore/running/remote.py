@@ -10,16 +10,14 @@ import sys
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
+from pycore.language import N_, gettext
+
 WORK = "/work/"
 OURS = ".likelab/"
 RESPONSES = OURS + "remote/"
 FAILURE = b"!"
 """Starts a file that holds no response, but the reason why the build has none."""
 PORTS = {"http": 80, "https": 443}
-NO_NETWORK = (
-    "Programs here have no network, and this site holds no copy of {url}. Download the file, "
-    "add it in the playground with Add files, and open it by its name."
-)
 
 
 def normalised(url: str) -> str:
@@ -55,13 +53,18 @@ class RecordedSocket:
         method, target, _ = request.decode("latin-1").split(" ", 2)
         url = self.origin + target
         if method not in ("GET", "HEAD"):
-            raise OSError(f"Programs here have no network, so they cannot {method} to {url}.")
+            message = N_("Programs here have no network, so they cannot {method} to {url}.")
+            raise _no_network(gettext(message, method=method, url=url))
         if not os.path.exists(path := WORK + name_for(url)):
-            raise OSError(NO_NETWORK.format(url=url))
+            message = N_(
+                "Programs here have no network, and this site holds no copy of {url}. Download "
+                "the file, add it in the playground with Add files, and open it by its name."
+            )
+            raise _no_network(gettext(message, url=url))
         with open(path, "rb") as file:
             response = file.read()
         if response.startswith(FAILURE):
-            raise OSError(response[1:].decode())
+            raise _no_network(response[1:].decode())
         return response
 
     def settimeout(self, seconds: float | None) -> None:
@@ -69,6 +72,12 @@ class RecordedSocket:
 
     def close(self) -> None:
         pass
+
+
+def _no_network(message: str) -> OSError:
+    error = OSError(message)
+    vars(error)["lacks"] = "network"
+    return error
 
 
 def connect(connection: Any) -> None:

@@ -6,6 +6,7 @@ from binascii import b2a_base64
 from html import escape
 from typing import Any
 
+from pycore.language import gettext
 from pycore.running import animations
 from pycore.running.mime import METHODS, Bundle
 from pycore.running.protocol import Markup, Output
@@ -46,7 +47,7 @@ def event_for(data: Bundle, metadata: Bundle) -> Output | None:
             source = _picture(kind, data[kind], metadata.get(kind) or {})
             return {"type": "rich", "format": "html", "source": source}
     if "application/javascript" in data:
-        return {"type": "note", "text": "A program's JavaScript does not run here."}
+        return {"type": "note", "text": gettext("A program's JavaScript does not run here.")}
     return None
 
 
@@ -59,14 +60,15 @@ def _ask(value: object, method: str, **options: None) -> tuple[Any, Bundle]:
     except NotImplementedError:
         return None, {}
     except Exception as error:
-        print(f"{type(value).__name__}.{method} failed: {error!r}", file=sys.stderr)
+        name = f"{type(value).__name__}.{method}"
+        print(gettext("{name} failed: {error!r}", name=name, error=error), file=sys.stderr)
         return None, {}
     form, metadata = answer if isinstance(answer, tuple) else (answer, None)
     return form, metadata or {}
 
 
 def _is_better_as_text(value: object, html: object) -> bool:
-    """Return whether *html* folds out by check boxes, as scikit-learn's does. We show none."""
+    """Return whether *html* needs input elements, which pages strip. scikit-learn's does."""
     return "<input" in str(html) and not re.fullmatch(r"<[\w.<>]+ object\b.*>", repr(value))
 
 
@@ -91,7 +93,7 @@ def _picture(kind: str, data: bytes | str, about: Bundle) -> str:
         return f"<figure>{data[data.find('<svg') :]}</figure>"
     if not isinstance(data, str):
         data = b2a_base64(data, newline=False).decode()
-    attributes = {"src": f"data:{kind};base64,{data}", "alt": "A picture"}
+    attributes = {"src": f"data:{kind};base64,{data}", "alt": gettext("A picture")}
     attributes |= {name: about[name] for name in ("alt", "width", "height") if name in about}
     written = " ".join(f'{name}="{escape(str(value))}"' for name, value in attributes.items())
     return f"<figure><img {written}></figure>"

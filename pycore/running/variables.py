@@ -11,6 +11,7 @@ from itertools import islice
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
+from pycore.language import gettext
 from pycore.running import display
 
 MOST_VARIABLES = 500
@@ -105,9 +106,8 @@ def _preview(value: Any, depth: int) -> str:
     if kind in (str, bytes):
         return repr(value[:LONGEST_VALUE])
     if kind is int:
-        return (
-            repr(value) if value.bit_length() < 1000 else f"a number of {value.bit_length():,} bits"
-        )
+        bits = value.bit_length()
+        return repr(value) if bits < 1000 else gettext("an int of {bits:,} bits", bits=bits)
     if kind in SMALL_TYPES or kind is range:
         return repr(value)
     if kind is FunctionType:
@@ -153,7 +153,8 @@ def _array(value: Any, depth: int) -> str:
 
 
 def _columns(names: Any, count: int) -> str:
-    return f"columns {_listed([_item(name, 1) for name in islice(names, MOST_ITEMS)], count)}"
+    first = [_item(name, 1) for name in islice(names, MOST_ITEMS)]
+    return gettext("columns {names}", names=_listed(first, count))
 
 
 def _item(value: object, depth: int) -> str:

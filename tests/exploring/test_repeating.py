@@ -23,7 +23,7 @@ def repeat(ending, **request):
     [
         ("x", lambda x: {"x": x}),
         ("x, x > 2", lambda x: {"x": x, "x > 2": 0}),
-        ("x, x", lambda x: {"x": x, "x (again)": x}),
+        ("x, x", lambda x: {"x": x, "x (2)": x}),
         ("v = np.array([x, 1])\nv", lambda x: {"v[0]": x, "v[1]": 1}),
         ("{'low': -x, 'high': np.float32(2)}", lambda x: {"low": -x, "high": 2}),
         ("print('mean', x)", lambda x: {"x": x}),
@@ -86,12 +86,12 @@ def test_the_summary_has_the_mean_and_sd_of_what_varies():
     [panel] = figure.spec()["panels"]
     assert panel["title"] == f"mean {statistics.mean(xs):.2f}, sd {statistics.stdev(xs):.3g}"
     assert sum(numbers(panel["marks"][0]["y2"])) == 1000
-    assert words.endswith("1 gave no finite number and are left out.")
+    assert words.endswith(": 1 repeat gave no finite number and is left out.")
 
 
 def test_far_values_are_counted_but_not_drawn():
     _, words = summarise([[("x", x)] for x in [*range(99), 1e6]])
-    assert words == "x: mean 1e+04, sd 1e+05; 1 far out, counted but not drawn."
+    assert words == "x: mean 1e+04, sd 1e+05. 1 value is far out, and is counted but not drawn."
 
 
 @pytest.mark.parametrize("places", [2, 11, 45, 301])

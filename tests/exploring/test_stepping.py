@@ -53,7 +53,7 @@ def test_a_function_has_its_own_variables_and_says_what_it_returns():
     page = record("x = 1\ndef f(x):\n    return x * 2\ny = f(5)")
     *_, inside, returning, end = page.of("step")
     assert (inside["calls"], values(inside)) == (["f"], {"x": "5"})
-    assert (returning["outcome"], values(end)) == ("returns 10", {"x": "1", "y": "10"})
+    assert (returning["outcome"], values(end)) == ("f() returns 10", {"x": "1", "y": "10"})
 
 
 def test_only_a_statements_first_calls_are_entered():

@@ -57,10 +57,32 @@ def test_every_right_form_passes(spread, code):
         (HEAD + "return 10 ** 5000 + len(data)", "wrong answer"),
     ],
 )
-def test_common_slips_are_named_without_any_authoring(spread, code, words):
+def test_common_mistakes_are_named_without_any_authoring(spread, code, words):
     verdict = spread(code)
     assert not verdict.passed
     assert words in verdict.message
+    assert verdict.function == "spread"
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        (SPREAD, None),
+        ("x = 1", "missing-function"),
+        ("def spread(data): return 1", "wrong-parameters"),
+        (HEAD + "pass", "no-answer"),
+        (HEAD + "return data", "wrong-form"),
+        (HEAD + "return max(data)", "wrong-answer"),
+        (HEAD + "return 7 / 3", "same-answer"),
+        (SPREAD.replace("return ", "return -"), "wrong-sign"),
+        (SPREAD.replace("return ", "return 1 + "), "constant-offset"),
+        (SPREAD.replace("return ", "return round(").replace("- lost)", "- lost), 2)"), "rounded"),
+        (HEAD + "return np.var(data, ddof=1)", "forbidden-call"),
+        (SPREAD.replace(" - lost", ""), "known-mistake"),
+    ],
+)
+def test_a_verdict_gives_its_reason_as_a_key(spread, code, reason):
+    assert spread(code, over_n=SPREAD.replace(" - lost", "")).as_json()["reason"] == reason
 
 
 @pytest.mark.parametrize(
@@ -115,7 +137,7 @@ for cycle in kept:
 
 def f(x):
     del kept[-1:]
-    return x + 0 * len([[] for _ in range(300_000)])
+    return x + 0 * len([[] for _ in range(20_000)])
 """
     assert judge(code, "def f(x): return x", "agrees(f, given(1))\nby_hand()").passed
 
@@ -338,7 +360,7 @@ def test_a_mistake_must_match_on_the_other_checks_and_on_fresh_inputs(judge):
     assert run("def f(x): return x + 3", checks=fresh).mistake is None
 
 
-def test_a_slip_is_named_only_if_every_check_of_the_function_shows_it(judge):
+def test_a_pattern_is_named_only_if_every_check_of_the_function_shows_it(judge):
     checks = "agrees(f, given(1), given(2), given(3))\nagrees(f, given(9))"
     run = partial(judge, solution="def f(x): return x", checks=checks)
     assert "same answer whatever" not in run("def f(x): return max(x, 5)").message

@@ -79,3 +79,12 @@ def test_p_values_of_samples_from_one_distribution_are_not_too_small():
 
     comparisons = [compare(sample(), sample()) for _ in range(trials)]
     assert sum(c.p_value * c.events <= 0.05 for c in comparisons) <= 0.05 * trials
+
+
+def test_a_seed_is_blamed_only_if_the_answers_never_vary(judge):
+    solution = "import random\ndef pick(n): return random.randrange(n)"
+    checks = "distributed(pick, given(2), given(9))"
+    seeded = solution.replace("random.rand", "random.Random(1).rand")
+    assert judge(seeded, solution, checks).reason == "same-answer"
+    short = solution.replace("range(n)", "range(n - 1)")
+    assert judge(short, solution, checks).reason == "wrong-distribution"

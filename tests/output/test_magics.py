@@ -166,7 +166,9 @@ def test_an_error_says_why_on_the_readers_line(python, code, line, complaint):
 def test_installing_says_only_what_the_site_lacks(python, command):
     assert python.run(f"{command} install -q 'NumPy>=2' ipywidgets > /dev/null").events == []
     run = python.run(f"{command} install -U numpy -r a.txt Some_Package==1.0")
-    assert run.error is None and 'add "some-package" to packages in course.toml' in run.text
+    [note] = run.events
+    assert note["missingPackages"] == ["some-package"]
+    assert 'add "some-package" to packages in course.toml' in note["text"]
 
 
 def test_pylab_gives_numpys_names_and_keeps_pythons(python):

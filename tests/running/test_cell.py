@@ -3,6 +3,7 @@
 import numpy.random  # noqa: F401 (In Pyodide it is imported before a cell that uses it.)
 import pytest
 
+from pycore import language
 from pycore.running import protocol
 from pycore.running.cell import Runner
 
@@ -126,6 +127,8 @@ def test_an_error_shows_only_the_readers_lines(run):
         ("np.linalg.inv([[1, 1], [1, 1]])", "no inverse"),
         ("x = −1", "Python needs -"),
         ("print(‘a’)", "Python needs '"),
+        ("max(1\N{FULLWIDTH COMMA}2)", "Python needs ,"),
+        ("importance", "spelling"),
         ("import seaborn_x", "not in this site"),
         ("2.0 ^ 2", "**"),
         ("len(grid)", "ready-made"),
@@ -135,6 +138,26 @@ def test_an_error_shows_only_the_readers_lines(run):
 )
 def test_common_errors_get_help(run, code, help):
     assert help in run(code).of("error")[0]["hint"]
+
+
+@pytest.mark.parametrize(
+    ("code", "lacks"),
+    [
+        ("import seaborn_x", "package"),
+        ("try: import seaborn_x\nexcept ImportError: raise OSError", "package"),
+        ("import json.absent", None),
+        ("open('https://example.org/a.csv')", "network"),
+        ("raise ValueError('no network, and not in this site')", None),
+    ],
+)
+def test_an_error_says_what_the_site_lacks(run, code, lacks):
+    assert run(code).of("error")[0]["lacks"] == lacks
+
+
+def test_a_run_that_shows_no_message_translates_nothing(run, monkeypatch):
+    monkeypatch.setattr(language, "_catalogue", object())  # Any use of it raises.
+    page = run("import random\nprint(f'{random.random()} of', slider('n', 1, 9))")
+    assert not page.of("error") and len(page.of("control")) == 2
 
 
 def test_the_seed_decides_all_unseeded_randomness(run):

@@ -196,7 +196,7 @@ function placeOf({ lines, calls, outcome }: Step, hasFailed: boolean): string {
   const name = calls.at(-1);
   if (!lines)
     return hasFailed ? gettext("The run has ended in an error.") : gettext("The run has ended.");
-  if (outcome) return `${name}() ${outcome}`;
+  if (outcome) return outcome;
   const [line] = lines;
   return name
     ? gettext("Next is line {line}, in {name}().", { line, name })

@@ -10,7 +10,7 @@ const LARGEST_CONTENTS = 2e6;
 const STRING_OR_NAN = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity/g;
 const EMBEDDED_PICTURE = /data:image\/[\w.+-]+;base64,[\w+/=]+/g;
 /** The lines that pycore/desktop/export.py adds for a desktop, which the page has no use for. */
-const ADDED_START = /^# [\s\S]*^(import|from) pycore\.(desktop|prelude)\b/m;
+const ADDED_CALL = /^(import )?pycore\.desktop/m;
 const ADDED_LINE =
   /^(#.*|import pycore\.desktop|from pycore\.(prelude|desktop) import .*|show_after_each_cell\(\)|pycore\.desktop\.(unpack\(\{|begin_cell\((positions=.*)?\))| {4}.*: "[\w+/=]*",|\}(, folder=.*)?\)|)$/;
 
@@ -148,7 +148,7 @@ function sourceOf(cell: unknown, at: number): Source {
 }
 
 function isAdded({ kind, text }: Source): boolean {
-  if (kind !== "code" || !text.startsWith("# ") || !ADDED_START.test(text)) return false;
+  if (kind !== "code" || !text.startsWith("# ") || !ADDED_CALL.test(text)) return false;
   return text.split("\n").every((line) => ADDED_LINE.test(line));
 }
 

@@ -250,7 +250,7 @@ export interface Step {
   lines: [number, number] | null;
   /** The cell's functions that are under way, outermost first. */
   calls: Array<string>;
-  /** What the innermost returns, if it is about to. */
+  /** A phrase that says what the innermost returns, if it is about to. */
   outcome: string;
   /** The name and value of each, and whether it has just changed. */
   variables: Array<[string, string, boolean]>;
