@@ -17,7 +17,7 @@ from .numerics.linalg import dot
 from .numerics.special import normalise
 from .support import checks
 from .support.checks import Data, StatsError
-from .support.summary import Result, facts
+from .support.summary import Result, named_values
 
 __all__ = [
     "GridPosterior",
@@ -76,8 +76,12 @@ class PosteriorSummary(Result):
 
     def _describe(self) -> str:
         peak = gettext("none (no single peak)") if isinstance(self._peak, str) else self._peak
-        centre = facts({gettext("mean"): self.mean, gettext("sd"): self.sd, gettext("MAP"): peak})
-        return "\n".join([centre, facts({gettext("95% credible interval"): self.interval()})])
+        centre = named_values(
+            {gettext("mean"): self.mean, gettext("sd"): self.sd, gettext("MAP"): peak}
+        )
+        return "\n".join(
+            [centre, named_values({gettext("95% credible interval"): self.interval()})]
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -100,7 +104,7 @@ class Posterior(PosteriorSummary):
         title = gettext(
             "{family} posterior: {parameters}",
             family=self.family,
-            parameters=facts(dict(self.parameters)),
+            parameters=named_values(dict(self.parameters)),
         )
         return f"{title}\n{self._describe()}"
 
@@ -156,7 +160,7 @@ def beta_binomial(successes: int, trials: int, *, a: float = 1, b: float = 1) ->
         peak = gettext(
             "There is no single peak: Beta({a:g}, {b:g}) rises towards both 0 and 1.", a=a, b=b
         )
-    else:  # The usual formula would fall outside 0 to 1. The density climbs to an edge.
+    else:  # The usual formula would fall outside 0 to 1. The density is highest at one end.
         peak = float(a > b)
     return conjugate("Beta", {"a": a, "b": b}, beta(a, b), peak)
 
@@ -239,7 +243,7 @@ def grid_posterior(
         boundaries.check_grid(log_posterior, points, logs)
         check_coverage(loglik, log_posterior, points, logs)
         check_spacing(points, probabilities)
-    # Two neighbours may tie by straddling one peak. Any other tie is a plateau or a second peak.
+    # Two neighbours may tie on each side of a peak. Any other tie is a plateau or a second peak.
     tied = [i for i, value in enumerate(logs) if isclose(value, top, rel_tol=1e-14, abs_tol=1e-14)]
     peak: float | str = best
     if tied[-1] - tied[0] > 1:
@@ -251,24 +255,24 @@ def grid_posterior(
     return GridPosterior(tuple(points), probabilities, mean, sd, peak)
 
 
-@checks.probing()
+@checks.ignoring_warnings()
 def check_coverage(
     loglik: boundaries.Curve,
     log_posterior: boundaries.Curve,
     points: list[float],
     logs: list[float],
 ) -> None:
-    """Insist that little of the posterior lies beyond either end of the grid."""
+    """Check that little of the posterior lies beyond either end of the grid."""
     top, ends = max(logs), [(points[0], points[1]), (points[-1], points[-2])] if points[1:] else []
     inside = fsum(exp(value - top) for value in logs)
-    loglik, log_posterior = boundaries.off_grid(loglik), boundaries.off_grid(log_posterior)
+    loglik, log_posterior = boundaries.beyond_grid(loglik), boundaries.beyond_grid(log_posterior)
     for end, neighbour in ends:
         step = end - neighbour
         if checks.log_value(log_posterior, end + 1.5 * step) == -inf:
-            continue  # The grid reaches to within a step of the edge of what is possible.
+            continue  # The grid reaches to within a step of the boundary.
         if boundaries.is_certain_near(loglik, end, step):
             continue
-        # Carry the grid on, in strides that grow so as to take in a long tail.
+        # Sum the posterior beyond the grid, in steps that grow so as to cover a long tail.
         x, stride, beyond = end + step / 2, 1.0, 0.0
         log_ratio = checks.log_value(log_posterior, end) - top
         for _ in range(60):
@@ -277,7 +281,7 @@ def check_coverage(
                 checks.log_value(log_posterior, x + stride * step / 2) - top,
             )
             if before < min(log_ratio, -boundaries.NEGLIGIBLE) or log_ratio < -30:
-                break  # It has died away. A formula that rises again has left its range.
+                break  # The tail is negligible. If it rises again, the formula no longer applies.
             beyond += stride * exp(min(log_ratio, 100))
             if beyond > MOST_CUT_OFF * inside:
                 raise StatsError(
@@ -292,7 +296,7 @@ def check_coverage(
 
 
 def check_spacing(points: list[float], probabilities: tuple[float, ...]) -> None:
-    """Insist that the posterior is wider than a step, unless the points are the whole numbers."""
+    """Check that the posterior is wider than a step, unless the points are the whole numbers."""
     if points[0].is_integer() and all(b - a == 1 for a, b in pairwise(points)):
         return
     # The share of the best two points is highest when a narrow peak falls between them.
@@ -310,7 +314,7 @@ def check_spacing(points: list[float], probabilities: tuple[float, ...]) -> None
 
 
 def smooth(counts: Any, *, add: float = 1) -> Any:
-    """Counts as probabilities, after adding to each so that the unseen is not impossible.
+    """Counts as probabilities, after adding to each so that a count of 0 is still possible.
 
     A dict gives a dict, and a list gives a list.
 

@@ -157,7 +157,7 @@ class Bootstrap(Result):
                 )
             )
         if method == "bca":
-            shares = corrected(shares, ordered, estimate, self._accelerations[j])
+            shares = bca_percentiles(shares, ordered, estimate, self._accelerations[j])
         low, high = (quantile(ordered, share) for share in shares)
         return (2 * estimate - high, 2 * estimate - low) if method == "basic" else (low, high)
 
@@ -289,7 +289,9 @@ def jackknife(
     return results
 
 
-def corrected(shares: Vector, ordered: Vector, estimate: float, acceleration: float) -> list[float]:
+def bca_percentiles(
+    shares: Vector, ordered: Vector, estimate: float, acceleration: float
+) -> list[float]:
     """The percentiles of Efron's bias-corrected and accelerated interval."""
     tie = 1e-12 * (ordered[-1] - ordered[0])
     below = sum((x < estimate - tie) + (x <= estimate + tie) for x in ordered) / (2 * len(ordered))

@@ -12,7 +12,7 @@ from pycore.language import gettext, ngettext, pgettext
 from .numerics.linalg import dot
 from .support import checks
 from .support.checks import Data, Seed, StatsError
-from .support.summary import Result, facts, table
+from .support.summary import Result, named_values, table
 
 Point = tuple[float, ...]
 
@@ -58,7 +58,7 @@ class Clusters(Result):
         rows = zip(range(len(self.sizes)), self.sizes, self.centres, strict=True)
         title = gettext("k-means, n = {n:,}", n=len(self.labels))
         header = gettext("cluster"), pgettext("of a cluster", "size"), gettext("centre")
-        return table(title, header, rows, facts({gettext("inertia"): self.inertia}))
+        return table(title, header, rows, named_values({gettext("inertia"): self.inertia}))
 
 
 def kmeans(data: Data, k: int, *, seed: Seed = 0, restarts: int = 8) -> Clusters:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pycore.language import gettext, ngettext
 
-from .numerics.linalg import Matrix, Vector, along, difference, dot, principal_axes, times
+from .numerics.linalg import Matrix, Vector, add_scaled, difference, dot, principal_axes, times
 from .support import checks
 from .support.checks import Data, StatsError
 from .support.design import read
@@ -69,7 +69,7 @@ class Quadratic:
     def loss_and_gradient(self, b: Vector) -> tuple[float, Vector]:
         """The loss at b, and its gradient."""
         shift = difference(b, self.base)
-        gradient = along(self.gradient, times(self.hessian, shift), 1)
+        gradient = add_scaled(self.gradient, times(self.hessian, shift), 1)
         loss = self.loss + (dot(shift, self.gradient) + dot(shift, gradient)) / 2
         # A loss far below that of the base would be mostly rounding error.
         return self.set_base(b) if loss < 1e-6 * self.loss else (loss, gradient)

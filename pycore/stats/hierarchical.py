@@ -16,7 +16,7 @@ from pycore.language import gettext, ngettext
 
 from .numerics import special
 from .numerics.linalg import Vector, dot
-from .numerics.roots import crossing
+from .numerics.roots import find_root
 from .support import checks
 from .support.checks import Data, Seed, StatsError, show
 from .support.summary import Result, cell, table
@@ -197,7 +197,7 @@ class Hierarchy(Result):
                 return float(dot(weights, tails)) / 2 - tail
 
             step = side * widths[weights.index(max(weights))]
-            return crossing(excess, centre, step if excess(centre) > 0 else -step)
+            return find_root(excess, centre, step if excess(centre) > 0 else -step)
 
         return end(-1), end(1)
 

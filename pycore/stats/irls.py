@@ -11,7 +11,15 @@ from typing import NamedTuple
 from pycore.language import gettext
 
 from .linear.glm_families import Family
-from .numerics.linalg import Matrix, Vector, along, dot, invert_positive, times, weighted_products
+from .numerics.linalg import (
+    Matrix,
+    Vector,
+    add_scaled,
+    dot,
+    invert_positive,
+    times,
+    weighted_products,
+)
 from .support.checks import StatsError
 
 Function = Callable[[float], float]
@@ -125,12 +133,12 @@ class Likelihood:
             if self.has_converged(state, changes, unit):
                 if self.is_at_limit(state):
                     break
-                last = self.at(along(state.linear, changes, 1)) or state
-                return Peak(along(coefficients, step, 1), last, inverse)
+                last = self.at(add_scaled(state.linear, changes, 1)) or state
+                return Peak(add_scaled(coefficients, step, 1), last, inverse)
             if separated := self.separated_by(changes):
                 raise NoPeak(separated)
             length, state = self.line_search(state, changes)
-            coefficients = along(coefficients, step, length)
+            coefficients = add_scaled(coefficients, step, length)
         raise NoPeak(self.near_limit(state))
 
     def start(
@@ -142,11 +150,11 @@ class Likelihood:
         if first is None:
             raise NoPeak
         common = family.link.link(family.start(self.average, 1e6, self.average))
-        tried = [along(first.linear, offset, -1), [common] * n]
+        tried = [add_scaled(first.linear, offset, -1), [common] * n]
         tried += [[common - extreme(offset)] * n for extreme in (max, min)]
         for target in tried:
             coefficients, _ = weighted_least_squares(columns, target, first.weights)
-            if state := self.at(along(offset, times(rows, coefficients), 1)):
+            if state := self.at(add_scaled(offset, times(rows, coefficients), 1)):
                 return coefficients, state
         raise NoPeak
 
@@ -165,7 +173,7 @@ class Likelihood:
         slope = dot(state.scores(), changes)
         for halvings in range(MOST_HALVINGS):
             length = 0.5**halvings
-            if not (reached := self.at(along(state.linear, changes, length))):
+            if not (reached := self.at(add_scaled(state.linear, changes, length))):
                 continue
             # Near the peak, rounding hides changes in the deviance but not those in its slope.
             after = dot(reached.scores(), changes)
@@ -174,7 +182,7 @@ class Likelihood:
         raise NoPeak(self.near_limit(state))
 
     def separated_by(self, changes: Vector) -> list[int]:
-        """The rows that a direction fits ever better, if it makes no other row worse."""
+        """The separated rows: those that this direction improves, if it makes no other worse."""
         if not self.family.link.unlimited:
             return []
         noise, rows = TOLERANCE * max(map(abs, changes)), []
@@ -186,12 +194,12 @@ class Likelihood:
         return rows
 
     def near_limit(self, state: State) -> list[int]:
-        """The rows whose means have all but reached a limit."""
+        """The rows whose means have nearly reached a limit."""
         low, high, margin = self.family.low, self.family.high, 1e-7 * self.average
         return [i for i, m in enumerate(state.means) if m < low + margin or m > high - 1e-7]
 
     def is_at_limit(self, state: State) -> bool:
-        """Whether the fit is held back by a limit that the link would let a mean cross."""
+        """Whether a mean is at a limit, such as 0, that the link does not itself enforce."""
         limits = self.crossable_limits()
         return bool(limits) and any(self.y[i] in limits for i in self.near_limit(state))
 

@@ -16,7 +16,7 @@ from .numerics.special import LOG_ROOT_2PI
 from .support import checks, fitted
 from .support.checks import Data, Seed, StatsError, show
 from .support.fitted import Fitted, aic, bic
-from .support.summary import Result, facts
+from .support.summary import Result, named_values
 
 __all__ = [
     "Estimate",
@@ -81,7 +81,9 @@ class GridSearch(Result):
     logliks: tuple[float, ...]
 
     def summary(self) -> str:
-        found = facts({gettext("estimate"): self.estimate, gettext("log-likelihood"): self.loglik})
+        found = named_values(
+            {gettext("estimate"): self.estimate, gettext("log-likelihood"): self.loglik}
+        )
         return ngettext(
             "Best of {n:,} grid point: {result}",
             "Best of {n:,} grid points: {result}",
@@ -141,8 +143,10 @@ class Estimate(Fitted):
 
     def summary(self) -> str:
         title = gettext("Maximum likelihood") + (f", n = {self.n:,}" if self.n else "")
-        edge = any(map(isnan, self.std_errors))
-        note = gettext("A peak at an edge or a corner has no standard error.") if edge else ""
+        on_boundary = any(map(isnan, self.std_errors))
+        note = (
+            gettext("A peak at an edge or a corner has no standard error.") if on_boundary else ""
+        )
         return fitted.estimates_table(
             title, self.names, self.estimates, self.std_errors, self._scores(), note
         )
@@ -323,7 +327,7 @@ def are_numbers(values: Data) -> bool:
 
 
 def check_ends(loglik: Callable[[Any], float], points: Sequence[Any], best: Any) -> None:
-    """Insist that a grid of numbers, or of tuples or lists of them, holds the peak."""
+    """Check that a grid of numbers, or of tuples or lists of them, holds the peak."""
     if are_numbers(points):
         boundaries.check_ends(loglik, points, best)
     elif all(type(point) in (tuple, list) and len(point) == len(best) for point in points):

@@ -16,7 +16,7 @@ from .numerics.basis import Basis
 from .numerics.linalg import (
     Matrix,
     Vector,
-    along,
+    add_scaled,
     dot,
     invert_positive,
     times,
@@ -142,18 +142,18 @@ class LogisticFit:
             newton_step, outward = times(covariance, gradient), times(covariance, direction)
             slack = max(value + dot(gradient, newton_step) / 2 - target, 0)
             multiplier = sqrt(2 * slack / dot(direction, outward))
-            step = along(newton_step, outward, multiplier)
+            step = add_scaled(newton_step, outward, multiplier)
             changes, gain = times(self.basis.rows, step), multiplier * dot(direction, step)
             if dot(gradient, step) + gain < 1e-9 * drop:
-                return float(dot(direction, along(b, step, 1)))
+                return float(dot(direction, add_scaled(b, step, 1)))
             for halvings in range(60):
                 share = 0.5**halvings
-                reached = self.likelihood.at(along(state.linear, changes, share))
+                reached = self.likelihood.at(add_scaled(state.linear, changes, share))
                 lowest = max(value - share * gain, target - drop) - 1e-12 * abs(value)
                 if reached and -reached.deviance / 2 >= lowest:
-                    b, state = along(b, step, share), reached
+                    b, state = add_scaled(b, step, share), reached
                     break
-            information = weighted_products(columns, along(state.weights, least_weights, 1))
+            information = weighted_products(columns, add_scaled(state.weights, least_weights, 1))
             covariance = invert_positive(information) or covariance
         raise StatsError(
             gettext(

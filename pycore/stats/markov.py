@@ -238,7 +238,7 @@ class Chain(Result):
         entries = entries_of(sequence, 2)
         order = 1 if entries[0] in self._rows else self._order
         counts = count_transitions(entries, order=order)
-        # A pair that a fitted chain never saw is impossible. A symbol that it never saw is a slip.
+        # A pair that a fitted chain never saw is impossible. An unknown symbol is an error.
         symbols = self._rows if order == 1 else dict.fromkeys(s for key in self._rows for s in key)
         if unknown := [entry for entry in entries if entry not in symbols]:
             raise StatsError(
@@ -280,7 +280,7 @@ class Chain(Result):
     def _advance(self, rows: Table, steps: int) -> Table:
         most = MOST_EXACT_STEPS if self._number is Fraction else inf
         steps, power = checks.whole(steps, "steps", most=most), self._rows
-        # Squaring the table halves the steps that are left, which pays while they are many.
+        # Squaring the table halves the steps that are left, which is quicker for many steps.
         while steps * len(rows) > 4 * len(power) * steps.bit_length() and steps > 1:
             if steps % 2:
                 rows = multiply(rows, power)
@@ -361,7 +361,7 @@ def runs_of(entries: list[Any], length: int) -> list[tuple[Any, ...]]:
 
 
 def back_off(counts: Table, entries: list[Any], order: int) -> None:
-    """Give a state that nothing has followed the counts of its longest ending that something has.
+    """Fill each empty row of counts from the longest suffix of its state that has any counts.
 
     The log is equally likely whatever that row holds, so the fit is still the likeliest.
     """
@@ -390,7 +390,7 @@ def name_rows(matrix: Data, states: Data | None) -> Table:
 
 
 def check_row(row: Any, name: str, states: Mapping[Any, Any]) -> None:
-    """Insist that a row is a distribution over the states."""
+    """Check that a row is a distribution over the states."""
     if not isinstance(row, Mapping):
         raise StatsError(
             gettext(
@@ -432,7 +432,7 @@ def add_to_counts(counts: Table, add: Any, order: int) -> Table:
 
 
 def multiply(first: Table, second: Table) -> Table:
-    """One table of steps and then another. Rows are rescaled, so that rounding cannot build up."""
+    """The product of two tables. Rows are rescaled, so that rounding cannot build up."""
     result = {}
     for state, row in first.items():
         after = next_distribution(row, second)

@@ -50,7 +50,7 @@ class Trace(Result):
 
     chains: tuple[tuple[Any, ...], ...]
     acceptance_rate: float
-    _plain: bool  # A plain chain is reported as it stands.
+    _plain: bool  # The summaries of one untuned chain are given even if it has not converged.
 
     @cached_property
     def samples(self) -> tuple[Any, ...]:
@@ -70,7 +70,7 @@ class Trace(Result):
     @property
     def converged(self) -> bool:
         """Whether the chains agree, and are worth enough independent draws."""
-        return not self._fault()
+        return not self._problem()
 
     @property
     def mean(self) -> Any:
@@ -85,7 +85,7 @@ class Trace(Result):
     def interval(self, probability: float = 0.95) -> Any:
         """The credible interval that holds this share of the draws, with equal tails outside."""
         tail = (1 - checks.probability(probability, "probability")) / 2
-        self._require(self._fault)
+        self._require(self._problem)
         ordered = [sorted(column) for column in self._columns]
         outside = round(tail * (len(self.samples) - 1))
         return self._each([(x[outside], x[-1 - outside]) for x in ordered])
@@ -111,7 +111,7 @@ class Trace(Result):
             gettext("effective draws"),
             gettext("R-hat"),
         )
-        return table(title, header, rows, self._fault())
+        return table(title, header, rows, self._problem())
 
     @cached_property
     def _columns(self) -> list[list[float]]:
@@ -132,7 +132,7 @@ class Trace(Result):
 
     @cached_property
     def _moments(self) -> list[tuple[float, float]]:
-        self._require(self._fault)
+        self._require(self._problem)
         self._require(self._heavy_tails)
         return [mean_and_sd(column) for column in self._columns]
 
@@ -140,8 +140,8 @@ class Trace(Result):
         return tuple(values) if isinstance(self.samples[0], tuple) else values[0]
 
     def _require(self, check: Callable[[], str]) -> None:
-        if not self._plain and (fault := check()):
-            raise StatsError(fault)
+        if not self._plain and (problem := check()):
+            raise StatsError(problem)
 
     def _is_good(self) -> bool:
         return (
@@ -150,7 +150,7 @@ class Trace(Result):
             and self._sd_error < GOOD_SD_ERROR
         )
 
-    def _fault(self) -> str:
+    def _problem(self) -> str:
         r_hat, ess = max(self._r_hats), min(self._sizes)
         if r_hat > WORST_R_HAT and len(self.samples) >= LEAST_ESS:
             return gettext(
@@ -178,7 +178,7 @@ class Trace(Result):
         )
 
 
-@checks.probing()
+@checks.ignoring_warnings()
 def metropolis(
     log_density: Callable[..., float],
     start: Any,
@@ -252,7 +252,7 @@ def metropolis(
             break
     if not plain:
         for sampler in samplers:
-            check_edges(sampler)
+            check_boundaries(sampler)
     return trace
 
 
@@ -271,12 +271,12 @@ def warm_chains(first: Sampler) -> list[Sampler]:
     return [first, *others]
 
 
-def check_edges(sampler: Sampler) -> None:
-    """Insist that what a chain found impossible was not an underflow."""
-    log_p, point, proposal = sampler.near_edge
+def check_boundaries(sampler: Sampler) -> None:
+    """Check that proposals of zero density were outside a true boundary, and not underflows."""
+    log_p, point, proposal = sampler.near_boundary
     for i in range(len(point)):
         curve = boundaries.along_axis(lambda x: sampler.log_density(*x), point, i)
         if checks.log_value(curve, proposal[i]) == -inf:
-            boundaries.check_edge(
+            boundaries.check_boundary(
                 curve, point[i], proposal[i], log_p, gettext("parameter {number}", number=i)
             )

@@ -46,7 +46,7 @@ class Round(NamedTuple):
     loglik: float
 
 
-class Units:
+class Standardisation:
     """The mean and sd of each column, for going to standard units and back."""
 
     def __init__(self, columns: Matrix, names: tuple[str, ...]) -> None:
@@ -107,7 +107,7 @@ class Mixture(Fitted):
     converged: bool
     floored: bool
     n: int
-    _units: Units = field(compare=False)
+    _units: Standardisation = field(compare=False)
     _path: list[list[Component]] = field(compare=False)
 
     @cached_property
@@ -184,7 +184,7 @@ def fit(
     max_rounds = checks.whole(max_rounds, "max_rounds", 1, MOST_ROUNDS)
     states = em_restarts.best_run(sample, k, checks.generator(seed), restarts, max_rounds)
     order = sorted(range(k), key=lambda j: list(states[-1].components[j].mean))
-    return finish(units, sample, states, order, converged=True)
+    return as_mixture(units, sample, states, order, converged=True)
 
 
 def em(data: Data, weights: Data, means: Data, sds: Data, *, rounds: int = 20) -> Mixture:
@@ -204,7 +204,7 @@ def em(data: Data, weights: Data, means: Data, sds: Data, *, rounds: int = 20) -
     for _ in range(checks.whole(rounds, "rounds", most=MOST_ROUNDS)):
         states.append(sample.evaluate(states[-1].updated))
     converged = len(states) > 1 and states[-1].loglik - states[-2].loglik < 1e-10 * sample.n
-    return finish(units, sample, states, list(range(len(states[0].components))), converged)
+    return as_mixture(units, sample, states, list(range(len(states[0].components))), converged)
 
 
 @dataclass(frozen=True, repr=False)
@@ -245,16 +245,16 @@ def choose_k(data: Data, ks: Data = (1, 2, 3, 4), *, seed: Seed = 0) -> Choice:
     return Choice(k, fits[k], MappingProxyType(fits), MappingProxyType(bics))
 
 
-def prepare(data: Data) -> tuple[Units, Sample]:
+def prepare(data: Data) -> tuple[Standardisation, Sample]:
     """The data's units, and the data in standard ones."""
     named = by_name(data)
     columns = read_named(named) if named else checks.columns(data, "data")
     checks.whole(len(columns), gettext("The length of each row"), 1, 100)
-    units = Units(columns, tuple(named or default_names(len(columns))))
+    units = Standardisation(columns, tuple(named or default_names(len(columns))))
     return units, Sample(units.standardise(columns))
 
 
-def read_start(units: Units, weights: Data, means: Data, sds: Data) -> list[Component]:
+def read_start(units: Standardisation, weights: Data, means: Data, sds: Data) -> list[Component]:
     """A caller's start as components in standard units."""
     shares = [
         checks.positive(w, f"weights[{j}]") for j, w in enumerate(checks.items(weights, "weights"))
@@ -276,8 +276,8 @@ def read_start(units: Units, weights: Data, means: Data, sds: Data) -> list[Comp
     return components
 
 
-def finish(
-    units: Units, sample: Sample, states: list[State], order: list[int], converged: bool
+def as_mixture(
+    units: Standardisation, sample: Sample, states: list[State], order: list[int], converged: bool
 ) -> Mixture:
     """The result of some rounds, with the components in that order."""
     path = [[state.components[j] for j in order] for state in states]

@@ -126,14 +126,14 @@ def permutation_test(
     )
     exact = log_arrangements(len(first), len(second), shuffle) <= log(repeats) + 1e-9
     samples = (
-        every_way(first, second, shuffle)
+        all_arrangements(first, second, shuffle)
         if exact
-        else at_random(first, second, shuffle, repeats, rng)
+        else random_arrangements(first, second, shuffle, repeats, rng)
     )
     name = gettext("The statistic of a shuffle")
     replicates = tuple(checks.number(function(*sample), name, infinite=True) for sample in samples)
     # An exact test's first arrangement is the observed one, which p_value counts itself.
-    others, tie = replicates[exact:], tie_width(observed, replicates)
+    others, tie = replicates[exact:], tie_tolerance(observed, replicates)
     greater = p_value(observed - tie, others)
     less = p_value(-observed - tie, [-value for value in others])
     p = {"greater": greater, "less": less}.get(alternative, min(2 * greater, 2 * less, 1.0))
@@ -147,7 +147,7 @@ def log_arrangements(m: int, n: int, shuffle: str) -> float:
     return n * log(2) if shuffle == "signs" else lgamma(n + 1)
 
 
-def every_way(a: list[Any], b: list[Any], shuffle: str) -> Iterator[Samples]:
+def all_arrangements(a: list[Any], b: list[Any], shuffle: str) -> Iterator[Samples]:
     """Every arrangement of the samples, starting with the observed one."""
     if shuffle == "pairs":
         yield from ((list(a), list(order)) for order in permutations(b))
@@ -160,7 +160,7 @@ def every_way(a: list[Any], b: list[Any], shuffle: str) -> Iterator[Samples]:
             yield inside, [x for i, x in enumerate(pooled) if i not in chosen]
 
 
-def at_random(
+def random_arrangements(
     a: list[Any], b: list[Any], shuffle: str, repeats: int, rng: Random
 ) -> Iterator[Samples]:
     """Random arrangements of the samples."""
@@ -177,7 +177,7 @@ def swapped(a: list[Any], b: list[Any], swaps: Iterable[bool]) -> Samples:
     return [x for x, _ in pairs], [y for _, y in pairs]
 
 
-def tie_width(observed: float, replicates: Vector) -> float:
+def tie_tolerance(observed: float, replicates: Vector) -> float:
     """How close two statistics must be to differ only by rounding, as 0.1 + 0.2 and 0.3 do."""
     ordered = sorted(x for x in (observed, *replicates) if abs(x) < inf) or [0.0]
     low, high = ordered[len(ordered) // 10], ordered[-1 - len(ordered) // 10]

@@ -22,7 +22,7 @@ from .support import checks, fitted
 from .support.checks import Data, Seed, StatsError
 from .support.design import Design, default_names, read
 from .support.fitted import Fitted
-from .support.summary import Result, facts, table
+from .support.summary import Result, named_values, table
 
 __all__ = [
     "Descent",
@@ -154,12 +154,12 @@ class Regression(LinearRule, Fitted):
 
     def prediction_interval(self, x: Any, confidence: float = 0.95) -> Any:
         """The (low, high) within which a new y should fall, for one case or each of a list."""
-        ((_, reach),) = fitted.intervals([0], [self.residual_sd], confidence, self.df)
+        ((_, half_width),) = fitted.intervals([0], [self.residual_sd], confidence, self.df)
 
         def interval(case: Sequence[float]) -> tuple[float, float]:
             terms = self._terms(case)
             leverage = dot(terms, [dot(row, terms) for row in self._solution.inverse])
-            centre, margin = float(self._value(case)), reach * float((1 + leverage).sqrt())
+            centre, margin = float(self._value(case)), half_width * float((1 + leverage).sqrt())
             return centre - margin, centre + margin
 
         with localcontext(self._solution.context):
@@ -169,7 +169,7 @@ class Regression(LinearRule, Fitted):
         title = gettext("Least squares")
         if self.ridge:
             title = gettext("Ridge regression, penalty {ridge:g}", ridge=self.ridge)
-        quality = facts({"R²": self.r_squared, gettext("residual sd"): self.residual_sd})
+        quality = named_values({"R²": self.r_squared, gettext("residual sd"): self.residual_sd})
         return fitted.estimates_table(
             f"{title}, n = {self.n:,}", self.names, self.coefficients, self.std_errors, quality
         )
@@ -309,7 +309,7 @@ class LinearEstimator(LinearRule):
 
     def summary(self) -> str:
         rows = zip(self._design.names, self.coefficients, strict=True)
-        note = "" if self.mse is None else facts({gettext("mean squared error"): self.mse})
+        note = "" if self.mse is None else named_values({gettext("mean squared error"): self.mse})
         return table(gettext("Best linear estimator"), ("", gettext("coefficient")), rows, note)
 
 

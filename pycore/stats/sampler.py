@@ -6,7 +6,15 @@ from random import Random
 
 from pycore.language import N_, gettext
 
-from .numerics.linalg import Matrix, Vector, along, cholesky, identity, times, weighted_products
+from .numerics.linalg import (
+    Matrix,
+    Vector,
+    add_scaled,
+    cholesky,
+    identity,
+    times,
+    weighted_products,
+)
 from .support import checks
 from .support.checks import StatsError, show
 
@@ -58,18 +66,18 @@ class Sampler:
         self.reset_counts()
 
     def reset_counts(self) -> None:
-        """Forget what became of the proposals so far."""
+        """Start counting proposals and acceptances again."""
         self.proposed = self.accepted = 0
-        # The likeliest point from which a proposal was impossible: its log_p, it and the proposal.
-        self.near_edge: tuple[float, Vector, Vector] = -inf, (), ()
+        # The likeliest point from which a proposal was impossible: (log_p, point, proposal).
+        self.near_boundary: tuple[float, Vector, Vector] = -inf, (), ()
 
     def checked_log_density(self, *proposal: float) -> float:
         """The log of the density, which is -inf where the caller's function is undefined."""
         log_p = checks.log_value(self.log_density, *proposal)
         if log_p == inf:
             checks.check_finite(self.log_density, "log_density", N_("Keep it finite."), *proposal)
-        if log_p == -inf and self.log_p > self.near_edge[0]:
-            self.near_edge = self.log_p, self.point, proposal
+        if log_p == -inf and self.log_p > self.near_boundary[0]:
+            self.near_boundary = self.log_p, self.point, proposal
         return log_p
 
     def record(self, state: State) -> bool:
@@ -97,10 +105,10 @@ class Sampler:
         for axis, step in zip(self.axes, self.steps, strict=True):
             if self.rng.random() < LONG_STEPS:
                 step *= 30 ** self.rng.random()
-            self.propose(along(self.point, axis, self.rng.gauss(0, step)))
+            self.propose(add_scaled(self.point, axis, self.rng.gauss(0, step)))
 
     def warm_up(self) -> None:
-        """Reach the typical points, and change the axes until moves on them are uncorrelated."""
+        """Move to where the density is high, and choose axes on which moves are uncorrelated."""
         size, mean_log_p, stable = len(self.point), -inf, False
         for _ in range(MOST_WINDOWS):
             before = mean_log_p
@@ -130,7 +138,7 @@ class Sampler:
         for _ in range(sweeps):
             for i, axis in enumerate(self.axes):
                 distance = self.rng.gauss(0, self.steps[i])
-                proposal = along(self.point, axis, distance)
+                proposal = add_scaled(self.point, axis, distance)
                 if not all(abs(x) < 1e100 for x in proposal):
                     raise StatsError(
                         gettext(
@@ -165,7 +173,7 @@ class Sampler:
         lengths = [offset * step for offset, step in zip(offsets, self.steps, strict=True)]
         shift = times(list(zip(*self.axes, strict=True)), lengths)
         for share in 1, 0.5, 0.2, 0.1, 0.01, 0:
-            other = Sampler(self.log_density, along(self.point, shift, share), self.rng)
+            other = Sampler(self.log_density, add_scaled(self.point, shift, share), self.rng)
             if isfinite(other.log_p) and other.log_p > self.log_p - 1e4:
                 break
         other.axes, other.steps = self.axes, list(self.steps)

@@ -11,7 +11,7 @@ from typing import Any
 
 from pycore.language import N_, gettext, ngettext
 
-from .formulas.variables import LEARNING
+from .formulas.variables import STATEFUL
 from .linear.glm import FAMILIES, glm
 from .linear.model import Model
 from .linear.ols import LinearModel, ols
@@ -132,9 +132,9 @@ def cross_validate(
     Mean squared error: held out 0.0786329, std error 0.0186969, training 0.0495238
     """
     if isinstance(model, str) and response is None and (family or not link):
-        task: Task = FormulaTask(model, table, family, link, weights)
+        fitter: Fitter = FormulaFitter(model, table, family, link, weights)
     elif callable(model) and family is link is weights is None:
-        task = FunctionTask(model, table, response)
+        fitter = FunctionFitter(model, table, response)
     else:
         raise StatsError(
             gettext(
@@ -143,34 +143,34 @@ def cross_validate(
                 model=show(model),
             )
         )
-    n = checks.whole(len(task.rows), gettext("The number of complete rows"), 2)
+    n = checks.whole(len(fitter.rows), gettext("The number of complete rows"), 2)
     count = n if folds == "loo" else checks.whole(folds, "folds", 2, n)
-    order = list(task.rows) if count == n else checks.generator(seed).sample(task.rows, n)
-    predictions = task.leave_one_out() if count == n else None
+    order = list(fitter.rows) if count == n else checks.generator(seed).sample(fitter.rows, n)
+    predictions = fitter.leave_one_out() if count == n else None
     if predictions is None:
-        by_row = held_out_predictions(order, count, task.fit_fold)
-        predictions = [by_row[row] for row in task.rows]
-    losses = task.losses(predictions, loss)
+        by_row = held_out_predictions(order, count, fitter.fit_fold)
+        predictions = [by_row[row] for row in fitter.rows]
+    losses = fitter.losses(predictions, loss)
     fold_of = {row: i % count for i, row in enumerate(order)}
     by_fold: list[list[float]] = [[] for _ in range(count)]
-    for row, value in zip(task.rows, losses, strict=True):
+    for row, value in zip(fitter.rows, losses, strict=True):
         by_fold[fold_of[row]].append(value)
     error = fsum(losses) / n
     return CrossValidation(
         error=error,
         std_error=mean_and_sd(losses)[1] / sqrt(n - 1) if error < inf else inf,
-        training_error=fsum(task.losses(task.fitted, loss)) / n,
+        training_error=fsum(fitter.losses(fitter.fitted, loss)) / n,
         fold_errors=tuple(fsum(fold) / len(fold) for fold in by_fold),
         predictions=tuple(predictions),
         losses=tuple(losses),
-        folds=tuple(fold_of[row] for row in task.rows),
-        rows=tuple(task.rows),
-        dropped=task.dropped,
-        loss="loss" if loss else "deviance" if task.family else "squared error",
+        folds=tuple(fold_of[row] for row in fitter.rows),
+        rows=tuple(fitter.rows),
+        dropped=fitter.dropped,
+        loss="loss" if loss else "deviance" if fitter.family else "squared error",
     )
 
 
-class Task:
+class Fitter:
     """A way to fit and predict, and the rows of a table on which to try it."""
 
     table: Any
@@ -232,30 +232,30 @@ class Task:
             w * checks.number(value, "loss(y, prediction)", infinite=True) for w, value in pairs
         ]
 
-    def adopt(self, whole: Model) -> None:
+    def use_rows_of(self, full_fit: Model) -> None:
         """Take the rows and the responses from a formula's fit to the whole table."""
-        self.rows, self.dropped, self.y = whole.rows, whole.dropped, whole.y
-        self.fitted, self.weights = whole.fitted, whole._weights
-        self.family = getattr(whole, "family", None)
-        if any(node.calls(*LEARNING) for node in whole._matrix.formula.response.walk()):
+        self.rows, self.dropped, self.y = full_fit.rows, full_fit.dropped, full_fit.y
+        self.fitted, self.weights = full_fit.fitted, full_fit._weights
+        self.family = getattr(full_fit, "family", None)
+        if any(node.calls(*STATEFUL) for node in full_fit._matrix.formula.response.walk()):
             raise StatsError(
                 gettext(
                     "The response of {formula!r} would differ from fold to fold. Add it to the "
                     "table as a column.",
-                    formula=whole.formula,
+                    formula=full_fit.formula,
                 )
             )
 
 
-class FormulaTask(Task):
+class FormulaFitter(Fitter):
     """A formula for `ols` or `glm`."""
 
     def __init__(
         self, formula: str, table: Any, family: str | None, link: str | None, weights: Any
     ) -> None:
         self.formula, self.link, self.family, self.given_weights = formula, link, family, weights
-        self.whole = self.fit_table(table, weights)
-        self.adopt(self.whole)
+        self.full_fit = self.fit_table(table, weights)
+        self.use_rows_of(self.full_fit)
         count_rows(table)
         if weights is not None and not isinstance(weights, str):
             self.given_weights = checks.items(weights, "weights")
@@ -275,35 +275,35 @@ class FormulaTask(Task):
 
     def leave_one_out(self) -> list[float] | None:
         # For least squares, leaving out a row divides its residual by 1 - leverage.
-        fit = self.whole
+        fit = self.full_fit
         if not isinstance(fit, LinearModel) or max(fit.leverage) > 0.999 or depends_on_rows(fit):
             return None
         each = zip(fit.y, fit.residuals, fit.leverage, strict=True)
         return [y - residual / (1 - h) for y, residual, h in each]
 
 
-class FunctionTask(Task):
+class FunctionFitter(Fitter):
     """A caller's own function from a table to a fit."""
 
     def __init__(self, model: Callable[[Any], Any], table: Any, response: str | None) -> None:
         self.model, self.table, n = model, table, count_rows(table)
-        whole = self.fit(list(range(n)))
-        if isinstance(whole, Model):
-            if response not in (None, whole._matrix.formula.response.text):
+        full_fit = self.fit(list(range(n)))
+        if isinstance(full_fit, Model):
+            if response not in (None, full_fit._matrix.formula.response.text):
                 raise StatsError(
                     gettext(
                         "{formula!r} does not predict {response!r}. Leave it out.",
-                        formula=whole.formula,
+                        formula=full_fit.formula,
                         response=response,
                     )
                 )
-            self.adopt(whole)
+            self.use_rows_of(full_fit)
             return
         if response is None:
             raise StatsError(gettext('Say which column the model predicts, as in response="y".'))
         frame = Frame({"response": column_of(columns_of(table), response)}, n)
         self.rows, self.dropped, self.y = frame.rows, frame.dropped, frame.columns["response"]
-        self.fitted, self.weights = self.predict(whole, self.rows), [1.0] * len(self.rows)
+        self.fitted, self.weights = self.predict(full_fit, self.rows), [1.0] * len(self.rows)
 
     def fit(self, rows: list[int]) -> Any:
         fit = self.model(take(self.table, rows))
@@ -324,7 +324,7 @@ def depends_on_rows(fit: Model) -> bool:
         for node in term
         for part in node.walk()[len(term) == 1 and fit._matrix.has_intercept :]
     ]
-    return any(part.calls(*LEARNING) for part in parts)
+    return any(part.calls(*STATEFUL) for part in parts)
 
 
 def split_table(table: Any, test: float = 0.25, *, seed: Seed = None) -> tuple[Any, Any]:

@@ -89,11 +89,11 @@ def read_table(
         cells = layout.arrange(source, extent)
         converter = values.Converter(cells, decimal, text, missing)
         if first_line is None:
-            converter.refuse_units()
+            converter.check_units_row()
         table = converter.convert()
         if last_line is None:
-            footer.refuse(cells, table)
-        converter.refuse_strays(table)
+            footer.check_last_rows(cells, table)
+        converter.check_mostly_numbers(table)
         return Table(table)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None

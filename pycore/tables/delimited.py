@@ -52,7 +52,7 @@ def _content(data: bytes, encoding: str) -> str:
 
 
 def _delimiter(lines: list[str]) -> str:
-    """Return the delimiter that splits the most rows alike. A comma, being in numbers, is last."""
+    """Return the delimiter that splits the most rows. A comma loses ties, as numbers have them."""
     if lines[1:] and not re.search("[,;\t|]", lines[0]) and all(map(is_number, lines[1:])):
         return ";"  # One column, whose commas are part of its numbers.
 

@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pycore.language import gettext
-from pycore.tables.layout import Sheet
+from pycore.tables.layout import RawTable
 from pycore.tables.numerals import is_number
 
-LONGEST_FOOT = 20
+MOST_FOOTER_ROWS = 20
 
 SUMMARY = re.compile(
     r"(grand |overall )?(totals?|totale|totaal|sum|summe|somme|suma|gesamt|average|avg|mean|median"
@@ -28,7 +28,7 @@ POSSIBLE_SUMMARY = re.compile(
     r"|overall|media|média|μ|σ|Σ)\b",
     re.I,
 )
-"""The start of a label that is taken for one only if the numbers bear it out."""
+"""The start of a label that is taken for one only if the numbers agree."""
 
 Statistic = Callable[[Sequence[float]], float]
 
@@ -59,23 +59,23 @@ STATISTICS: dict[str, list[Statistic]] = {
 TOTAL_OR_MEAN: list[Statistic] = [math.fsum, statistics.fmean]
 
 
-def refuse(sheet: Sheet, table: Mapping[str, list[Any]]) -> None:
-    """Refuse a table that ends with notes or summaries. *table* has the values of its cells."""
-    lines = sheet.lines
-    end = _start_of_notes(sheet)
+def check_last_rows(raw: RawTable, table: Mapping[str, list[Any]]) -> None:
+    """Raise if a table ends with notes or summaries. *table* has the values of its cells."""
+    lines = raw.lines
+    end = _start_of_notes(raw)
     start = end - 1
-    while start > max(2, end - LONGEST_FOOT) and all(
-        _label(sheet, row) or _lacks_label(sheet, row, start - 1) for row in (start - 1, end - 1)
+    while start > max(2, end - MOST_FOOTER_ROWS) and all(
+        _label(raw, row) or _lacks_label(raw, row, start - 1) for row in (start - 1, end - 1)
     ):
         start -= 1
-    found = [row for row in range(max(start, 1), end) if _is_summary(sheet, table, row)]
+    found = [row for row in range(max(start, 1), end) if _is_summary(raw, table, row)]
     if end < len(lines) and (
-        lines[end] > lines[end - 1] + 1 or is_number(next(iter(sheet.columns.values()))[end - 1])
+        lines[end] > lines[end - 1] + 1 or is_number(next(iter(raw.columns.values()))[end - 1])
     ):
         found.append(end)
     if found:
         row = found[0]
-        cell = next(cells[row] for cells in sheet.columns.values() if cells[row])
+        cell = next(cells[row] for cells in raw.columns.values() if cells[row])
         raise ValueError(
             gettext(
                 "line {line} starts with {cell!r}. If that is a note or a summary of the rows "
@@ -88,9 +88,9 @@ def refuse(sheet: Sheet, table: Mapping[str, list[Any]]) -> None:
         )
 
 
-def _start_of_notes(sheet: Sheet) -> int:
+def _start_of_notes(raw: RawTable) -> int:
     """Return the first of the last rows that have words in the first column and nothing else."""
-    first, *others = sheet.columns.values()
+    first, *others = raw.columns.values()
     row = len(first)
     while others and row > 1 and not any(cells[row - 1] for cells in others):
         if not first[row - 1] or is_number(first[row - 1]):
@@ -99,38 +99,38 @@ def _start_of_notes(sheet: Sheet) -> int:
     return row
 
 
-def _label(sheet: Sheet, row: int) -> Label | None:
+def _label(raw: RawTable, row: int) -> Label | None:
     """Return a row's first cell with something in it, if that may name a summary."""
-    column = next((cells for cells in sheet.columns.values() if cells[row]), None)
+    column = next((cells for cells in raw.columns.values() if cells[row]), None)
     if column and (found := POSSIBLE_SUMMARY.match(column[row])) and column.count(column[row]) == 1:
         return Label(found[0], column)
     return None
 
 
-def _lacks_label(sheet: Sheet, row: int, above: int) -> bool:
+def _lacks_label(raw: RawTable, row: int, above: int) -> bool:
     """Tell whether a row's first cell is empty, though the first *above* rows all have one."""
-    first = next(iter(sheet.columns.values()))
+    first = next(iter(raw.columns.values()))
     return not first[row] and all(first[:above])
 
 
-def _is_summary(sheet: Sheet, table: Mapping[str, list[Any]], row: int) -> bool:
+def _is_summary(raw: RawTable, table: Mapping[str, list[Any]], row: int) -> bool:
     numeric = [name for name in table if isinstance(table[name][row], int | float)]
 
     def agreements(statistics: list[Statistic], fewest: int) -> Iterator[bool]:
         for name in numeric:
             values = [value for value in table[name][:row] if value is not None]
-            value, cell = table[name][row], sheet.columns[name][row]
+            value, cell = table[name][row], raw.columns[name][row]
             has_enough = len(values) - values.count(0) >= fewest
             yield has_enough and any(_agrees(f, values, value, cell) for f in statistics)
 
-    if row > 1 and (label := _label(sheet, row)):
-        is_under_numbers = all(map(is_number, label.column[max(0, row - LONGEST_FOOT) : row]))
+    if row > 1 and (label := _label(raw, row)):
+        is_under_numbers = all(map(is_number, label.column[max(0, row - MOST_FOOTER_ROWS) : row]))
         is_sure = len(table) > 1 and SUMMARY.fullmatch(label.column[row].rstrip(".: "))
         if is_under_numbers or is_sure:
             return True
         named = (fs for words, fs in STATISTICS.items() if re.fullmatch(words, label.word, re.I))
         return 2 * sum(agreements(next(named, TOTAL_OR_MEAN), fewest=2)) > len(numeric)
-    if _lacks_label(sheet, row, row) or sheet.lines[row] > sheet.lines[row - 1] + 1:
+    if _lacks_label(raw, row, row) or raw.lines[row] > raw.lines[row - 1] + 1:
         return 2 * sum(agreements(TOTAL_OR_MEAN, fewest=2)) > len(numeric)
     return bool(numeric) and all(agreements([math.fsum], fewest=3))
 

@@ -13,7 +13,7 @@ from pycore.tables.rows import DATE, RULE, SAMPLE, UNIT, Extent, Row, Rows
 YEAR = re.compile(r"1[89]\d\d|2[01]\d\d")
 
 
-class Sheet(NamedTuple):
+class RawTable(NamedTuple):
     """The text of each column by name, the line of each row, and what separated the cells."""
 
     columns: dict[str, list[str]]
@@ -21,7 +21,7 @@ class Sheet(NamedTuple):
     delimiter: str
 
 
-def arrange(source: Rows, extent: Extent) -> Sheet:
+def arrange(source: Rows, extent: Extent) -> RawTable:
     """Return the table in some rows, as text."""
     header, first_line, _ = extent
     sample = list(islice(source.rows, SAMPLE))
@@ -45,7 +45,7 @@ def arrange(source: Rows, extent: Extent) -> Sheet:
     if len(columns) == 1 and source.delimiter != " ":
         [(name, column)] = columns.items()
         lines, columns[name] = _with_blank_lines(lines, column, start)
-    return Sheet(columns, lines, source.delimiter)
+    return RawTable(columns, lines, source.delimiter)
 
 
 def _header(sample: list[Row]) -> int:

@@ -47,7 +47,7 @@ def _is_bare(cell: str) -> bool:
 def strip(cell: str) -> tuple[str, str] | None:
     """Return the bare number in a cell and its symbol, if any, or None if it has no number.
 
-    Accounts write -3.25 as (3.25), and nothing as a dash beside the currency.
+    Accounts write -3.25 as (3.25), and zero as a dash beside the currency.
 
     >>> strip("($3.25)"), strip("$ -"), strip("12 %"), strip("7")
     (('-3.25', '$'), ('0', '$'), ('12', '%'), ('7', ''))

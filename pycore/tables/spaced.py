@@ -75,11 +75,11 @@ def _are_columns(sample: list[Line], at: int, extent: Extent) -> bool:
     try:
         _, *rows = (cells for _, cells in _split(sample[at:], extent))
     except ValueError:
-        return True  # The error is for the reader.
+        return True  # Treat them as columns, so that reading them reports the bad row.
     columns = list(zip(*rows, strict=True))
-    worded = [set(column) for column in columns if not all(map(is_value, column))]
-    is_varied = len(rows) == 1 or all(len(words) > 1 for words in worded)
-    return len(columns) - len(worded) > bool(at) and is_varied
+    text_columns = [set(column) for column in columns if not all(map(is_value, column))]
+    is_varied = len(rows) == 1 or all(len(words) > 1 for words in text_columns)
+    return len(columns) - len(text_columns) > bool(at) and is_varied
 
 
 def read(content: str, extent: Extent) -> Iterator[Row]:
@@ -210,10 +210,10 @@ def _joined(rows: list[Row], is_named: bool) -> list[Row]:
     width = len(rows[0][1]) if is_named else min(len(cells) for _, cells in rows)
     body = rows[is_named:]
     full = [cells for _, cells in body[:SAMPLE] if len(cells) == width]
-    worded = [at for at in range(width) if not all(is_value(cells[at]) for cells in full)]
+    text_columns = [at for at in range(width) if not all(is_value(cells[at]) for cells in full)]
     for number, cells in body:
-        if len(cells) > width > 1 and len(worded) == 1:
-            phrase = slice(worded[0], worded[0] + len(cells) - width + 1)
+        if len(cells) > width > 1 and len(text_columns) == 1:
+            phrase = slice(text_columns[0], text_columns[0] + len(cells) - width + 1)
             others = cells[: phrase.start] + cells[phrase.stop :]
             if all(map(is_value, others)) and not any(map(is_number, cells[phrase])):
                 cells[phrase] = [" ".join(cells[phrase])]

@@ -16,7 +16,7 @@ def test_the_gradient_agrees_with_finite_differences(d):
     here = em_acceleration.iterate_of(sample.evaluate(start))
 
     def height(length):
-        moved = em_acceleration.along(here.parameters, here.step, length)
+        moved = em_acceleration.add_scaled(here.parameters, here.step, length)
         return sample.evaluate(em_acceleration.unflatten(moved, start)).loglik / sample.n
 
     slope = (height(1e-5) - height(-1e-5)) / 2e-5

@@ -10,7 +10,7 @@ from pycore.language import gettext
 from ..numerics import special
 from ..support import checks, elementwise
 from ..support.checks import Seed, StatsError
-from .continuous import draw_log_gamma, log_density_at_edge
+from .continuous import draw_log_gamma, log_density_at_zero
 from .discrete import count, draw_binomial, poisson_log_mass
 from .family import frozen_or_not, shape
 
@@ -122,7 +122,7 @@ class dirichlet:
         logs = [
             special.gamma_kernel(a, total * p) - log(p)
             if total * p
-            else log_density_at_edge(a, total)
+            else log_density_at_zero(a, total)
             for a, p in zip(self.alpha, point, strict=True)
         ]
         return -inf if -inf in logs else fsum(logs) - special.gamma_peak(total)

@@ -122,7 +122,7 @@ class beta(Continuous):
     def _log_density(self, z: float) -> float:
         if z in (0, 1):
             near, far = (self.b, self.a) if z else (self.a, self.b)
-            return log_density_at_edge(near, far)
+            return log_density_at_zero(near, far)
         return special.beta_kernel(self.a, self.b, z, 1 - z) - log(z) - log1p(-z)
 
     def _log_tails(self, z: float) -> Tails:
@@ -170,7 +170,7 @@ class gamma(Continuous):
         return 0, inf
 
     def _log_density(self, z: float) -> float:
-        return special.gamma_kernel(self.a, z) - log(z) if z else log_density_at_edge(self.a, 1)
+        return special.gamma_kernel(self.a, z) - log(z) if z else log_density_at_zero(self.a, 1)
 
     def _log_tails(self, z: float) -> Tails:
         return special.gamma_tails(self.a, z)
@@ -274,7 +274,7 @@ class f(Continuous):
     def _log_density(self, z: float) -> float:
         a, b, x, y = self._beta(z)
         if x == 0:
-            return log_density_at_edge(a, 1)
+            return log_density_at_zero(a, 1)
         return special.beta_kernel(a, b, x, y) - log(z) if y else -inf
 
     def _log_tails(self, z: float) -> Tails:
@@ -337,7 +337,7 @@ def draw_log_gamma(rng: Random, a: float) -> float:
     return log(rng.gammavariate(a + 1, 1)) - rng.expovariate(1) / a
 
 
-def log_density_at_edge(a: float, height: float) -> float:
+def log_density_at_zero(a: float, height: float) -> float:
     """The log, at x = 0, of a density that starts as height·x^(a-1)."""
     if a == 1:
         return log(height)

@@ -271,7 +271,7 @@ def poisson_log_mass(k: float, mu: float) -> float:
 def draw_binomial(rng: Random, n: int, p: float) -> int:
     """How many of n uniform numbers fall below p."""
     below = 0
-    while n > 30:  # The middle one has a beta distribution, and settles half of the others.
+    while n > 30:  # Draw their median, which is a beta. Half of them are then on a known side.
         rank = (n + 1) // 2
         middle = rng.betavariate(rank, n + 1 - rank)
         if middle < p:

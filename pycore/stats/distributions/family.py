@@ -1,7 +1,7 @@
 """What all distributions share: SciPy's methods, built on a few formulas from each family.
 
 A family gives its formulas in standard form, for loc = 0 and scale = 1, and for one number at a
-time. The classes here shift and stretch them, and carry them over lists and arrays.
+time. The classes here shift and scale them, and apply them to lists and arrays.
 """
 
 from collections.abc import Callable
@@ -287,7 +287,7 @@ class Discrete(Distribution):
                 return True
             log_below, log_above = self._log_tails(k)
             below, above = exp(log_below), exp(log_above)
-            # Compare the smaller tail, and allow for a tie on paper that rounding has broken.
+            # Compare the smaller tail, and allow for an exact tie that rounding has broken.
             if upper == (q <= 0.5):
                 close = above <= min(q, 1 - q) * (1 + 1e-13)
             else:

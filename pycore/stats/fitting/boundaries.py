@@ -1,7 +1,7 @@
-"""Tell the edge of a parameter's range from the place where a log-likelihood's arithmetic fails.
+"""Tell the boundary of a parameter's range from a place where a log-likelihood's arithmetic fails.
 
-Both look alike: the function is finite up to some point, and undefined past it. But past an
-underflow the true function carries on, so an answer that stops there is wrong.
+In both, the function is finite up to some point and undefined past it. But past an underflow the
+true function continues, so an estimate that stops there is wrong.
 """
 
 from collections.abc import Callable, Sequence
@@ -17,14 +17,14 @@ from ..support.checks import StatsError
 Curve = Callable[[float], float]
 Points = Sequence[tuple[float, float]]
 
-NEGLIGIBLE = 8  # A fall in log-likelihood beyond which an edge cuts off nothing that matters.
-FEW_POINTS = 5  # A grid of so few is a list of candidates, and does not stand for a range.
+NEGLIGIBLE = 8  # A fall in log-likelihood beyond which a boundary does not affect the answer.
+FEW_POINTS = 5  # A grid this small is taken as a list of all the possible values.
 
 
-def check_edge(function: Curve, inside: float, outside: float, top: float, name: str) -> None:
-    """Insist that a function of one parameter stops, between two values, at a true edge.
+def check_boundary(function: Curve, inside: float, outside: float, top: float, name: str) -> None:
+    """Check that a function of one parameter stops, between two values, at a true boundary.
 
-    `top` is the highest value of the function. An edge far below that is of no concern.
+    `top` is the highest value of the function. A boundary far below that is not checked.
     """
 
     def value_at(x: float) -> float:
@@ -36,14 +36,14 @@ def check_edge(function: Curve, inside: float, outside: float, top: float, name:
         inside, outside = (middle, outside) if value_at(middle) > -inf else (inside, middle)
     if value_at(inside) < top - NEGLIGIBLE:
         return
-    points = walk_inwards(value_at, inside, span)
+    points = sample_inwards(value_at, inside, span)
     if underflows(value_at, points):
         advice = gettext(
             "A tiny probability underflows to 0 before its log is taken. Work in logs throughout: "
             "write norm.logpdf(x), not log(norm.pdf(x)), and add logs in place of multiplying "
             "probabilities."
         )
-    elif is_ruled_out(function, outside) or is_round(inside, span) or never_levels_off(points):
+    elif is_ruled_out(function, outside) or is_round(inside, span) or is_convex(points):
         return
     else:
         advice = gettext(
@@ -68,11 +68,11 @@ def along_axis(function: Callable[[Vector], float], point: Vector, i: int) -> Cu
     return lambda value: function([*point[:i], value, *point[i + 1 :]])
 
 
-def walk_inwards(value_at: Curve, edge: float, span: float) -> Points:
-    """The function at growing distances from an edge, until it ends or has fallen very far."""
-    points, distance = [(edge, value_at(edge))], 1e-9 * span
+def sample_inwards(value_at: Curve, boundary: float, span: float) -> Points:
+    """The function at growing distances from a boundary, until it ends or falls very far."""
+    points, distance = [(boundary, value_at(boundary))], 1e-9 * span
     for _ in range(200):
-        x = edge + distance
+        x = boundary + distance
         if not abs((y := value_at(x)) - points[0][1]) < 1e6:
             break
         if abs(y - points[-1][1]) > 1e-6 * (1 + abs(y)):  # Less may be rounding error.
@@ -87,12 +87,13 @@ def slopes_of(points: Points) -> list[float]:
 
 
 def underflows(value_at: Curve, points: Points) -> bool:
-    """Whether the function jumps by log 2, once for each of its terms that is about to vanish.
+    """Whether the function jumps by a multiple of log 2, which is the sign of an underflow.
 
-    The last two floats before 0 differ by a factor of 2, so every underflow leaves this mark.
+    The two smallest floats differ by a factor of 2, so each term that is about to underflow adds
+    one such jump.
     """
     for slope, ((a, low), (b, high)) in zip(slopes_of(points), pairwise(points[1:]), strict=False):
-        for _ in range(40):  # Close in on any rise that the slope so far does not explain.
+        for _ in range(40):  # Bisect any rise that the slope so far does not explain.
             if high - low - slope * abs(b - a) < 0.5:
                 break
             y = value_at(middle := (a + b) / 2)
@@ -116,33 +117,33 @@ def is_round(x: float, span: float) -> bool:
     return isclose(x, float(f"{x:.8g}"), rel_tol=1e-14, abs_tol=1e-20 * abs(span))
 
 
-def never_levels_off(points: Points) -> bool:
+def is_convex(points: Points) -> bool:
     """Whether the function is convex, in x or in log x, and so has no peak to approach.
 
-    That is its shape where the parameter limits the data, as a uniform's upper end does.
+    This happens when the parameter is a limit on the data, such as the upper end of a uniform.
     """
-    edge = points[0][0]
-    in_logs = [(log(x / edge), y) for x, y in points if x * edge > 0]
+    boundary = points[0][0]
+    in_logs = [(log(x / boundary), y) for x, y in points if x * boundary > 0]
     return any(
         len(slopes) > 1 and all(b >= a - 1e-4 * abs(a) for a, b in pairwise(slopes))
         for slopes in map(slopes_of, (points, in_logs))
     )
 
 
-@checks.probing()
+@checks.ignoring_warnings()
 def check_grid(function: Curve, grid: Sequence[float], logs: Sequence[float]) -> None:
-    """Insist that wherever a function stops along a grid, it stops at a true edge."""
+    """Check that wherever a function stops along a grid, it stops at a true boundary."""
     top = max(logs)
     for pair in pairwise(zip(logs, grid, strict=True)):
         (low, outside), (high, inside) = sorted(pair)
         if low == -inf and high > top - NEGLIGIBLE:
-            check_edge(off_grid(function), inside, outside, top, gettext("its input"))
+            check_boundary(beyond_grid(function), inside, outside, top, gettext("its input"))
 
 
 def is_certain_near(loglik: Curve, end: float, step: float) -> bool:
     """Whether a grid ends at a probability or a rate, 0 or 1, that makes the data certain.
 
-    10·log(p) can be computed past p = 1, but a certainty cannot become any likelier.
+    10·log(p) keeps rising past p = 1, but such values are not probabilities and must be ignored.
     """
     return any(
         abs(limit - end) < 1.5 * abs(step)
@@ -151,10 +152,10 @@ def is_certain_near(loglik: Curve, end: float, step: float) -> bool:
     )
 
 
-@checks.probing()
+@checks.ignoring_warnings()
 def check_ends(loglik: Curve, grid: Sequence[float], best: float) -> None:
-    """Insist that the peak is no more than a step beyond a grid whose best point is at its end."""
-    points, loglik = sorted(set(grid)), off_grid(loglik)
+    """Check that the peak is no more than a step beyond a grid whose best point is at its end."""
+    points, loglik = sorted(set(grid)), beyond_grid(loglik)
     if len(points) <= FEW_POINTS or points[0] < best < points[-1]:
         return
     step = best - (points[1] if best == points[0] else points[-2])
@@ -169,8 +170,8 @@ def check_ends(loglik: Curve, grid: Sequence[float], best: float) -> None:
         )
 
 
-def off_grid(function: Curve) -> Curve:
-    """A function that was written for the points of a grid, made safe to ask about others."""
+def beyond_grid(function: Curve) -> Curve:
+    """A function written for the points of a grid, made to give -inf where it fails on others."""
 
     def extended(x: float) -> float:
         try:

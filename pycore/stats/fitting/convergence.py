@@ -1,4 +1,4 @@
-"""Whether a chain's draws can be trusted, and how many independent ones they are worth."""
+"""Convergence diagnostics for MCMC: autocorrelation, effective sample size and R-hat."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -47,7 +47,7 @@ def r_hat(chains: Data) -> float:
     """Split R-hat, for a list of chains that each hold the draws of one parameter.
 
     It compares the spread of all the draws with the spread within each half of each chain. A value
-    above 1.01 says that the chains have not yet forgotten where they started.
+    above 1.01 says that the chains still depend on where they started.
 
     >>> chains = [norm.rvs(size=500, seed=seed) for seed in range(4)]
     >>> round(r_hat(chains), 2), r_hat([*chains, norm.rvs(3, size=500, seed=4)]) > 1.2
@@ -111,7 +111,7 @@ def correlation_time(z: list[float]) -> float:
     total, pair = -autocovariance(z, 0), inf
     for lag in range(0, len(z) - 1, 2):
         if lag > 60:
-            # A long memory. Averaging neighbours halves it, and keeps the work in step with n.
+            # The correlation is long. Averaging neighbours halves it, and keeps the work linear.
             averages = [(a + b) / 2 for a, b in zip(z[::2], z[1::2], strict=False)]
             return 2 * correlation_time(averages)
         if (pair := min(pair, autocovariance(z, lag) + autocovariance(z, lag + 1))) <= 0:

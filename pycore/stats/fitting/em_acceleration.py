@@ -13,7 +13,7 @@ from math import inf
 from typing import NamedTuple
 
 from ..em import Component, Sample, State
-from ..numerics.linalg import Vector, along, difference, dot, weighted_products
+from ..numerics.linalg import Vector, add_scaled, difference, dot, weighted_products
 
 PLAIN_ROUNDS = 5  # The first rounds say little about the Hessian near the maximum.
 MEMORY = 10  # The number of rounds from which the Hessian is estimated.
@@ -66,7 +66,7 @@ def add_quasi_newton_steps(
         parameters = difference(current.parameters, previous.parameters)
         gradient = difference(current.gradient, previous.gradient)
         step = difference(current.step, previous.step)
-        if (curvature := dot(parameters, gradient)) < 0:  # Only a concave function has a maximum.
+        if (curvature := dot(parameters, gradient)) < 0:  # L-BFGS needs concave changes.
             changes.append(Change(parameters, gradient, step, curvature))
         better = line_search(sample, current, search_direction(current, changes), tolerance)
         if better is None:
@@ -80,11 +80,11 @@ def search_direction(current: Iterate, changes: Sequence[Change]) -> Vector:
     gradient, step, alphas = current.gradient, current.step, []
     for change in reversed(changes):
         alphas.append(dot(change.parameters, gradient) / change.curvature)
-        gradient = along(gradient, change.gradient, -alphas[-1])
-        step = along(step, change.step, -alphas[-1])
+        gradient = add_scaled(gradient, change.gradient, -alphas[-1])
+        step = add_scaled(step, change.step, -alphas[-1])
     for change, alpha in zip(changes, reversed(alphas), strict=True):
         beta = dot(change.gradient, step) / change.curvature
-        step = along(step, change.parameters, -alpha - beta)
+        step = add_scaled(step, change.parameters, -alpha - beta)
     return step
 
 
@@ -99,7 +99,9 @@ def line_search(
         return None
     best, length = None, 1.0
     for _ in range(6):
-        components = unflatten(along(start.parameters, direction, length), start.state.components)
+        components = unflatten(
+            add_scaled(start.parameters, direction, length), start.state.components
+        )
         state = sample.evaluate(components) if components else None
         if state and state.loglik > (best or start).state.loglik:
             best = iterate_of(state)
@@ -132,7 +134,7 @@ def gradient_of(old: Component, new: Component) -> list[float]:
     shift = difference(new.mean, old.mean)
     precision = weighted_products(list(zip(*old.axes, strict=True)), [1 / v for v in old.variances])
     # The covariance of the component's points about its old mean, less its old covariance.
-    excess = [along(difference(new.cov[i], old.cov[i]), shift, shift[i]) for i in range(d)]
+    excess = [add_scaled(difference(new.cov[i], old.cov[i]), shift, shift[i]) for i in range(d)]
     product = [[dot(u, v) for v in excess] for u in precision]
     gradient += [new.weight * dot(row, shift) for row in precision]
     return gradient + [new.weight * dot(u, v) / 2 for u in product for v in precision]

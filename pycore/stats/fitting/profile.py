@@ -1,6 +1,6 @@
 """The profile likelihood of a parameter: the best that the others can do for each of its values.
 
-It gives intervals that follow the likelihood's shape, and shows whether a peak is really one.
+It gives intervals that follow the likelihood's shape, and tells a peak from a plateau.
 """
 
 from math import inf, isclose, isnan, log, log1p, sqrt
@@ -17,7 +17,7 @@ NEVER_FALLS = {
     -1: N_("It never falls as {name} goes down."),
     1: N_("It never falls as {name} goes up."),
 }
-LARGE_SAMPLE = 1000  # From this size, Student's interval is all but the chi-squared one.
+LARGE_SAMPLE = 1000  # From this size, Student's interval is nearly the chi-squared one.
 
 
 class Profile:
@@ -63,17 +63,17 @@ class Profile:
         if rest:
             share = shift / (rest[0] - nearest)
             points.append(self.peak.between(last, self.path[rest[0]], share)[1])
-        if self.peak.value_at(moved(last, self.i, value)) == -inf:  # Another may have to give way.
+        if self.peak.value_at(moved(last, self.i, value)) == -inf:  # Try moving another as well.
             points += [moved(last, j, last[j] + s * shift) for j in self.others for s in (2, -2)]
         return [[point[j] for j in self.others] for point in points]
 
     def limit(self, side: int, drop: float, step: float) -> tuple[float, bool]:
         """Where, on one side, the profile has fallen by `drop`; or else where its range ends.
 
-        With that comes whether it did fall so far.
+        The second result is False if the range ended first.
         """
         low, high = self.peak.bounds[self.i]
-        # The root of the fall is nearly linear, so the search is for a zero of this.
+        # The square root of the drop is nearly linear in the parameter, so the search uses that.
         inner, below = self.peak.x[self.i], -sqrt(drop)
 
         def excess(value: float) -> float:
@@ -88,7 +88,7 @@ class Profile:
         else:
             return side * inf, False
         previous = 0.0
-        for _ in range(60):  # False position (the Illinois method), or bisection next to an edge.
+        for _ in range(60):  # False position (the Illinois method), or bisection at a boundary.
             value = inner + (below / (below - above) or 0.5) * (outer - inner)
             if value in (inner, outer):
                 break
@@ -102,35 +102,35 @@ class Profile:
             previous = found
         return inner, above < inf
 
-    def check_edge(self, point: Point, side: int, step: float) -> bool:
-        """Whether the parameter's range ends within a step of a point. It must be a true edge."""
+    def check_boundary(self, point: Point, side: int, step: float) -> bool:
+        """Whether the parameter's range ends within a step of a point. An underflow is an error."""
         peak, i = self.peak, self.i
         low, high = peak.bounds[i]
         beyond = min(max(point[i] + side * step, low), high)
         if peak.value_at(moved(point, i, beyond)) > -inf:
             return beyond in (low, high)
         curve = boundaries.along_axis(peak.function, point, i)
-        boundaries.check_edge(
+        boundaries.check_boundary(
             lambda x: curve(x) if low <= x <= high else -inf, point[i], beyond, peak.best, self.name
         )
         return True
 
     def check_corner(self) -> Point | None:
-        """Insist that a peak with no curvature is a corner or a true edge, and not a plateau.
+        """Check that a peak with no curvature is a corner or a true boundary, and not a plateau.
 
-        If the search has only stalled against a slanting edge, the answer is a higher point.
+        If the search has only stalled against a slanting boundary, return a higher point.
         """
         peak, width = self.peak, self.peak.width(self.i)
         limits = {side: self.limit(side, peak.small_drop, 2 * width) for side in (-1, 1)}
         if higher := self.higher_point(1e3 * peak.tolerance):
             return higher
-        reach = limits[1][0] - limits[-1][0]
+        span = limits[1][0] - limits[-1][0]
         for side, (end, falls) in limits.items():
             distance = abs(end - peak.x[self.i])
             if (
                 distance > 1e9 * max(width, *map(abs, peak.x))  # Only rounding made it fall.
-                or (not falls and distance >= reach / 100 > 0)
-                or (width > reach / 100 and self.is_level_up_to_edge(side * width))
+                or (not falls and distance >= span / 100 > 0)
+                or (width > span / 100 and self.is_level_up_to_boundary(side * width))
             ):
                 raise peak.no_peak(gettext(NEVER_FALLS[side], name=self.name))
             # Just short of an underflow the function is jagged, and a search can stop there.
@@ -140,10 +140,10 @@ class Profile:
                 and step < 1e6 * width
             ):
                 step *= 2
-            self.check_edge(peak.x, side, step)
+            self.check_boundary(peak.x, side, step)
         return None
 
-    def is_level_up_to_edge(self, step: float) -> bool:
+    def is_level_up_to_boundary(self, step: float) -> bool:
         """Whether the function ends within a step of the peak, without having begun to fall."""
         change, i = self.peak.change, self.i
         return change({i: step}) == -inf and change({i: step / 4}) > -10 * self.peak.tolerance
@@ -151,7 +151,8 @@ class Profile:
     def implied_size(self, error: float) -> int | None:
         """The size of the sample, if it can be read from the shape of the profile.
 
-        That is Student's, which a mean or a slope has when normal errors have an unknown sd.
+        With normal errors of unknown sd, the profile of a mean or a slope is `student_drop` for
+        some n. This finds that n, or gives None if the profile has another shape.
         """
         if isnan(error) or not self.others:
             return None
@@ -165,15 +166,15 @@ class Profile:
         """The values that a likelihood-ratio test does not reject."""
         peak, width = self.peak, self.peak.width(self.i)
         drop = critical_drop(confidence, n, len(peak.x))
-        if isnan(error) and any(self.check_edge(peak.x, side, width / 10) for side in (-1, 1)):
-            # At an edge the fall has an exponential distribution: exactly so for a uniform's end.
+        if isnan(error) and any(self.check_boundary(peak.x, side, width / 10) for side in (-1, 1)):
+            # At a boundary the drop has an exponential distribution, exactly so for a uniform.
             drop = -log(1 - confidence)
         step = sqrt(2 * drop) * (30 * width if isnan(error) else error)
         ends = []
         for side in -1, 1:
             end, falls = self.limit(side, drop, step)
             if not falls and end in self.path:
-                self.check_edge(self.path[end], side, step)
+                self.check_boundary(self.path[end], side, step)
             ends.append(end if abs(end) > 1e-15 * step else 0.0)
         if higher := self.higher_point(peak.small_drop):
             where = show(dict(zip(peak.names, higher, strict=True)))
@@ -211,9 +212,9 @@ def moved(point: Point, i: int, value: float) -> Point:
     return [*point[:i], value, *point[i + 1 :]]
 
 
-@checks.probing()
+@checks.ignoring_warnings()
 def find_peak(search: Search) -> list[float]:
-    """Take a search to a peak that its profiles confirm, and give the standard errors there."""
+    """Run a search, check any peak that has no curvature, and give the standard errors."""
     for _ in range(10):
         search.run()
         search.try_distant_points()
@@ -228,7 +229,7 @@ def find_peak(search: Search) -> list[float]:
     raise search.no_peak(gettext("It was still rising along an edge when the search gave up."))
 
 
-@checks.probing()
+@checks.ignoring_warnings()
 def intervals(
     peak: Search, errors: Vector, n: int | None, confidence: float
 ) -> list[tuple[float, float]]:

@@ -11,6 +11,7 @@ from ..support.checks import StatsError, show
 from ..support.design import MOST_COEFFICIENTS
 from ..support.frame import no_such_column
 from .expression import Node, Parser
+from .variables import CONSTANTS
 
 Term = tuple[Node, ...]  # The intercept is the term with no variables.
 
@@ -121,9 +122,9 @@ class Formula:
         raise StatsError(f"{problem} {advice}")
 
     def check_names(self, names: list[str]) -> None:
-        """Insist that the table has every column that the formula names."""
+        """Check that the table has every column that the formula names."""
         for name in names:
-            if name not in self.columns and name not in ("pi", "True", "False", "TRUE", "FALSE"):
+            if name not in self.columns and name not in CONSTANTS:
                 raise StatsError(no_such_column(name, self.columns) + self.backtick_advice())
 
     def backtick_advice(self) -> str:

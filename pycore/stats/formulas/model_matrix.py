@@ -195,7 +195,7 @@ class ModelMatrix:
         return "; ".join(notes)
 
     def check_rows_remain(self) -> None:
-        """Insist that there is something to fit."""
+        """Check that there is something to fit."""
         if not self.frame.rows:
             reason = self.describe_left_out() or gettext("the table is empty")
             raise StatsError(
@@ -206,7 +206,7 @@ class ModelMatrix:
             )
 
     def check_categories(self) -> None:
-        """Insist that each category has a useful number of levels."""
+        """Check that each category has a useful number of levels."""
         for node, levels in self.levels.items():
             if len(levels) == 1:
                 raise StatsError(
@@ -244,7 +244,7 @@ class ModelMatrix:
             raise StatsError(f"{problem} {self.advise_fewer()}")
 
     def check_coefficients(self) -> None:
-        """Insist that the rows can settle the coefficients, and that their names differ."""
+        """Check that there are enough rows for the coefficients, and that their names differ."""
         checks.whole(len(self.names), gettext("The number of coefficients"), 1, MOST_COEFFICIENTS)
         if self.n < len(self.names):
             problem = ngettext(

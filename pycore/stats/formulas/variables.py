@@ -37,7 +37,7 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "^": math.pow,
     "negative": operator.neg,
 }
-LEARNING = "center", "scale", "poly"  # These depend on the whole column, not only on one row.
+STATEFUL = "center", "scale", "poly"  # These depend on the whole column, not only on one row.
 HIGHEST_POWER = 50
 
 
@@ -88,7 +88,7 @@ class Variables:
             raise
 
     def check_number(self, node: Node, position: int, value: Any) -> None:
-        """Insist that one value is a number that can be used."""
+        """Check that one value is a number that can be used."""
         term, row = node.text, self.frame.rows[position]
         if not hasattr(value, "__float__"):
             problem = gettext(

@@ -5,7 +5,7 @@ from math import hypot, inf, isnan
 
 from pycore.language import N_, gettext, ngettext
 
-from ..numerics.linalg import Vector, along, times
+from ..numerics.linalg import Vector, add_scaled, times
 from ..support.checks import StatsError, show
 from ..support.summary import Result, cell, table
 from .model import Model, f_tail, p_text, ratio
@@ -106,7 +106,7 @@ def anova(small: Model, large: Model) -> Anova:
 
 
 def check_same_data(small: Model, large: Model) -> None:
-    """Insist that two fits are of one kind, and describe the same responses."""
+    """Check that two fits are of one kind, and describe the same responses."""
     kinds = [
         f"{getattr(fit, 'family', 'ols')} ({getattr(fit, 'link', 'identity')})"
         for fit in (small, large)
@@ -142,8 +142,8 @@ def check_same_data(small: Model, large: Model) -> None:
 
 
 def check_nested(small: Model, large: Model, columns: list[list[float]]) -> None:
-    """Insist that the larger model can make every prediction that the smaller can."""
-    shift = along(small._matrix.offset, large._matrix.offset, -1)
+    """Check that the larger model can make every prediction that the smaller can."""
+    shift = add_scaled(small._matrix.offset, large._matrix.offset, -1)
     if small.df == large.df or not all(spans(large, column) for column in [*columns, shift]):
         raise StatsError(
             gettext(
@@ -157,5 +157,5 @@ def check_nested(small: Model, large: Model, columns: list[list[float]]) -> None
 
 def spans(fit: Model, column: Vector) -> bool:
     """Whether a column is a combination of a fit's columns."""
-    left = along(column, times(fit._basis.rows, fit._coordinates(column)), -1)
+    left = add_scaled(column, times(fit._basis.rows, fit._coordinates(column)), -1)
     return hypot(*left) <= 1e-7 * hypot(*column)

@@ -11,8 +11,8 @@ from ..formulas.model_matrix import ModelMatrix
 from ..irls import Likelihood, NoPeak, Peak
 from ..numerics.basis import MOST_INFLATION, Basis, rounded
 from ..numerics.least_squares import Column, solve
-from ..numerics.linalg import Matrix, Vector, along, dot, times
-from ..numerics.roots import crossing
+from ..numerics.linalg import Matrix, Vector, add_scaled, dot, times
+from ..numerics.roots import find_root
 from ..support import checks, fitted
 from ..support.checks import StatsError
 from ..support.summary import cell
@@ -266,11 +266,11 @@ class GeneralisedModel(Model):
                 row=row,
             )
         # Name any level that has only such rows, all with the same outcome.
-        chosen, culprits = set(rows), []
+        chosen, constant_levels = set(rows), []
         for node, levels in self._matrix.levels.items():
             for name, (ones, _) in self._matrix.variables.indicators(node, levels).items():
                 outcomes = {self.y[i] if i in chosen else None for i, one in enumerate(ones) if one}
-                culprits += [name] * (len(outcomes) == 1 and None not in outcomes)
+                constant_levels += [name] * (len(outcomes) == 1 and None not in outcomes)
         problem = ngettext(
             "The data is separated: the predictors can fit a mean of exactly {limits} in {n:,} "
             "row, starting with row {row} (counting from 0), so the likelihood keeps rising as "
@@ -282,9 +282,9 @@ class GeneralisedModel(Model):
             limits=limits,
             row=row,
         )
-        if culprits:
+        if constant_levels:
             problem += " " + gettext(
-                "The outcome never varies in {levels}.", levels=", ".join(culprits[:8])
+                "The outcome never varies in {levels}.", levels=", ".join(constant_levels[:8])
             )
         return " ".join(
             [problem, gettext("Merge levels, leave out a term or those rows, or add data.")]
@@ -296,7 +296,7 @@ class GeneralisedModel(Model):
             raise StatsError(
                 gettext("A profile trusts the model's variance. Use Wald's robust interval.")
             )
-        ((_, reach),) = fitted.intervals([0], [1], confidence, self._test_df)
+        ((_, quantile),) = fitted.intervals([0], [1], confidence, self._test_df)
         matrix, estimate, error = self._matrix, self.coefficients[j], self.std_errors[j]
         held, others = rounded(matrix.columns[j]), matrix.columns[:j] + matrix.columns[j + 1 :]
         columns: Matrix = []
@@ -305,16 +305,16 @@ class GeneralisedModel(Model):
             columns = Basis(others, None, solution).columns
 
         def excess(value: float) -> float:
-            offset = along(matrix.offset, held, value)
+            offset = add_scaled(matrix.offset, held, value)
             try:
                 state = self._likelihood.maximise(columns, offset, self._peak.state).state
             except NoPeak:
                 return inf
-            return sqrt(max(state.deviance - self.deviance, 0) / self.dispersion) - reach
+            return sqrt(max(state.deviance - self.deviance, 0) / self.dispersion) - quantile
 
         if not error:
             return estimate, estimate
-        low, high = (crossing(excess, estimate, sign * reach * error, 12) for sign in (-1, 1))
+        low, high = (find_root(excess, estimate, sign * quantile * error, 12) for sign in (-1, 1))
         if any(abs(end) < inf and not abs(excess(end)) < 1e-4 for end in (low, high)):
             raise StatsError(
                 gettext(
@@ -339,7 +339,7 @@ class GeneralisedModel(Model):
         if columns is self._matrix.columns:
             return list(self._peak.state.linear)
         rows = list(zip(*self._basis.of(columns), strict=True))
-        return along(offset, times(rows, self._peak.coefficients), 1)
+        return add_scaled(offset, times(rows, self._peak.coefficients), 1)
 
     def _means(self, linear: list[float]) -> list[float]:
         family = self._likelihood.family

@@ -119,9 +119,9 @@ class Poisson(Family):
         return 2 * divergence(y, mean)
 
     def loglik(self, y: Vector, weights: Vector, deviance: float) -> float:
-        return saturated(y, weights, self.peak) - deviance / 2
+        return saturated(y, weights, self.saturated_log_mass) - deviance / 2
 
-    def peak(self, y: float) -> float:
+    def saturated_log_mass(self, y: float) -> float:
         """The log-probability of a count above 0, if its mean were that count."""
         return special.gamma_peak(y) - log(y)
 
@@ -152,7 +152,7 @@ class NegativeBinomial(Poisson):
         share = (y + self.theta) / (mean + self.theta)
         return 2 * (divergence(y, mean * share) + divergence(self.theta, self.theta * share))
 
-    def peak(self, y: float) -> float:
+    def saturated_log_mass(self, y: float) -> float:
         theta = self.theta
         choices = special.log_rising(theta, y) - lgamma(y + 1)
         return choices - theta * log1p(y / theta) - y * log1p(theta / y)
@@ -170,17 +170,17 @@ class Binomial(Family):
         return (min(weight, 1e6) * y + 0.5) / (min(weight, 1e6) + 1)
 
     def errors(self, y: Vector, means: Vector, linear: Vector) -> tuple[Vector, Vector]:
-        misses = list(map(self.link.complement, linear))
-        errors = [a * q - (1 - a) * p for a, p, q in zip(y, means, misses, strict=True)]
-        return errors, [p * q for p, q in zip(means, misses, strict=True)]
+        complements = list(map(self.link.complement, linear))
+        errors = [a * q - (1 - a) * p for a, p, q in zip(y, means, complements, strict=True)]
+        return errors, [p * q for p, q in zip(means, complements, strict=True)]
 
     def deviances(self, y: Vector, means: Vector, linear: Vector) -> list[float]:
-        misses, safe_log = map(self.link.complement, linear), special.safe_log
+        complements, safe_log = map(self.link.complement, linear), special.safe_log
         return [
             2 * (divergence(a, p) + divergence(1 - a, q))
             if 0 < a < 1
             else -2 * safe_log(p if a else q)
-            for a, p, q in zip(y, means, misses, strict=True)
+            for a, p, q in zip(y, means, complements, strict=True)
         ]
 
     def loglik(self, y: Vector, weights: Vector, deviance: float) -> float:
@@ -233,7 +233,7 @@ def divergence(count: float, expected: float) -> float:
     return special.deviance(count, 1, expected, count - expected) if expected else inf
 
 
-def saturated(y: Vector, weights: Vector, peak: Callable[[float], float]) -> float:
-    """The log-likelihood of counts if each had itself as its mean."""
-    peaks = {count: peak(count) if count else 0.0 for count in set(y)}
-    return fsum(w * peaks[count] for count, w in zip(y, weights, strict=True))
+def saturated(y: Vector, weights: Vector, log_mass: Callable[[float], float]) -> float:
+    """The log-likelihood of the saturated model, in which each count is its own mean."""
+    logs = {count: log_mass(count) if count else 0.0 for count in set(y)}
+    return fsum(w * logs[count] for count, w in zip(y, weights, strict=True))

@@ -18,15 +18,15 @@ def read_response(matrix: ModelMatrix, family: str) -> tuple[Vector, Vector, str
     else:
         y, note = matrix.numerical_response(), ""
     if family == "gamma":
-        insist(matrix, y, lambda x: x > 0, N_("A gamma response must be above 0."))
+        check_response(matrix, y, lambda x: x > 0, N_("A gamma response must be above 0."))
     elif family != "gaussian":
-        insist(matrix, y, lambda x: x >= 0, N_("A count cannot be negative."))
+        check_response(matrix, y, lambda x: x >= 0, N_("A count cannot be negative."))
     if family in ("poisson", "negative_binomial"):
         rule = N_(
             "A count must be a whole number. For a rate, fit the count with "
             'offset(log(exposure)), or use "quasipoisson".'
         )
-        insist(matrix, y, is_whole, rule)
+        check_response(matrix, y, is_whole, rule)
     if family != "gaussian" and (not any(y) or (is_share and min(y) == 1)):
         raise StatsError(
             gettext(
@@ -51,9 +51,9 @@ def read_shares(matrix: ModelMatrix, weights: Vector, whole: bool) -> tuple[Vect
         successes, failures = (variables.numbers(parts[k]) for k in ("successes", "failures"))
         for counts in successes, failures:
             rule = N_("Successes and failures must be 0 or more.")
-            insist(matrix, counts, lambda x: x >= 0, rule)
+            check_response(matrix, counts, lambda x: x >= 0, rule)
             if whole:
-                insist(
+                check_response(
                     matrix, counts, is_whole, N_("Successes and failures must be whole numbers.")
                 )
         totals = [s + f for s, f in zip(successes, failures, strict=True)]
@@ -78,7 +78,7 @@ def read_shares(matrix: ModelMatrix, weights: Vector, whole: bool) -> tuple[Vect
         return list(map(float, ones)), weights, note
     y = variables.numbers(response)
     rule = N_("A binomial response is from 0 to 1. For counts, write cbind(successes, failures).")
-    insist(matrix, y, lambda x: 0 <= x <= 1, rule)
+    check_response(matrix, y, lambda x: 0 <= x <= 1, rule)
     for i, (share, trials) in enumerate(zip(y, weights, strict=True)):
         if whole and 0 < share < 1 and not (is_whole(share * trials) and is_whole(trials)):
             raise StatsError(
@@ -99,8 +99,10 @@ def is_whole(x: float) -> bool:
     return abs(x - round(x)) <= 1e-9 * abs(x)
 
 
-def insist(matrix: ModelMatrix, values: Vector, test: Callable[[float], bool], rule: str) -> None:
-    """Insist that every value of the response passes a test. `rule` says so, untranslated."""
+def check_response(
+    matrix: ModelMatrix, values: Vector, test: Callable[[float], bool], rule: str
+) -> None:
+    """Check that every value of the response passes a test. `rule` says so, untranslated."""
     if not all(map(test, set(values))):
         row = next(i for i, x in enumerate(values) if not test(x))
         problem = gettext(

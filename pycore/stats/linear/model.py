@@ -15,7 +15,7 @@ from ..formulas.model_matrix import ModelMatrix, read_weights
 from ..formulas.variables import Variables
 from ..numerics import special
 from ..numerics.basis import Basis, quadratic_forms
-from ..numerics.linalg import Matrix, Vector, along, cholesky, times
+from ..numerics.linalg import Matrix, Vector, add_scaled, cholesky, times
 from ..support import checks, elementwise, fitted
 from ..support.checks import Seed, StatsError, show
 from ..support.fitted import Fitted
@@ -113,7 +113,7 @@ class Model(Fitted):
     @cached_property
     def residuals(self) -> tuple[float, ...]:
         """Each y less its fitted mean."""
-        return tuple(along(self.y, self.fitted, -1))
+        return tuple(add_scaled(self.y, self.fitted, -1))
 
     @cached_property
     def leverage(self) -> tuple[float, ...]:
@@ -147,13 +147,15 @@ class Model(Fitted):
         checks.one_of(scale, "scale", ("response", "link"))
         new, single = self._matrix.read_new(table)
         linear = self._linear(*self._columns_at(new))
-        return answer(table, new, single, linear if scale == "link" else self._means(linear))
+        return in_table_shape(
+            table, new, single, linear if scale == "link" else self._means(linear)
+        )
 
     def mean_interval(self, table: Any, confidence: float = 0.95) -> Any:
         """The confidence interval for the mean at each row of a new table."""
         new, single = self._matrix.read_new(table)
         ends = self._linear_intervals(new, confidence, [0.0] * len(new.frame.rows))
-        return answer(table, new, single, list(map(self._mean_range, ends)), (nan, nan))
+        return in_table_shape(table, new, single, list(map(self._mean_range, ends)), (nan, nan))
 
     def simulate(
         self,
@@ -183,9 +185,9 @@ class Model(Fitted):
         if uncertainty and linear:
             inflation, shift = self._draw_parameters(rng)
             rows = list(zip(*self._basis.of(columns), strict=True))
-            linear, dispersion = along(linear, times(rows, shift), 1), dispersion * inflation
+            linear, dispersion = add_scaled(linear, times(rows, shift), 1), dispersion * inflation
         draws = self._draw(rng, self._means(linear), sizes, dispersion)
-        return draws if table is None else answer(table, new, single, draws)
+        return draws if table is None else in_table_shape(table, new, single, draws)
 
     # What each kind of model supplies.
 
@@ -290,7 +292,7 @@ class Model(Fitted):
     ) -> Sequence[tuple[float, float]]:
         columns, offset = self._columns_at(new)
         rows = list(zip(*self._basis.of(columns), strict=True))
-        variances = along(quadratic_forms(rows, self._covariance), noise, 1)
+        variances = add_scaled(quadratic_forms(rows, self._covariance), noise, 1)
         errors = [sqrt(max(variance, 0)) for variance in variances]
         return fitted.intervals(self._linear(columns, offset), errors, confidence, self._test_df)
 
@@ -319,7 +321,7 @@ class Model(Fitted):
         It is the least squared distance, in standard errors, from this fit to one of that model.
         """
         linear = self._linear(self._matrix.columns, self._matrix.offset)
-        gap = self._coordinates(along(linear, offset, -1))
+        gap = self._coordinates(add_scaled(linear, offset, -1))
         return robust_errors.distance(gap, list(map(self._coordinates, columns)), self._covariance)
 
     def _table(self, title: str, *notes: str) -> str:
@@ -333,9 +335,9 @@ class Model(Fitted):
         return table(f"{title}: {self.formula}\n{size}", header, rows, robust, *notes)
 
 
-def answer(table: Any, new: Variables, single: bool, values: Any, filler: Any = nan) -> Any:
+def in_table_shape(table: Any, new: Variables, single: bool, values: Any, filler: Any = nan) -> Any:
     """Results for a new table's complete rows, in the shape in which the table was given."""
-    results = new.frame.spread(values, filler)
+    results = new.frame.with_gaps(values, filler)
     return results[0] if single else elementwise.like(table, results)
 
 

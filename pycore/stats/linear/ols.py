@@ -13,8 +13,8 @@ from ..numerics.basis import Basis, combine, rounded
 from ..numerics.least_squares import Column, exact
 from ..numerics.linalg import Matrix, Vector, dot
 from ..numerics.special import LOG_ROOT_2PI
-from ..support.summary import cell, facts
-from .model import Model, answer, f_tail, p_text, ratio
+from ..support.summary import cell, named_values
+from .model import Model, f_tail, in_table_shape, p_text, ratio
 
 
 def ols(
@@ -128,7 +128,7 @@ class LinearModel(Model):
         """
         new, single, sizes = self._read_weighted(table, weights)
         ends = self._linear_intervals(new, confidence, [self._noise() / w for w in sizes])
-        return answer(table, new, single, ends, (nan, nan))
+        return in_table_shape(table, new, single, ends, (nan, nan))
 
     def summary(self) -> str:
         notes = [
@@ -138,7 +138,7 @@ class LinearModel(Model):
                 self.df,
                 sd=cell(self.residual_sd),
             ),
-            facts({"R²": self.r_squared, gettext("adjusted R²"): self.adjusted_r_squared}),
+            named_values({"R²": self.r_squared, gettext("adjusted R²"): self.adjusted_r_squared}),
         ]
         if slopes := len(self.names) - self._matrix.has_intercept:
             notes.append(

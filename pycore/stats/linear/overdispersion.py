@@ -4,8 +4,8 @@ from collections import defaultdict
 from math import exp, fsum, inf, log, log1p
 
 from ..numerics.linalg import Vector, dot
-from ..numerics.roots import crossing
-from ..numerics.special import digamma_rise
+from ..numerics.roots import find_root
+from ..numerics.special import digamma_difference
 
 # Where theta is this many times the largest mean, the variance is Poisson's to six digits.
 POISSON_BEYOND = 1e6
@@ -20,9 +20,9 @@ def likeliest_theta(y: Vector, means: Vector, weights: Vector, guess: float) -> 
 
     def score(log_theta: float) -> float:
         theta = exp(min(log_theta, limit))
-        rises = fsum(w * digamma_rise(theta, count) for count, w in frequencies.items())
+        differences = fsum(w * digamma_difference(theta, count) for count, w in frequencies.items())
         rest = [(m - a) / (theta + m) - log1p(m / theta) for a, m in zip(y, means, strict=True)]
-        return float(theta * (rises + dot(weights, rest)))
+        return float(theta * (differences + dot(weights, rest)))
 
     start = log(guess) if guess < inf else 0.0
-    return exp(crossing(score, start, 0.25 if score(start) > 0 else -0.25, 9))
+    return exp(find_root(score, start, 0.25 if score(start) > 0 else -0.25, 9))

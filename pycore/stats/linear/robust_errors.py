@@ -1,4 +1,4 @@
-"""Standard errors that do not trust the model's variance: the sandwich estimator.
+"""Standard errors that do not assume the model's variance: the sandwich estimator.
 
 The covariance of the coefficients is A·B·A, where A is the inverse of XᵀWX and B is the sum of
 the outer products of the scores: one for each row, or one for each cluster of related rows.
@@ -13,7 +13,7 @@ from ..numerics.basis import sandwich
 from ..numerics.linalg import (
     Matrix,
     Vector,
-    along,
+    add_scaled,
     cholesky,
     dot,
     invert_lower,
@@ -78,7 +78,7 @@ def clustered_covariance(
     n, p = len(rows), len(inverse)
     totals: dict[Any, Vector] = dict.fromkeys(clusters, [0.0] * p)
     for cluster, row, score in zip(clusters, rows, scores, strict=True):
-        totals[cluster] = along(totals[cluster], row, score)
+        totals[cluster] = add_scaled(totals[cluster], row, score)
     correction = len(totals) / (len(totals) - 1) * (n - 1) / (n - p)
     columns = list(zip(*totals.values(), strict=True))
     return sandwich(inverse, weighted_products(columns, [correction] * len(totals)))
@@ -110,5 +110,5 @@ def complement(directions: Matrix, size: int) -> list[Vector]:
         vector = left.pop(0 if len(units) < len(directions) else longest)
         length = dot(vector, vector) ** 0.5
         units.append([x / length for x in vector])
-        left = [along(other, units[-1], -dot(other, units[-1])) for other in left]
+        left = [add_scaled(other, units[-1], -dot(other, units[-1])) for other in left]
     return units[len(directions) :]

@@ -44,7 +44,7 @@ class Basis:
             self.inverse = identity(len(columns))
 
     def is_safe(self, weights: Vector | None) -> bool:
-        """Whether the model's own columns will do."""
+        """Whether the model's own columns are well enough conditioned to use as they are."""
         diagonal = [row[j] for j, row in enumerate(self.inverse)]
         if not all(1e-100 < d < 1e100 for d in diagonal):
             return False

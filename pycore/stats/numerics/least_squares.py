@@ -58,7 +58,7 @@ def solve(
     """The b that minimises Σ weight·(y - Xb)² + Σ penalty·b².
 
     `rounded` says that the columns are measured, and so may be copies that differ only by
-    rounding. Otherwise the caller vouches that there is a single answer.
+    rounding. Otherwise the caller must ensure that there is a single answer.
     """
     every = [*columns, y]
     whole, unit = weights or (None, 1)
@@ -71,12 +71,12 @@ def solve(
                 [Decimal(total) / (unit * every[i][1] * every[j][1]) for j, total in enumerate(row)]
                 for i, row in enumerate(sums)
             ]
-            if solution := attempt(a, penalties, names if rounded else (), context):
+            if solution := solve_with_digits(a, penalties, names if rounded else (), context):
                 return solution
         digits *= 2
 
 
-def attempt(
+def solve_with_digits(
     a: Square, penalties: Vector, names: Sequence[str], context: Context
 ) -> Solution | None:
     """The solution, from the sums of products of X and y, or None if it needs more digits."""
@@ -108,7 +108,7 @@ def sweep(a: Square, j: int, sizes: Sequence[Decimal], names: Sequence[str]) -> 
     """
     pivot = a[j][j]
     if names:
-        check_new(names, j, pivot, a[j][:j], sizes)
+        check_independent(names, j, pivot, a[j][:j], sizes)
     if pivot <= 0:
         return False
     column = [*a[j], *(row[j] for row in a[j + 1 :])]
@@ -123,14 +123,14 @@ def sweep(a: Square, j: int, sizes: Sequence[Decimal], names: Sequence[str]) -> 
     return True
 
 
-def check_new(
+def check_independent(
     names: Sequence[str],
     j: int,
     left: Decimal,
     weights: Sequence[Decimal],
     sizes: Sequence[Decimal],
 ) -> None:
-    """Insist that column j is more than a combination of earlier ones, or else name them."""
+    """Check that column j is not a combination of earlier ones. If it is, the error names them."""
     parts = [w * w * size for w, size in zip(weights, sizes, strict=False)]
     noise = ROUNDING**2 * (sizes[j] + sum(parts))
     if left > noise:

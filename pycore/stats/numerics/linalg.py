@@ -34,7 +34,7 @@ def identity(size: int) -> list[list[float]]:
     return [[float(i == j) for j in range(size)] for i in range(size)]
 
 
-def along(start: Vector, direction: Vector, length: float) -> list[float]:
+def add_scaled(start: Vector, direction: Vector, length: float) -> list[float]:
     """start + length·direction."""
     return [x + length * d for x, d in zip(start, direction, strict=True)]
 

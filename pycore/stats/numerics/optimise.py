@@ -1,4 +1,4 @@
-"""Find the peak of a function of several bounded numbers, and measure how sharp it is.
+"""Find the peak of a function of several bounded numbers, and the curvature there.
 
 The simplex method of Nelder and Mead needs no slopes, so it copes with jumps and corners.
 Newton's method then finds the last digits, and its curvature gives the standard errors.
@@ -9,11 +9,11 @@ from contextlib import suppress
 from itertools import combinations
 from math import fsum, inf, isnan, nan, sqrt
 
-from pycore.language import gettext
+from pycore.language import N_, gettext
 
 from ..support import checks
 from ..support.checks import StatsError, show
-from .linalg import Vector, along, dot, identity, invert_positive, times
+from .linalg import Vector, add_scaled, dot, identity, invert_positive, times
 
 Point = list[float]
 
@@ -47,7 +47,7 @@ class Search:
         """The highest of some points far along each axis, if it is higher than x."""
         widths = [self.width(i) for i in range(len(self.x))]
         points = [
-            along(self.x, axis, side * width * 1.4**power)
+            add_scaled(self.x, axis, side * width * 1.4**power)
             for axis, width in zip(identity(len(self.x)), widths, strict=True)
             for side in (-1, 1)
             for power in range(10, 25)  # From about one standard error to a hundred or more.
@@ -162,7 +162,7 @@ class Search:
                 corners[1:] = [self.between(self.x, point, 0.5) for _, point in corners[1:]]
 
     def coordinate_search(self) -> None:
-        """Search along each axis in ever smaller steps, since a simplex can stall at an edge."""
+        """Search along each axis in ever smaller steps, since a simplex can stall at a bound."""
         for i in range(len(self.x)):
             if (width := self.width(i)) == inf:
                 continue
@@ -201,7 +201,7 @@ class Search:
         return list(steps), slopes, [[hessian[i, j] for j in steps] for i in steps]
 
     def newton(self) -> bool:
-        """Step towards the top of the parabola that fits at x. Say whether that gained much."""
+        """Take one step of Newton's method. Say whether that gained much."""
         smooth, slopes, curvature = self.derivatives()
         if not smooth or (inverse := invert_positive(curvature)) is None:
             return False
@@ -215,18 +215,16 @@ class Search:
         return False
 
     def std_errors(self) -> list[float]:
-        """The standard errors at x, NaN at an edge or a corner. A ridge is an error."""
+        """The standard errors at x, NaN at a boundary or a corner. A ridge is an error."""
         for i, name in enumerate(self.names):
             if (width := self.width(i)) == inf:
                 raise self.no_peak(gettext("It stays level as {name} moves.", name=name))
             if width < max(1e-140, 1e-15 * abs(self.x[i])):
                 raise self.no_peak(gettext("It narrows to a spike in {name}.", name=name))
         smooth, _, curvature = self.derivatives()
-        ridge = self.no_peak(
-            gettext("It is level along a ridge, where parameters offset each other.")
-        )
+        ridge = N_("It is level along a ridge, where parameters offset each other.")
         if (covariance := invert_positive(curvature)) is None:
-            raise ridge
+            raise self.no_peak(gettext(ridge))
         errors = [nan] * len(self.x)
         for place, (i, row) in enumerate(zip(smooth, covariance, strict=True)):
             errors[i] = sqrt(row[place])
@@ -235,5 +233,5 @@ class Search:
             moves = {j: z * c / errors[i] for j, c in zip(smooth, row, strict=True)}
             fall = -self.change(moves) - self.change({j: -move for j, move in moves.items()})
             if not 0.8 < fall / (z * z) < 1.25:
-                raise ridge
+                raise self.no_peak(gettext(ridge))
         return errors

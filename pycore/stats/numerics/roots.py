@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import inf, isfinite
 
 
-def crossing(
+def find_root(
     function: Callable[[float], float], start: float, step: float, most: int = 60
 ) -> float:
     """The first x beyond `start`, in the direction of `step`, where the function changes sign.

@@ -1,7 +1,7 @@
 """The gamma and beta functions behind the distributions.
 
 Everything is worked in logs, so that far tails keep their digits, and is arranged so that large
-terms cancel on paper rather than in floating point. The densities follow Loader, "Fast and
+terms cancel algebraically rather than in floating point. The densities follow Loader, "Fast and
 accurate computation of binomial probabilities" (2000); the continued fraction for the beta
 follows DiDonato and Morris, ACM Transactions on Mathematical Software 18 (1992).
 """
@@ -80,7 +80,7 @@ def log_rising(x: float, a: float) -> float:
     return total + (x - 0.5) * growth + a * log(x + a) - a
 
 
-def digamma_rise(x: float, a: float) -> float:
+def digamma_difference(x: float, a: float) -> float:
     """ψ(x + a) - ψ(x), which is the derivative of log_rising(x, a) by x."""
     total = 0.0
     while x < 15:
@@ -118,7 +118,7 @@ def gamma_kernel(a: float, x: float) -> float:
 
 
 def beta_gap(a: float, b: float, x: float, y: float) -> float:
-    """a - (a + b)x, where y = 1 - x and the smaller of x and y is the one to be trusted."""
+    """a - (a + b)x, where y = 1 - x and the smaller of x and y is the more accurate."""
     if x > y:
         return -beta_gap(b, a, y, x)
     if a < 1e4:
@@ -229,7 +229,7 @@ def invert_tail(
 ) -> float:
     """The x > 0 at which a tail holds probability p, for p strictly between 0 and 1.
 
-    Newton's method on log tail against log x, inside a bracket that is halved if a step strays.
+    Newton's method on log tail against log x, inside a bracket that is halved if a step leaves it.
     """
     if p > 0.5:
         p, upper = 1 - p, not upper

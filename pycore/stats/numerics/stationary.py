@@ -13,8 +13,8 @@ Table = dict[Any, dict[Any, Any]]
 MOST_WORK = 1_000_000_000  # That of a full table of 1,000 states.
 
 
-def reverse(rows: Table) -> Table:
-    """For each state, the states that lead to it, as the keys of a dict."""
+def predecessors(rows: Table) -> Table:
+    """For each state, the states that lead to it in one step, as the keys of a dict."""
     sources: Table = {state: {} for state in rows}
     for state, row in rows.items():
         for to in row:
@@ -35,7 +35,7 @@ def reachable(start: Any, moves: Mapping[Any, Iterable[Any]], seen: set[Any]) ->
 
 def closed_class(rows: Table) -> list[Any]:
     """The one group of states that the chain ends up in and never leaves."""
-    sources = reverse(rows)
+    sources = predecessors(rows)
 
     def find(seen: set[Any]) -> list[Any]:
         # Search backwards from each state not yet met. The last such state leads to none of the
@@ -69,7 +69,7 @@ def reduce_states(table: Table) -> dict[Any, Any]:
     even tiny probabilities keep their digits, and it is not troubled by cycles.
     """
     rows = {s: {to: p for to, p in row.items() if to != s} for s, row in table.items()}
-    sources = reverse(rows)
+    sources = predecessors(rows)
     removed = []
     # Take out one state at a time, the least connected first, and join up the paths through it.
     queue = [(len(rows[s]) * len(sources[s]), i, s) for i, s in enumerate(rows)]

@@ -1,4 +1,4 @@
-"""Turn what a caller passes into clean numbers, or say what is wrong and how to mend it."""
+"""Turn what a caller passes into clean numbers, or say what is wrong and how to fix it."""
 
 import reprlib
 import warnings
@@ -225,7 +225,7 @@ def columns(rows: Any, name: str) -> list[list[float]]:
 
 
 def same_length(first: Sized, second: Sized, first_name: str, second_name: str) -> None:
-    """Insist that two collections pair off."""
+    """Check that two collections have the same length."""
     if len(first) != len(second):
         raise StatsError(
             gettext(
@@ -240,7 +240,7 @@ def same_length(first: Sized, second: Sized, first_name: str, second_name: str) 
 
 
 def same_order(named: Mapping[str, Any]) -> None:
-    """Insist that collections which will be paired by position have their cases in one order."""
+    """Check that collections which will be paired by position have their cases in one order."""
     indexes = {}
     for name, data in named.items():
         if isinstance(data, set | frozenset):
@@ -263,7 +263,7 @@ def same_order(named: Mapping[str, Any]) -> None:
 
 
 def sums_to_one(probabilities: Iterable[Any], name: str) -> None:
-    """Insist that probabilities add up to 1, apart from rounding in the last digits."""
+    """Check that probabilities add up to 1, apart from rounding in the last digits."""
     if abs((total := float(sum(probabilities))) - 1) > 1e-9:
         raise StatsError(
             gettext(
@@ -295,7 +295,7 @@ def log_value(function: Any, *point: Any) -> float:
 
 
 @contextmanager
-def probing() -> Iterator[None]:
+def ignoring_warnings() -> Iterator[None]:
     """Silence NumPy's warnings while a caller's function is tried where it may be undefined."""
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         yield
@@ -337,7 +337,7 @@ def generator(seed: Seed) -> Random:
 
 
 def labels(entries: list[Any], name: str) -> None:
-    """Insist that each entry can name a state or a class."""
+    """Check that each entry can name a state or a class."""
     try:
         if not any(map(is_missing, set(entries))):
             return

@@ -1,4 +1,4 @@
-"""Apply a function of numbers to numbers, lists or arrays, and answer in kind.
+"""Apply a function of numbers to numbers, lists or arrays, and return the same kind.
 
 NumPy is imported only when a caller has handed over one of its objects.
 """

@@ -7,7 +7,7 @@ from pycore.language import gettext
 
 from . import checks
 from .checks import StatsError
-from .summary import Result, facts, table
+from .summary import Result, named_values, table
 
 
 def aic(loglik: float, k: float) -> float:
@@ -54,7 +54,7 @@ class Fitted(Result):
 
     def _scores(self) -> str:
         scores: dict[str, object] = {gettext("log-likelihood"): self.loglik, "AIC": self.aic}
-        return facts(scores if self.n is None else {**scores, "BIC": self.bic})
+        return named_values(scores if self.n is None else {**scores, "BIC": self.bic})
 
 
 def no_residuals() -> StatsError:
@@ -78,8 +78,10 @@ def intervals(
 
     if df <= 0:
         raise no_residuals()
-    _, reach = t(df).interval(checks.confidence(confidence))
-    return tuple((x - reach * e, x + reach * e) for x, e in zip(estimates, std_errors, strict=True))
+    _, quantile = t(df).interval(checks.confidence(confidence))
+    return tuple(
+        (x - quantile * e, x + quantile * e) for x, e in zip(estimates, std_errors, strict=True)
+    )
 
 
 def estimates_table(

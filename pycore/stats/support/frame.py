@@ -53,7 +53,7 @@ class Frame:
         self.rows = take(self.rows, positions)
         self.columns = {name: take(values, positions) for name, values in self.columns.items()}
 
-    def spread(self, values: Iterable[Any], filler: Any) -> list[Any]:
+    def with_gaps(self, values: Iterable[Any], filler: Any) -> list[Any]:
         """One value for each of the caller's rows, given one for each of the present rows."""
         results = [filler] * self.length
         for row, value in zip(self.rows, values, strict=True):

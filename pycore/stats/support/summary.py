@@ -28,7 +28,7 @@ def cell(value: object) -> str:
     return str(value)
 
 
-def facts(values: dict[str, object]) -> str:
+def named_values(values: dict[str, object]) -> str:
     """Named values on one line."""
     return ", ".join(f"{name} {cell(value)}" for name, value in values.items())
 
