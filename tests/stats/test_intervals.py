@@ -40,6 +40,7 @@ def test_a_normal_mean_has_students_interval():
     assert likelihood.fit_normal(data).intervals()[0] == approx(tuple(expected))
 
 
+@pytest.mark.slow
 def test_exact_intervals_cover_95_percent_of_samples_of_five():
     rng, hits = np.random.default_rng(1), []
     for _ in range(2000):
@@ -50,6 +51,7 @@ def test_exact_intervals_cover_95_percent_of_samples_of_five():
 
 
 @pytest.mark.parametrize("truth", [0.02, 0.3, 0.9])
+@pytest.mark.slow
 def test_intervals_from_counts_cover_at_least_95_percent(truth):
     rng, hits = np.random.default_rng(2), []
     for _ in range(400):
@@ -112,6 +114,7 @@ def test_given_n_the_intervals_of_a_gamma_cover_samples_of_five():
     assert np.mean(peaks - profile(3, data) < allowed) == approx(0.95, abs=0.012)
 
 
+@pytest.mark.slow
 def test_profile_intervals_cover_a_normal_and_the_end_of_a_uniform():
     rng, hits = np.random.default_rng(3), []
     for _ in range(200):
@@ -168,6 +171,7 @@ def test_a_logistic_slope_has_the_profile_interval(y, ridge):
     assert model.intervals()[1] == approx(ends, rel=1e-5)
 
 
+@pytest.mark.slow
 def test_ridge_intervals_cover_slopes_drawn_from_the_matching_prior():
     rng, hits = np.random.default_rng(4), []
     for _ in range(600):

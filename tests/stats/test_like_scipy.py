@@ -42,6 +42,11 @@ SHAPES = {
     "chi2": [(df,) for df in POSITIVE],
     "t": [(df,) for df in (*POSITIVE, inf)],
 }
+# The families share the code under test. The quick tests sweep one of each kind.
+FAMILIES = [
+    name if name in ("norm", "binom") else pytest.param(name, marks=pytest.mark.slow)
+    for name in SHAPES
+]
 PLACES = [{}, {"loc": 2}, {"loc": -0.5}, {"loc": [0, 1, 2]}]
 SCALES = [{"loc": 1, "scale": 100_000}, {"scale": 0}, {"scale": -1}, {"scale": [[1], [2.5]]}]
 POINTS = [1, 0.25, True, nan, [], range(3), pd.Series([0, 1, 4])]
@@ -82,7 +87,7 @@ def parameters(name):
             yield shapes, place
 
 
-@pytest.mark.parametrize("name", SHAPES)
+@pytest.mark.parametrize("name", FAMILIES)
 def test_values_types_and_shapes(name):
     density = "pmf" if hasattr(getattr(scipy.stats, name), "pmf") else "pdf"
     calls = [(m,) for m in ("mean", "var", "std", "median", "stats")]
@@ -102,7 +107,7 @@ def test_values_types_and_shapes(name):
             agree(call, (method, at, shapes, place))
 
 
-@pytest.mark.parametrize("name", SHAPES)
+@pytest.mark.parametrize("name", FAMILIES)
 @pytest.mark.parametrize(
     "source",
     [lambda: None, lambda: 7, lambda: np.random.RandomState(1), lambda: np.random.default_rng(2)],

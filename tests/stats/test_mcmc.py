@@ -100,6 +100,7 @@ def test_chains_that_fail_their_checks_have_no_summaries(log_density, n, options
     assert "mean" not in repr(trace)
 
 
+@pytest.mark.slow
 def test_heavy_tails_leave_an_interval_but_no_sd():
     trace = mcmc.metropolis(lambda x: -1.5 * log(2 + x * x), 0, 5000, seed=1)
     assert trace.interval(0.5) == approx(scipy.stats.t(2).interval(0.5), abs=0.1)

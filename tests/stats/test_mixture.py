@@ -44,6 +44,7 @@ def test_a_fit_that_runs_out_of_rounds_is_refused():
         mixture.fit(Y, 3, max_rounds=2)
 
 
+@pytest.mark.slow
 def test_one_hump_is_one_component_and_the_spare_ones_converge():
     rng = random.Random(10)
     data = [rng.gauss(0, 1) for _ in range(300)]
