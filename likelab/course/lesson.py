@@ -22,6 +22,7 @@ from likelab.course.projects.execution import inherited_settings, working_folder
 from likelab.course.questions.context import require_sound_questions
 from likelab.course.settings import items
 from likelab.course.syntax.fences import example_of
+from likelab.course.syntax.stray_marks import refuse_stray_marks
 from likelab.course.syntax.typos import refuse_typos
 from likelab.course.text import read_text
 from likelab.errors import CourseError, suggest
@@ -86,6 +87,7 @@ def lesson_from(markdown: str, path: Path, name: str = "", folder: str = "") -> 
         split_from=front.get("split_from", ""),
     )
     refuse_typos(lesson.walk())
+    refuse_stray_marks(lesson.walk())
     anchors = {str(token.attrs["id"]) for token in tokens if "id" in token.attrs}
     for outcome in lesson.outcomes:
         if outcome.section and outcome.section not in anchors:

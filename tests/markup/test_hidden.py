@@ -7,6 +7,8 @@ import re
 import pytest
 from support.courses import notebook, write_course
 
+from likelab.errors import BuildError
+
 EVERYWHERE = [
     "<!-- QUOKKA\n\nQUOKKA -->",
     "A <!-- QUOKKA --> word",
@@ -15,6 +17,7 @@ EVERYWHERE = [
     "A <span hidden>*QUOKKA*</span> word",
     "> <div hidden>\n>\n> QUOKKA",
     "[^unused]: QUOKKA",
+    '<div class="content-hidden">QUOKKA</div>',
 ]
 MYST = [
     "% QUOKKA",
@@ -41,6 +44,10 @@ MYST = [
     "```{code-cell}\n:class: hidden\nprint('QUOKKA')\n```",
     "```{code-cell}\n:tags: [remove-output]\nprint('AKKOUQ'[::-1])\n```",
     "```{code-cell}\n:tags: [remove-input]\nprint(1)  # QUOKKA\n```",
+    "```{code-cell}\nprint('QUOKKA')\n:tags: [remove-cell]\n```",
+    "```{code-block} python\n:tags: [remove-input]\nQUOKKA\n```",
+    '+++ {"tags": ["remove-input"]}\n\nQUOKKA\n\n+++',
+    "```{code-cell}\n### BEGIN SOLUTION\nprint('QUOKKA')\n### END SOLUTION\n```",
 ]
 QUARTO = [
     "::: content-hidden\nQUOKKA ![](quokka.png)\n\n::: callout-note\nQUOKKA\n:::\nQUOKKA\n:::",
@@ -64,9 +71,36 @@ QUARTO = [
     "```{python}\n#| output: false\n#| fig-cap: QUOKKA\nprint('AKKOUQ'[::-1])\n```",
     "```{python}\n#| echo: false\nprint(1)  # QUOKKA\n```",
     "```{python}\n#| hide\nprint('QUOKKA')\n```",
+    "```{python}\n# The answer\n#| include: false\nprint('QUOKKA')\n```",
+    "```{python}\n#|echo:false\nprint(1)  # QUOKKA\n```",
+    "::: .content-hidden\nQUOKKA\n:::",
+    "::: {content-visible when-profile=teacher}\nQUOKKA\n:::",
+    '<div class="content-visible" when-profile="teacher">\n\nQUOKKA\n\n</div>',
     "```{ojs}\n//| echo: false\nQUOKKA\n```",
 ]
 SPARE = notebook("# Spare", ("# QUOKKA", "remove-cell"), ("'QUOKKA'", "remove-input"))
+
+
+def graded():
+    """Return a teacher's notebook for nbgrader, with the outputs of a run."""
+    read = json.loads(
+        notebook(
+            "# T",
+            "def f(x):\n    ### BEGIN SOLUTION\n    return 'QUOKKA'\n    ### END SOLUTION",
+            "assert f(1)\n### BEGIN HIDDEN TESTS\nassert f(2) == 'QUOKKA'\n### END HIDDEN TESTS",
+            "# Why?\n=== BEGIN MARK SCHEME ===\nQUOKKA\n=== END MARK SCHEME ===",
+            "# QUOKKA",
+            "y = 'QUOKKA'",
+            "print(y)",
+            "z = 1\n### BEGIN SOLUTION\nz = 'QUOKKA'",
+            "# KEPT",
+            "6 * 7",
+        )
+    )
+    for cell in read["cells"][4:6]:
+        cell["metadata"]["nbgrader"] = {"solution": True}
+    read["cells"][6]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "QUOKKA"}]
+    return json.dumps(read)
 
 
 def chapters(snippets, suffix):
@@ -98,6 +132,9 @@ def notebooks():
         ),
         "c-link.ipynb": notebook("# T\n[Get it](more/spare.ipynb)", *after),
         "c-run.ipynb": notebook("# T", "%run _used.ipynb", *after),
+        "c-graded.ipynb": graded(),
+        "c-offer.ipynb": notebook("# T\n[Get it](more/graded.ipynb)", *after),
+        "more/graded.ipynb": graded(),
         "more/spare.ipynb": SPARE,
         "_used.ipynb": notebook(("# QUOKKA", "remove-cell"), "x = 1"),
     }
@@ -141,3 +178,62 @@ def test_a_hidden_block_keeps_its_macros_and_what_later_cells_need(quarto):
 
 def test_what_shows_on_a_wide_screen_is_not_hidden(quarto):
     assert quarto("::: {.d-none .d-md-block}\nWide\n:::").text() == "Wide"
+
+
+def test_nbgraders_solutions_become_blanks_and_cells_below_them_may_fail(book):
+    read = book({"a.ipynb": graded()})
+    blank = "# YOUR CODE HERE\nraise NotImplementedError()"
+    assert [example.code for example in read.course.lessons[0].examples] == [
+        "def f(x):\n    # YOUR CODE HERE\n    raise NotImplementedError()",
+        *("assert f(1)", blank, "print(y)", f"z = 1\n{blank}", "6 * 7"),
+    ]
+    assert "Why? YOUR ANSWER HERE" in read.text()
+
+
+def test_a_notebook_that_nbgrader_has_released_keeps_its_scaffolding(book):
+    code = "def f(x):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
+    read = json.loads(notebook("import math", code, "f(1)"))
+    read["cells"][1]["metadata"]["nbgrader"] = {"solution": True, "checksum": "0"}
+    examples = book({"a.ipynb": json.dumps(read)}).course.lessons[0].examples
+    assert examples[1].code == code
+    assert [example.raises for example in examples] == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "mark"),
+    [
+        ("myst", "The answer\n{.hidden}", "{.hidden}"),
+        ("myst", "## The answer {.hidden}", "{.hidden}"),
+        ("myst", "```{note}\nThe answer\n\n:hidden:\n```", ":hidden:"),
+        ("myst", "```{note}\nThe answer\n:class: tip hidden\n```", ":class: tip hidden"),
+        ("myst", "::: {.content-hidden}\nThe answer\n:::", "{content-hidden}"),
+        ("myst", "```python\n:tags: [remove-cell]\nanswer\n```", ":tags: [remove-cell]"),
+        ("myst", "### BEGIN SOLUTION\nThe answer\n### END SOLUTION", "BEGIN SOLUTION"),
+        ("myst", "```{code-cell}\n# BEGN SOLUTION\n1\n# END SOLUTION\n```", "END SOLUTION"),
+        ("quarto", "The answer {.content-hidden}", "{.content-hidden}"),
+        ("quarto", "::: {.content-hidden} The answer\n:::", "::: {.content-hidden}"),
+        ("quarto", "```{only} teacher\nThe answer\n```", "{only}"),
+        ("quarto", "```python\n#| include: false\nanswer\n```", "#| include: false"),
+        ("book", "::: {.hidden}\nThe answer\n:::", "::: {.hidden}"),
+        ("book", "```python\n### BEGIN SOLUTION\n1\n```", "### BEGIN SOLUTION"),
+    ],
+)
+def test_a_mark_that_would_hide_nothing_stops_the_build(request, name, typed, mark):
+    typed = f"# A\n\n{typed}\n"
+    with pytest.raises(BuildError, match=rf"a\.q?md:\d: {re.escape(mark)}"):
+        request.getfixturevalue(name)({"a.md": typed} if name == "book" else typed)
+
+
+def test_words_about_hiding_are_not_marks(quarto):
+    a = """
+    Write `{.hidden}` for {layer.hidden}.
+
+    ::: {.callout-note title="A hidden layer" #hidden-one}
+    Seen
+    :::
+
+    ```text
+    #| include: false
+    ```
+    """
+    assert re.search("{.hidden}.*{layer.hidden}.*Seen.*include: false", quarto(a).text())

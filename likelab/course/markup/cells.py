@@ -10,10 +10,13 @@ from markdown_it.token import Token
 from likelab.cache import digest
 from likelab.course.markup.hiding import is_hidden, removed
 from likelab.course.notebooks.cells import tags_of
-from likelab.course.settings import table
+from likelab.course.notebooks.nbgrader import for_students
+from likelab.course.settings import items, table
 from likelab.course.syntax.elements import Tokens, anchor, captioned, listing, markdown, pasted
 
 _OPTION_LINES = re.compile(r"\A\s*(?:(?:#|//|%%|--) ?\|.*\n?)+")
+_LATE_SWITCH = re.compile(r"(?im)^# ?\| *(include|echo|output) *[:=] *false\b")
+_LATE_TAGS = re.compile(r"(?m)^(?::|# ?\| *)tags:(.*)")
 _NBDEV = {"hide": "include: false", "hide_input": "echo: false", "hide_output": "output: false"}
 
 
@@ -27,7 +30,11 @@ def mapping(source: str) -> dict[str, Any]:
 
 def with_options(cell: Token, options: dict[str, Any]) -> Tokens:
     """Return a fence as a cell. Its #| lines join *options*, and its caption goes round it."""
-    cell.type, cell.info, cell.meta["typed"] = "fence", "python", cell.content
+    cell.type, cell.info = "fence", "python"
+    cell.content, cell.meta["has_blank"] = for_students(
+        cell.content, options, cell.meta["place"], is_code=True
+    )
+    cell.meta["typed"] = cell.content
     if found := _OPTION_LINES.match(cell.content):
         lines = re.sub(r"(?m)^[^|]*\| ?", "", found[0].lstrip())
         lines = "\n".join(_NBDEV.get(typed.strip(), typed) for typed in lines.split("\n"))
@@ -36,12 +43,22 @@ def with_options(cell: Token, options: dict[str, Any]) -> Tokens:
         if own:
             options, cell.content = options | own, cell.content[found.end() :]
             cell.meta["place"] = cell.meta["place"].down(found[0].count("\n"))
-    cell.meta["cell"] = options
+    cell.meta["cell"] = options = _with_late_options(cell, options)
     if is_hidden(options):
         removed(cell)
     if tags_of(cell.meta["cell"]) & {"remove-cell", "remove-output"}:
         return [cell]
     return _with_caption(cell, options)
+
+
+def _with_late_options(cell: Token, options: dict[str, Any]) -> dict[str, Any]:
+    """Add the options that remove something, but are below the cell's top or are badly spaced."""
+    late = {key.lower(): False for key in _LATE_SWITCH.findall(cell.content)}
+    tags = [tag for line in _LATE_TAGS.findall(cell.content) for tag in tags_of({"tags": line})]
+    if tags := sorted(tag for tag in tags if tag.startswith("remove-")):
+        cell.content = _LATE_TAGS.sub("", cell.content)
+        return options | late | {"tags": [*items(options, "tags"), *tags]}
+    return options | late
 
 
 def _with_caption(cell: Token, options: dict[str, Any]) -> Tokens:

@@ -20,8 +20,10 @@ def is_hidden(options: Mapping[str, Any]) -> bool:
     """Return whether a tag's attributes, or a directive's options, keep it from view."""
     marks = [options.get(key) for key in ("class", "class-container", "classes", "tags")]
     names = re.findall(r"[\w:-]+", str(marks))
+    is_conditional = any(re.match("(when|unless)-", str(key)) for key in options)
     return (
-        (any(map(_NAMES.fullmatch, names)) and not any(map(_ON_WIDE_SCREENS.fullmatch, names)))
+        ("content-hidden" in names and not is_conditional)
+        or (any(map(_NAMES.fullmatch, names)) and not any(map(_ON_WIDE_SCREENS.fullmatch, names)))
         or str(options.get("hidden", "false")).lower() not in ("false", "no")
         or bool(_STYLE.search(str(options.get("style", ""))))
     )

@@ -23,6 +23,7 @@ from likelab.course.markup.reader import Reader, start
 from likelab.course.markup.roles import role
 from likelab.course.markup.syntax import classes
 from likelab.course.model import Format, Place
+from likelab.course.notebooks.cells import tags_of
 from likelab.course.settings import is_on, setting, table
 from likelab.course.syntax import elements as make
 from likelab.course.syntax.elements import TONES, Target, Tokens, element, line, markdown, text
@@ -102,7 +103,7 @@ class MystReader(Reader):
                 continue
             settings = mapping(token.content)
             result += make.anchor(settings.get("label"))
-            if is_hiding := is_hidden(settings):
+            if is_hiding := _is_removed_prose(settings):
                 result.append(start(hidden))
         return result
 
@@ -110,7 +111,8 @@ class MystReader(Reader):
         name = re.sub(r"^callout-|-start$", "", given.name.replace("proof:", "prf:"))
         handler = _statement if name.startswith("prf:") else DIRECTIVES.get(name, _unknown)
         hides_solution = name == "solution" and is_on(self.sphinx("hide_solutions"))
-        hides = hides_solution or is_hidden(given.options)
+        is_removed = is_hidden if name == "code-cell" else _is_removed_prose
+        hides = hides_solution or is_removed(given.options)
         if given.name.endswith("-end"):
             return [Token("end", "", 0)]
         if given.name.endswith("-start"):
@@ -128,6 +130,11 @@ class MystReader(Reader):
         tokens = parse(value, token.meta["place"])
         self.substituting = self.substituting[:-1]
         return tokens or [line()]
+
+
+def _is_removed_prose(options: dict[str, Any]) -> bool:
+    """Prose has no output, so to remove its input is to remove it all."""
+    return is_hidden(options) or "remove-input" in tags_of({"tags": options.get("tags")})
 
 
 def _evaluated(expression: str, variables: dict[str, Any]) -> str | None:

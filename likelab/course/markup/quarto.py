@@ -40,6 +40,7 @@ MARGINS = {"column-margin", "aside", "margin"}
 FORMATS = {"html", "html4", "html5", "html:js"}
 """The names by which a book may ask for a web page."""
 _SLIDES = re.compile("revealjs|beamer|pptx")
+_HIDING_CLASS = re.compile(r"(?<![\w#-])(hidden|content-hidden|content-visible)(?![\w-])")
 _CAPTION = re.compile(r"(?s)(?:[Tt]able)?: +(.*)")
 _VARIABLE = re.compile(r"(?<!\{)\{\{< *(var|meta) +(\S+) *>\}\}")
 _INCLUDE = re.compile(r"\s*\{\{< *include +(\S+) *>\}\}\s*")
@@ -72,6 +73,9 @@ class QuartoReader(Reader):
         place = token.meta["place"]
         if token.type == "div":
             options = attributes(token.info) if token.info[0] == "{" else {"class": token.info}
+            unquoted = re.sub(r"""=\s*("[^"]*"|'[^']*'|\S+)""", "", token.info)
+            if marks := _HIDING_CLASS.findall(unquoted):  # Its dot may be missing, or misplaced.
+                options["class"] = " ".join([*classes(options), *marks])
             return [start(partial(self._div, options, place))]
         if token.type == "fence":
             return self._fence(token)
@@ -233,6 +237,8 @@ class QuartoReader(Reader):
             return self.include(found[1], place, filled)
         if raw := re.fullmatch(r"\{=(\S+)\}", info):
             return super().block(fence.copy(type="html_block")) if raw[1] in FORMATS else []
+        if foreign := re.match(r"\{(only|ifconfig)\}", info):
+            return [make.unknown(foreign[0], place)]
         options = attributes(info)
         if engine := re.fullmatch(r"\{([A-Za-z][\w-]*)([\s,].*)?\}", info):
             fence.meta["place"] = place.down(1)

@@ -21,7 +21,7 @@ from likelab.course.markup.hiding import hidden, is_hidden, shown_parts, without
 from likelab.course.markup.html import split_html, tidied
 from likelab.course.markup.pictures import picture
 from likelab.course.markup.syntax import maths_parser, parser_for
-from likelab.course.model import Book, Format, Place
+from likelab.course.model import Book, Format, Place, Text
 from likelab.course.notebooks.ipynb import Passage, notebook_parts
 from likelab.course.questions.form import question_tokens
 from likelab.course.questions.source import is_question
@@ -36,6 +36,7 @@ from likelab.course.syntax.elements import (
     paragraph,
 )
 from likelab.course.syntax.footnotes import with_footnotes
+from likelab.course.syntax.stray_marks import refuse_stray_marks
 from likelab.course.text import read_text
 
 FRONT_MATTER = re.compile(r"(?ms)\A\s*^---[ \t]*\n(?!\s*\n)(.*?)^(?:---|\.\.\.)[ \t]*$")
@@ -88,6 +89,7 @@ class Reader:
                 self.front[key] = title_text(line(*self.parse_line(typed, Place(self.path))))
         tokens = tidied(_placed(tokens, Place(self.path)))
         tokens = with_footnotes(_placed(tokens, Place(self.path)))
+        refuse_stray_marks(Text(_placed(tokens, Place(self.path))).walk())
         _name_targets(tokens)
         return Parsed(_placed(evaluating(tokens), Place(self.path)), self.front, self.included)
 
@@ -117,8 +119,15 @@ class Reader:
         if kind := token.meta.get("callout"):
             token.meta["callout"] = TONES.get(kind, "note")
         if token.type == "html_block":
-            return [line(*split_html(token.content, self.between_tags))]
+            return [line(*self.html(token.content))]
         return [token]
+
+    def html(self, source: str) -> Tokens:
+        tokens = split_html(source, self.between_tags)
+        for given in (token.meta["given"] for token in tokens if "given" in token.meta):
+            if not self.is_shown(given):
+                given["hidden"] = ""
+        return tokens
 
     def between_tags(self, source: str) -> Tokens:
         return maths_parser().parseInline(source)[0].children or []
@@ -126,7 +135,7 @@ class Reader:
     def inline(self, token: Token) -> Tokens:
         """Return what a part of a line stands for."""
         if token.type == "html_inline":
-            return split_html(token.content, self.between_tags)
+            return self.html(token.content)
         if token.type == "image":
             options = token.meta.pop("attributes", {})
             caption = "".join(child.content for child in token.children or ())

@@ -98,17 +98,19 @@ def with_examples(tokens: list[Token], defaults: dict[str, Any], folder: str) ->
 
 def _cells(tokens: list[Token], defaults: dict[str, Any], folder: str) -> Iterator[Cell]:
     named: dict[str, Example] = {}
+    is_unfinished = False  # Below a blank that is left for the student, any cell may fail.
     for token in tokens:
         if "cell" not in token.meta or not (code := normalised(token.content)):
             continue
         options, place = defaults | token.meta["cell"], token.meta["place"]
         tags = tags_of(options) | tags_of({"tags": defaults.get("tags")})
+        is_unfinished = is_unfinished or token.meta.get("has_blank", False)
         name = unused_id(token.meta.get("id") or _digest(token.meta.get("typed", code)), named)
         named[name] = Example(
             name,
             dedent(code),  # Jupyter runs a cell that is indented as a whole.
             place,
-            raises="raises-exception" in tags,
+            raises="raises-exception" in tags or is_unfinished,
             follows=True,
             name=gettext("cell {number}", number=len(named) + 1),
             is_notebook=True,

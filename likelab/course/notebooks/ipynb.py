@@ -14,6 +14,8 @@ from markdown_it.token import Token
 
 from likelab.course.model import Place
 from likelab.course.notebooks.cells import tags_of
+from likelab.course.notebooks.nbgrader import for_students
+from likelab.errors import CourseError
 from pycore.language import gettext
 
 FOLDED = "<details><summary>{}</summary>\n\n{}\n\n</details>"
@@ -34,6 +36,8 @@ def notebook_parts(text: str, path: Path) -> tuple[list[Passage | Token], dict[s
     parts: list[Passage | Token] = []
     for number, cell in enumerate(notebook.cells, 1):
         place, source = Place(path, 1, number), cell.get("source", "").replace("\r\n", "\n")
+        if cell.cell_type != "code":  # Code cells, of any format, are cleared with their options.
+            source, _ = for_students(source, cell.metadata, place, is_code=False)
         tags = tags_of(cell.metadata)
         is_front_matter = number == 1 and re.match(r"---\n[\w-]+:", source)
         if cell.cell_type == "code":
@@ -53,21 +57,34 @@ def notebook_parts(text: str, path: Path) -> tuple[list[Passage | Token], dict[s
 
 
 def without_removed(data: bytes, *, keep_code: bool) -> bytes:
-    """Return a notebook that is published as a file, less what its tags remove."""
+    """Return a notebook that is published as a file, less all that students must not see."""
     try:
         notebook = json.loads(data)
         cells = [(cell, tags_of(cell.get("metadata", {}))) for cell in notebook["cells"]]
+        is_cleared = sum(_clear(cell) for cell, _ in cells) > 0
     except (ValueError, LookupError, TypeError, AttributeError):
         return data
-    if not any(tag.startswith("remove-") for _, tags in cells for tag in tags):
+    if not is_cleared and not any(tag.startswith("remove-") for _, tags in cells for tag in tags):
         return data
     notebook["cells"] = []
     for cell, tags in cells:
-        if "outputs" in cell and any(re.match("remove-(?!input)", tag) for tag in tags):
+        if "outputs" in cell and (is_cleared or any(re.match("remove-(?!input)", t) for t in tags)):
             cell["outputs"] = []
         if not tags & {"remove-cell", "remove-input"} or (keep_code and "outputs" in cell):
             notebook["cells"].append(cell)
     return json.dumps(notebook, indent=1).encode()
+
+
+def _clear(cell: dict[str, Any]) -> bool:
+    """Make a cell the student's version, and return whether that changed it."""
+    source, is_code = "".join(cell.get("source", "")), cell.get("cell_type") == "code"
+    try:
+        cleared, _ = for_students(source, cell.get("metadata", {}), Place(Path()), is_code=is_code)
+    except CourseError:  # There is no telling where its solution starts.
+        cleared = ""
+    if cleared != source:
+        cell["source"] = cleared
+    return cleared != source
 
 
 def _is_html(raw: Any) -> bool:
