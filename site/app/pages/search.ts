@@ -17,12 +17,22 @@ interface Page {
   sub_results: Section[];
 }
 
+interface Result {
+  id: string;
+  data(): Promise<Page>;
+}
+
 interface Pagefind {
   options(options: object): Promise<void>;
-  search(query: string): Promise<{ results: { data(): Promise<Page> }[] }>;
+  search(query: string): Promise<{ results: Result[] }>;
 }
 
 const SECTIONS_EACH = 3;
+/** Chinese and Japanese. likelab/pages/search.py indexes each of these characters as a word. */
+const UNSPACED = "\\u3005\\u3041-\\u30ff\\u3400-\\u9fff\\u{20000}-\\u{323af}";
+const PHRASE = new RegExp(`[${UNSPACED}]+`, "gu");
+const WIDE = `[${UNSPACED}\\u3001-\\u303f\\uff01-\\uff5e]`;
+const ADDED_SPACE = new RegExp(`(?<=${WIDE}(?:</mark>)?) +(?=(?:<mark>)?${WIDE})`, "gu");
 
 export async function setUpSearch(): Promise<void> {
   const input = find<HTMLInputElement>("#query");
@@ -36,7 +46,7 @@ export async function setUpSearch(): Promise<void> {
       "",
       query ? `?${new URLSearchParams({ q: query })}` : location.pathname,
     );
-    const { results } = query ? await pagefind.search(query) : { results: [] };
+    const results = await matching(pagefind, query);
     if (query !== input.value.trim()) return;
     // Pagefind may put a page with a matching heading anywhere in its order, so all are read.
     const pages = await Promise.all(results.map((result) => result.data()));
@@ -47,13 +57,29 @@ export async function setUpSearch(): Promise<void> {
         })
       : gettext("No pages found for “{query}”.", { query });
     find("#found").textContent = query && count;
-    find("#results").replaceChildren(...ranked(pages, wordsIn(query)).map(pageElement));
+    find("#results").replaceChildren(
+      ...ranked(pages, wordsIn(query.replace(PHRASE, spaced))).map(pageElement),
+    );
   }
 
   input.value ||= new URLSearchParams(location.search).get("q") ?? "";
   input.oninput = search;
   find("form").onsubmit = (event) => event.preventDefault();
   await search();
+}
+
+const spaced = (phrase: string) => ` ${[...phrase].join(" ")} `;
+const unspaced = (text: string) => text.replace(ADDED_SPACE, "");
+
+/** Return the pages that have every word of a query, and every phrase in an unspaced script. */
+async function matching(pagefind: Pagefind, query: string): Promise<Result[]> {
+  const phrases = (query.match(PHRASE) ?? []).map((phrase) => `"${spaced(phrase).trim()}"`);
+  const words = query.replace(PHRASE, " ").trim();
+  const parts = wordsIn(words).length ? [...phrases, words] : phrases;
+  const [first, ...others] = await Promise.all(parts.map((part) => pagefind.search(part)));
+  const isInAll = ({ id }: Result) =>
+    others.every(({ results }) => results.some((r) => r.id === id));
+  return first?.results.filter(isInAll) ?? [];
 }
 
 function wordsIn(text: string): string[] {
@@ -95,15 +121,15 @@ function ranked(pages: Page[], terms: string[]): Page[] {
 
 function pageElement({ meta, sub_results }: Page): HTMLElement {
   const sections = sub_results.slice(0, SECTIONS_EACH).map(sectionElement);
-  return element("li", {}, element("h2", {}, meta.title), ...sections);
+  return element("li", {}, element("h2", {}, unspaced(meta.title)), ...sections);
 }
 
 function sectionElement({ title, url, excerpt }: Section): HTMLElement {
-  const { childNodes } = new DOMParser().parseFromString(excerpt, "text/html").body;
+  const { childNodes } = new DOMParser().parseFromString(unspaced(excerpt), "text/html").body;
   const words = [...childNodes].map((node) =>
     node.nodeName === "MARK"
       ? element("mark", {}, node.textContent ?? "")
       : (node.textContent ?? ""),
   );
-  return element("p", {}, element("a", { href: url }, title), element("br"), ...words);
+  return element("p", {}, element("a", { href: url }, unspaced(title)), element("br"), ...words);
 }
