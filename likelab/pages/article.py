@@ -18,7 +18,7 @@ from likelab.pages.formulas import has_maths, typeset
 from likelab.pages.glue import Value, never_glued
 from likelab.pages.notebooks import cell_id, exercise_id, notebook_of
 from likelab.pages.prose import Prose, highlight
-from likelab.pages.questions import holding_back
+from likelab.pages.questions import hidden_until_predicted
 from likelab.pages.templates import templates
 from likelab.results import Result
 from likelab.runtime.assemble import Runtime
@@ -29,7 +29,7 @@ from likelab.runtime.python import Python
 class Article:
     html: Markup
     searchable: str
-    """A page for the search index. It has no examples, so an edit to one leaves the index be."""
+    """A page for the search index. It has no examples, so editing one leaves the index as it is."""
     sections: list[tuple[str, str]]
     """The anchor and title of each."""
     has_maths: bool
@@ -54,8 +54,8 @@ def render_article(
     values: Mapping[str, Value],
 ) -> Article:
     warnings = [*typeset(lesson, macros, python, memo), *never_glued(lesson, values)]
-    told = {"highlight": partial(highlight, memo=memo)}
-    forms: Any = templates().get_template("cell.html").make_module(told)
+    context = {"highlight": partial(highlight, memo=memo)}
+    cell_template: Any = templates().get_template("cell.html").make_module(context)
     files: dict[str, bytes] = {}
     cells: dict[Example, str] = {}
     for number, example in enumerate(lesson.examples, 1):
@@ -64,13 +64,13 @@ def render_article(
         specs = specs and lesson.root + specs
         packs = runtime.packs_for(example.code)
         saved_as = cell_id(lesson, example.id)
-        markup = forms.example(example, saved_as, number, result.html, specs, packs)
+        markup = cell_template.example(example, saved_as, number, result.html, specs, packs)
         cells[example] = str(markup)
-    cells |= holding_back(lesson, cells)
+    cells |= hidden_until_predicted(lesson, cells)
 
     def cell(token: Token) -> str:
         if exercise := token.meta.get("exercise"):
-            return str(forms.exercise(exercise, exercise_id(exercise), prose))
+            return str(cell_template.exercise(exercise, exercise_id(exercise), prose))
         return cells[token.meta["example"]]
 
     prose = Prose(memo, cell, values)

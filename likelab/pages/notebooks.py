@@ -11,7 +11,7 @@ from likelab.cache import digest
 from likelab.course.model import Exercise, Lesson, Text, Visibility
 from likelab.course.syntax.elements import element, line, text
 from likelab.pages.commonmark import as_markdown
-from likelab.pages.questions import on_paper
+from likelab.pages.questions import as_plain_text
 
 HOOK = "from pycore.desktop import show_after_each_cell\nshow_after_each_cell()"
 IMAGE_TYPES = {"jpg": "jpeg", "svg": "svg+xml"}
@@ -40,7 +40,7 @@ def notebook_of(lesson: Lesson) -> bytes:
 
 def _cells(lesson: Lesson) -> Iterator[dict[str, Any]]:
     prose: list[Token] = []
-    for token in on_paper(lesson.text.tokens):
+    for token in as_plain_text(lesson.text.tokens):
         if example := token.meta.get("example"):
             if not example.published:
                 continue
@@ -49,7 +49,7 @@ def _cells(lesson: Lesson) -> Iterator[dict[str, Any]]:
             if example.display.code != Visibility.SHOWN:
                 cell["metadata"]["jupyter"] = {"source_hidden": True}
         elif exercise := token.meta.get("exercise"):
-            prose += [*_heading("h3", exercise.title), *on_paper(exercise.statement.tokens)]
+            prose += [*_heading("h3", exercise.title), *as_plain_text(exercise.statement.tokens)]
             cell = _code(exercise.starter, {"likelab": exercise_id(exercise)})
         else:
             prose.append(token)
@@ -64,7 +64,7 @@ def _heading(tag: str, title: str) -> list[Token]:
 
 
 def _markdown(tokens: list[Token]) -> dict[str, Any]:
-    """Return a cell that needs nothing beside it: images go in, and links into the site go."""
+    """Return a self-contained cell: images are attached, and links into the site become text."""
     attachments, names = {}, {}
     for token in Text(tokens).walk():
         for address, (suffix, data) in token.meta.get("images", {}).items():

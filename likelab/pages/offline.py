@@ -18,7 +18,7 @@ def integrity(data: bytes) -> str:
 
 
 def stamped(page: bytes) -> bytes:
-    """Return a page with a name for its contents at its end, where a host will leave it alone."""
+    """Return a page with its own hash at the end of its body, which hosts do not rewrite."""
     start, body, end = page.rpartition(b"</body>")
     stamp = f'<span hidden data-stamp="{digest(page)}"></span>\n'
     return start + stamp.encode() + body + end

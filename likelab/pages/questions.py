@@ -1,4 +1,4 @@
-"""What pages other than its own say of a question, and how a prediction holds a result back."""
+"""Questions outside their own markup: in lists, in notebooks, and hiding a predicted result."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ from pycore.language import gettext, pgettext
 HELD = Markup('<div data-held="{}" style="--prompt:{}">{}</div>\n')
 
 
-def holding_back(lesson: Lesson, cells: dict[Example, str]) -> dict[Example, str]:
+def hidden_until_predicted(lesson: Lesson, cells: dict[Example, str]) -> dict[Example, str]:
     """Return the markup of each example that is predicted, marked with its questions' ids."""
     prompt = json.dumps(gettext("Predict above to see this result."), ensure_ascii=False)
     return {
@@ -45,7 +45,7 @@ def catalogue(pages: Iterable[Lesson]) -> list[dict[str, Any]]:
     ]
 
 
-def on_paper(tokens: Tokens) -> Iterator[Token]:
+def as_plain_text(tokens: Tokens) -> Iterator[Token]:
     """Yield *tokens* with each question as plain text, whose answer is folded away."""
     remaining = iter(tokens)
     for token in remaining:

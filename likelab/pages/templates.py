@@ -1,4 +1,4 @@
-"""The templates in site/templates."""
+"""The Jinja environment for site/templates."""
 
 from functools import cache
 

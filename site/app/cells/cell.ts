@@ -181,7 +181,7 @@ export class Cell implements View {
 
   private conclude(state: Status["state"], isAnnounced: boolean): void {
     const { error } = this.results ?? {};
-    if (state === "asking" || this.model.isObstacle) this.reveal();
+    if (state === "asking" || this.model.isBlocking) this.reveal();
     this.code.markError(error?.line ?? undefined).catch(() => {});
     if (state === "asking") this.ask();
     if (error?.corrected) this.offerPlainCharacters(error.corrected);

@@ -10,8 +10,8 @@ import type { Failure, Picture, Program, Request } from "../python/messages";
 import type { RunEvent } from "../python/protocol";
 import type { explain, runtime } from "../python/runtime";
 
-/** The page hands over its own parts. Importing them would split the script that every page loads. */
-export interface Setting {
+/** The page passes in its modules, since importing them here would split the main script. */
+export interface PanelOptions {
   section: HTMLElement;
   model: CellModel;
   /** Aborting it closes the panel. */
@@ -23,7 +23,7 @@ export interface Setting {
   showRich: typeof showRich;
 }
 
-/** Ending a run means starting Python again, so one that is nearly over may finish. */
+/** Aborting a run restarts Python, so a run is first given this long to finish. */
 export const GRACE_MS = 150;
 
 export class Panel {
@@ -39,14 +39,14 @@ export class Panel {
 
   /** `opener` has the focus again once the panel closes. */
   constructor(
-    private readonly setting: Setting,
+    private readonly options: PanelOptions,
     name: string,
     opener: HTMLElement | null,
   ) {
-    const { model, closer } = setting;
+    const { model, closer } = options;
     this.program = model.program;
     this.above = model.above.map(({ program }) => program);
-    this.figures = new setting.Figures(this.box);
+    this.figures = new options.Figures(this.box);
     this.close = button(gettext("Close"), () => closer.abort());
     this.root = element("div", {
       class: "tool",
@@ -63,7 +63,7 @@ export class Panel {
   }
 
   get isClosed(): boolean {
-    return this.setting.closer.signal.aborted;
+    return this.options.closer.signal.aborted;
   }
 
   /** Where `draw` puts its pictures. */
@@ -73,11 +73,11 @@ export class Panel {
 
   /** Run the cell from the state that those above leave. Any failure is among the events. */
   async run(extra: Partial<Request>, signal = this.stopper.signal): Promise<RunEvent[]> {
-    const { above, program, setting } = this;
+    const { above, program, options } = this;
     let events: RunEvent[] = [];
     const failure = (text: string) => events.push({ type: "error", text });
     try {
-      const { cell, end } = await setting.runtime.run({
+      const { cell, end } = await options.runtime.run({
         above,
         request: { ...program, ...extra, isContinued: false },
         signal,
@@ -94,7 +94,7 @@ export class Panel {
           gettext("The program waits for an answer here. Press Run, answer it, and try again."),
         );
     } catch (error) {
-      if (!signal.aborted) failure(setting.explain(error));
+      if (!signal.aborted) failure(options.explain(error));
     }
     return events;
   }

@@ -3,14 +3,14 @@
 import { button, element, find } from "../dom";
 import { formatNumber, gettext, ngettext } from "../language";
 import type { Failure, Numbers } from "../python/messages";
-import { errorIn, GRACE_MS, Panel, type Setting } from "./panel";
+import { errorIn, GRACE_MS, Panel, type PanelOptions } from "./panel";
 
 const REPEATS = 1000;
 const REDRAW_MS = 200;
 
-export async function repeat(setting: Setting): Promise<void> {
-  const { section, closer, outputElement } = setting;
-  const panel = new Panel(setting, gettext("Repeats"), section.querySelector("[data-act=repeat]"));
+export async function repeat(options: PanelOptions): Promise<void> {
+  const { section, closer, outputElement } = options;
+  const panel = new Panel(options, gettext("Repeats"), section.querySelector("[data-act=repeat]"));
   const stopper = new AbortController();
   let isStopped = false;
   const halt = () => {
@@ -25,9 +25,9 @@ export async function repeat(setting: Setting): Promise<void> {
     "aria-label": gettext("Repeats made"),
   });
   const count = element("span", { class: "tool-count" }, gettext("Starting"));
-  const words = element("div", { role: "status", class: "tool-words" });
+  const status = element("div", { role: "status", class: "tool-words" });
   const bar = element("div", { class: "tool-bar" }, progress, count, stop, panel.close);
-  panel.root.append(bar, panel.pictures, words);
+  panel.root.append(bar, panel.pictures, status);
   panel.root.classList.add("repeats");
   find(".controls", section).after(panel.root);
   stop.focus({ preventScroll: true });
@@ -64,8 +64,8 @@ export async function repeat(setting: Setting): Promise<void> {
   const summary = results.length ? await redraw() : "";
   if (!results.length) count.textContent = "";
   const total = ngettext("{n} repeat.", "{n} repeats.", results.length, { n: made() });
-  words.append(element("p", {}, `${total} ${summary}`));
-  if (error) words.append(element("p", {}, gettext("The next one failed:")), outputElement(error));
+  status.append(element("p", {}, `${total} ${summary}`));
+  if (error) status.append(element("p", {}, gettext("The next one failed:")), outputElement(error));
   if (document.activeElement === stop) panel.close.focus({ preventScroll: true });
   stop.disabled = true;
   panel.root.dataset.ended = "";

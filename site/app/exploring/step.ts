@@ -4,13 +4,13 @@ import { button, element, find, findAll } from "../dom";
 import { formatNumber, gettext, pgettext } from "../language";
 import type { Step } from "../python/messages";
 import type { RunEvent } from "../python/protocol";
-import { errorIn, Panel, type Setting, sinceCleared } from "./panel";
+import { errorIn, Panel, type PanelOptions, sinceCleared } from "./panel";
 
-/** Of the text so far, only so much of the end is shown. */
+/** Only this many characters of the output are shown, from its end. */
 const LONGEST_TEXT = 10_000;
 
-export function step(setting: Setting): Promise<void> {
-  return new Stepper(setting).record();
+export function step(options: PanelOptions): Promise<void> {
+  return new Stepper(options).record();
 }
 
 class Stepper {
@@ -21,7 +21,7 @@ class Stepper {
     min: 1,
     "aria-label": pgettext("noun", "Step"),
   });
-  private readonly words = element(
+  private readonly status = element(
     "p",
     { role: "status", class: "tool-words" },
     gettext("Recording"),
@@ -39,9 +39,9 @@ class Stepper {
   private isDrawing = false;
   private readonly rich = new Map<RunEvent, HTMLElement>();
 
-  constructor(private readonly setting: Setting) {
-    const { section, closer } = setting;
-    this.panel = new Panel(setting, gettext("Steps"), section.querySelector("[data-action=step]"));
+  constructor(private readonly options: PanelOptions) {
+    const { section, closer } = options;
+    this.panel = new Panel(options, gettext("Steps"), section.querySelector("[data-action=step]"));
     const { root, program, close, pictures } = this.panel;
     this.lines = program.code.split("\n").map((text, at) => {
       const style = `--indent:${Math.min(text.search(/\S|$/), 16)}ch`;
@@ -57,14 +57,14 @@ class Stepper {
     this.next.className = "primary";
     root.append(
       element("div", { class: "tool-bar" }, back, this.next, over, this.range, close),
-      this.words,
+      this.status,
       element("div", { class: "tool-sides" }, this.listing, this.variables),
       this.output,
       pictures,
     );
     root.style.setProperty("--lines", String(this.lines.length));
     find(".offer", section).after(root);
-    // The finished run's results would be taken for those so far.
+    // The finished run's results are hidden, or they would look like this step's.
     const results = findAll("[data-output], .figures", section);
     for (const part of results) part.style.display = "none";
     closer.signal.addEventListener("abort", () => {
@@ -82,7 +82,7 @@ class Stepper {
     this.range.max = String(this.steps.length || 1);
     this.panel.root.dataset.ended = "";
     if (last) return this.go(0);
-    this.words.textContent = gettext("There are no steps to show.");
+    this.status.textContent = gettext("There are no steps to show.");
     this.showOutput(this.events);
   }
 
@@ -117,7 +117,7 @@ class Stepper {
       ...changes,
       said && gettext("Output: {text}", { text: said.slice(-400) }),
     ].join(" ");
-    this.words.replaceChildren(
+    this.status.replaceChildren(
       `${gettext("Step {number} of {total}.", count)} ${placeOf(step, Boolean(errorIn(events)))} `,
       element("span", { class: "unseen" }, spoken),
     );
@@ -150,7 +150,7 @@ class Stepper {
   }
 
   private showOutput(events: RunEvent[]): void {
-    const { outputElement, showRich } = this.setting;
+    const { outputElement, showRich } = this.options;
     const parts: HTMLElement[] = [];
     let room = LONGEST_TEXT;
     for (const event of sinceCleared(events).reverse()) {

@@ -47,7 +47,7 @@ export class Guess extends Handle<Extract<Handled, { kind: "guess" }>> {
     const label = isOpen ? gettext("Show the answer") : gettext("Guess again");
     if (button.textContent !== label) button.textContent = label;
     const own = frame?.marks.find(({ control }) => control?.label === this.shape.label);
-    if (!isOpen && own?.control?.remark) this.say(own.control.remark);
+    if (!isOpen && own?.control?.remark) this.showStatus(own.control.remark);
   }
 
   protected enter(_name: string, value: number | undefined): void {
@@ -58,9 +58,11 @@ export class Guess extends Handle<Extract<Handled, { kind: "guess" }>> {
   protected act(): void {
     if (this.points.length) {
       [this.heights, this.points] = [[], []];
-      this.say();
+      this.showStatus();
     } else if (this.sketch.length < 2) {
-      this.say(gettext("Make a guess first: draw it, or enter heights at two places or more."));
+      this.showStatus(
+        gettext("Make a guess first: draw it, or enter heights at two places or more."),
+      );
     } else {
       this.points = this.sketch;
     }

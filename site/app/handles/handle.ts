@@ -57,7 +57,7 @@ export abstract class Handle<Shape extends Handled = Handled> {
     this.position.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
-  protected say(words = this.hint): void {
+  protected showStatus(words = this.hint): void {
     if (this.status.textContent !== words) this.status.textContent = words;
   }
 

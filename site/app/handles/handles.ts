@@ -23,12 +23,12 @@ export class Handles {
       const here = [...this.byRow.values()].filter(
         (handle): handle is Points => handle instanceof Points && handle.frame?.frame === pressed,
       );
-      // A screen reader's click on the figure has no place.
+      // A screen reader's click on the figure has no coordinates.
       if (event.detail) (here.find((handle) => handle === this.latest) ?? here[0])?.addAt(event);
     });
   }
 
-  /** Lay each control over the frame that has its mark. A layer outlasts a redrawing, as a drag must. */
+  /** Lay each control over the frame that has its mark. Layers survive a redraw, so a drag goes on. */
   show(): void {
     for (const [row, { layer }] of this.byRow) {
       if (row.isConnected) continue;

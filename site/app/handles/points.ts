@@ -52,12 +52,14 @@ export class Points extends Handle<Extract<Handled, { kind: "points" }>> {
     if (action === "add") {
       this.add([middleOf(shape.x), middleOf(shape.y)]);
     } else if (points.length <= shape.fewest) {
-      this.say(gettext("There can be no fewer than {fewest}.", { fewest: shape.fewest }));
+      this.showStatus(gettext("There can be no fewer than {fewest}.", { fewest: shape.fewest }));
     } else {
       this.points = points.toSpliced(at, 1);
       picker.remove(points.length - 1);
       picker.selectedIndex = Math.min(at, points.length - 2);
-      this.say(gettext("Removed a point, which leaves {count}.", { count: points.length - 1 }));
+      this.showStatus(
+        gettext("Removed a point, which leaves {count}.", { count: points.length - 1 }),
+      );
     }
   }
 
@@ -70,13 +72,13 @@ export class Points extends Handle<Extract<Handled, { kind: "points" }>> {
   private add(point: Point): void {
     const { points, shape, picker } = this;
     if (points.length >= shape.most) {
-      this.say(gettext("There can be no more than {most}.", { most: shape.most }));
+      this.showStatus(gettext("There can be no more than {most}.", { most: shape.most }));
       return;
     }
     this.points = [...points, point];
     const number = points.length + 1;
     picker.add(new Option(gettext("point {number}", { number }), undefined, false, true));
-    this.say(gettext("Added point {number}. Press a point twice to remove it.", { number }));
+    this.showStatus(gettext("Added point {number}. Press a point twice to remove it.", { number }));
   }
 
   private move(point: Point): void {

@@ -28,7 +28,7 @@ export interface Status {
   /** Why the result on show is not what the cell would now give. */
   stale: "edited" | "above" | undefined;
   waitingFor: CellModel | undefined;
-  /** How the cell that it is waiting for stands. */
+  /** The state of the cell that it is waiting for. */
   otherState: State | undefined;
   /** The line that it was stopped at. */
   line: number | undefined;
@@ -40,7 +40,7 @@ export interface Screen {
   /** Python itself has failed. */
   fail(error: unknown): void;
   finish(state: State): Promise<void>;
-  /** Another run, or Reset, has taken the cell over. */
+  /** Another run has started, or the cell has been reset. */
   abandon(): void;
 }
 
@@ -69,9 +69,9 @@ export class CellModel {
   /** While it is asking, the attempt that the answer is for. */
   question: Attempt | undefined;
   /** The seed, answers and clock readings of its last finished run, or else of the build's. */
-  past: Pick<Program, "seed" | "answers" | "readings"> = { seed: "0" };
+  recorded: Pick<Program, "seed" | "answers" | "readings"> = { seed: "0" };
   screen: Screen | undefined;
-  private told: Partial<Status> = {};
+  private lastStatus: Partial<Status> = {};
   private latest: Program;
 
   /** `original` is the program as the course has it. With `hasResult`, the page holds its result. */
@@ -97,7 +97,7 @@ export class CellModel {
     return this.shows([...above, this].map(({ program }) => program)) ? undefined : "above";
   }
 
-  /** It has a result, and no code has changed under that. */
+  /** It has a result, and neither its code nor any above has changed since. */
   get hasSameCode(): boolean {
     const codes = [...this.above, this].map(({ program }) => program.code);
     return this.shown?.length === codes.length && this.shown.every((p, at) => p.code === codes[at]);
@@ -108,8 +108,8 @@ export class CellModel {
     return ["queued", "running", "asking", "blocked"].includes(this.state);
   }
 
-  /** No cell below can run until the reader has done something here. */
-  get isObstacle(): boolean {
+  /** It has failed or is waiting for input, so no cell below can run. */
+  get isBlocking(): boolean {
     if (this.state === "asking") return true;
     return this.state === "error" && !this.program.mayRaise && !!this.shown && !this.stale;
   }
@@ -122,7 +122,7 @@ export class CellModel {
   reset(): void {
     const { seed, answers } = this.original;
     this.screen?.abandon();
-    this.past = { seed, answers };
+    this.recorded = { seed, answers };
     const chain = [...this.above, this].map(({ original }) => original);
     this.shown = this.hasResult ? chain : undefined;
     this.enter("idle");
@@ -134,21 +134,21 @@ export class CellModel {
     if (state !== "asking") this.question = undefined;
   }
 
-  /** Take in what the reader has changed. */
+  /** Read the code and the controls from the view. */
   read(): void {
-    const program = { ...this.original, ...this.view.inputs(), ...this.past };
+    const program = { ...this.original, ...this.view.inputs(), ...this.recorded };
     if (recipeOf(program) !== recipeOf(this.latest)) this.latest = program;
   }
 
-  /** Pass on the status, if it has changed. */
-  tell(): void {
+  /** Send the status to the view, if it has changed. */
+  updateView(): void {
     const { state, cause, waitingFor } = this;
     const stale = state === "queued" || state === "running" ? undefined : this.stale;
     const line = state === "stopped" ? this.line : undefined;
     const status: Status = { state, cause, stale, waitingFor, otherState: waitingFor?.state, line };
     const names = Object.keys(status) as (keyof Status)[];
-    if (names.every((name) => status[name] === this.told[name])) return;
-    this.told = status;
+    if (names.every((name) => status[name] === this.lastStatus[name])) return;
+    this.lastStatus = status;
     this.view.update(status);
   }
 }

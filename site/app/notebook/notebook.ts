@@ -9,11 +9,11 @@ import type { Request } from "../python/protocol";
 import type { Attempt, Cause, CellModel, State } from "./model";
 import { CHEAP_MS, type Python, Run } from "./run";
 
-/** A run that a later move has made pointless has so long to finish. */
-const OVERTAKEN_MS = 700;
-/** A cell that takes longer than this follows a control only once that has come to rest. */
+/** When its control moves again, a run has this long to finish before it is cancelled. */
+const SUPERSEDE_MS = 700;
+/** A cell that takes longer than this runs for a control above only once that stops moving. */
 const INSTANT_MS = 30;
-const REST_MS = 200;
+const DEBOUNCE_MS = 200;
 
 interface Entry {
   run: Run;
@@ -24,13 +24,13 @@ interface Entry {
 
 export class Notebook {
   cells: CellModel[] = [];
-  /** Keep the state that any cell leaves, since a cell may yet be put below it. */
-  isGrowing = false;
-  /** The first is under way. Each takes the page as it stands when its turn comes. */
+  /** Keep even the last cell's state, since the reader may add a cell below it. */
+  checkpointsEveryCell = false;
+  /** The first is running. Each reads the code and the controls only when it starts. */
   private readonly queue: Entry[] = [];
   /** What each blocked cell was asked to do. */
   private readonly retries = new WeakMap<CellModel, () => void>();
-  /** Counts the reader's actions, each of which ends any catching up. */
+  /** Counts the reader's actions. Any action stops the automatic runs of stale cells. */
   private actions = 0;
 
   constructor(
@@ -44,11 +44,11 @@ export class Notebook {
     for (const cell of this.cells) cell.read();
     for (const cell of this.cells) {
       if (cell.state === "queued") cell.waitingFor = active === cell ? undefined : active;
-      cell.tell();
+      cell.updateView();
     }
   }
 
-  /** Have these cells, each going on from all those before it. */
+  /** Replace the list of cells. Each continues from all those before it. */
   arrange(cells: CellModel[]): void {
     const kept = new Set(cells);
     const gone = this.cells.filter((cell) => !kept.has(cell));
@@ -64,7 +64,7 @@ export class Notebook {
     this.refresh();
   }
 
-  /** Run a cell and all below it in turn. After an error or a question they go on once they can. */
+  /** Run a cell and all below it. They resume after an error is fixed or input is given. */
   async runFrom(cell: CellModel): Promise<void> {
     const ended = this.run(cell, { ahead: this.cells.map(({ program }) => program.code) });
     const action = this.actions;
@@ -81,7 +81,7 @@ export class Notebook {
     this.retries.set(cell, () => this.enqueue(cell, "run", { extra }));
     this.dequeue(cell);
     const run = this.queue[0]?.run;
-    if (run?.cell === cell) run.giveWay();
+    if (run?.cell === cell) run.supersede();
     else if (run?.active === cell) run.stopper.abort("stopped");
     return this.enqueue(cell, "run", { extra });
   }
@@ -100,15 +100,15 @@ export class Notebook {
     this.retries.set(cell, () => this.move(cell));
     const [current, ...waiting] = this.queue;
     const pending = waiting.find(({ run }) => run.cell === cell);
-    if (!pending && current?.run.cell === cell) this.overtake(current);
+    if (!pending && current?.run.cell === cell) this.supersedeIfSlow(current);
     await (pending?.ended ?? this.enqueue(cell, "move", {}));
     const below = this.cells.filter((other) => other.above.includes(cell));
-    this.catchUp(below, "follow", action);
+    this.runStale(below, "follow", action);
   }
 
   /** Run every cell whose result is out of date. */
   update(): Promise<void> {
-    return this.catchUp(this.cells, "update", ++this.actions);
+    return this.runStale(this.cells, "update", ++this.actions);
   }
 
   /** Stop a cell, and the cells that are waiting for it to finish. */
@@ -127,7 +127,7 @@ export class Notebook {
     this.actions++;
     this.cancel(cell, "replaced");
     cell.reset();
-    this.release(cell);
+    this.unblock(cell);
     this.refresh();
   }
 
@@ -154,10 +154,10 @@ export class Notebook {
     for (let entry = this.queue[0]; entry; entry = this.queue[0]) {
       const { run, before, onEnd } = entry;
       const isContinued =
-        this.isGrowing || this.cells.some(({ above }) => above.includes(run.cell));
+        this.checkpointsEveryCell || this.cells.some(({ above }) => above.includes(run.cell));
       await run.perform(this.python, before, isContinued);
-      for (const cell of run.cell.above) if (cell.state === "done") this.release(cell);
-      if (run.cell.shown && !run.cell.isObstacle) this.release(run.cell);
+      for (const cell of run.cell.above) if (cell.state === "done") this.unblock(cell);
+      if (run.cell.shown && !run.cell.isBlocking) this.unblock(run.cell);
       this.queue.shift();
       for (const waiting of this.queue) waiting.run.cell.enter("queued");
       this.refresh();
@@ -181,32 +181,32 @@ export class Notebook {
     }
   }
 
-  /** Let the cells that were blocked go on, past one which no longer stands in their way. */
-  private release(cell: CellModel): void {
+  /** Retry the cells that this one was blocking. */
+  private unblock(cell: CellModel): void {
     for (const other of this.cells) {
       if (other.state === "blocked" && other.waitingFor === cell) this.retries.get(other)?.();
     }
   }
 
-  private async overtake({ run }: Entry): Promise<void> {
+  private async supersedeIfSlow({ run }: Entry): Promise<void> {
     const isCurrent = () => this.queue[0]?.run === run;
-    do await this.pause(OVERTAKEN_MS);
+    do await this.pause(SUPERSEDE_MS);
     while (isCurrent() && this.python.isImporting);
     if (isCurrent() && this.queue.some((next) => next.run !== run && next.run.cell === run.cell)) {
-      run.giveWay();
+      run.supersede();
     }
   }
 
-  private async catchUp(cells: CellModel[], cause: Cause, action: number): Promise<void> {
+  private async runStale(cells: CellModel[], cause: Cause, action: number): Promise<void> {
     const isCostly = (cell: CellModel) => !!cell.stale && (cell.milliseconds ?? 0) > CHEAP_MS;
-    let hasRested = false;
+    let hasDebounced = false;
     for (const cell of cells) {
       if (!cell.stale || cell.isBusy) continue;
       if (cause === "follow") {
         if (!cell.hasSameCode || [...cell.above, cell].some(isCostly)) continue;
-        if (!hasRested && (cell.milliseconds ?? REST_MS) > INSTANT_MS) {
-          await this.pause(REST_MS);
-          hasRested = true;
+        if (!hasDebounced && (cell.milliseconds ?? DEBOUNCE_MS) > INSTANT_MS) {
+          await this.pause(DEBOUNCE_MS);
+          hasDebounced = true;
         }
       }
       if (action !== this.actions) return;

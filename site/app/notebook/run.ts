@@ -13,18 +13,18 @@ export interface Python {
   readonly isImporting: boolean;
 }
 
-/** One cell's part in a run. */
-interface Turn {
+/** The part of a run that executes one cell. */
+interface CellRun {
   cell: CellModel;
   attempt: Attempt;
   before: State;
   /** Its events, if they are to be shown only once it has ended, or only if it fails. */
-  held: RunEvent[] | undefined;
+  buffered: RunEvent[] | undefined;
 }
 
 export class Run {
   readonly stopper = new AbortController();
-  private turn: Turn | undefined;
+  private current: CellRun | undefined;
   private isSuperseded = false;
   private readonly showing: Promise<void>[] = [];
 
@@ -38,29 +38,29 @@ export class Run {
 
   /** The cell whose code is running. */
   get active(): CellModel | undefined {
-    return this.turn?.cell;
+    return this.current?.cell;
   }
 
-  /** End, for a later run of the same cell: once a cell above has finished, if that run needs it. */
-  giveWay(): void {
-    const { cell, attempt } = this.turn ?? {};
+  /** Cancel this for a later run. A cell above that the later run needs may finish first. */
+  supersede(): void {
+    const { cell, attempt } = this.current ?? {};
     if (cell && cell !== this.cell && attempt?.request === cell.program) this.isSuperseded = true;
     else this.stopper.abort("replaced");
   }
 
-  /** Run with the page as it now stands. `before` is the cell's state if nothing comes of it. */
+  /** Run the current code. `before` is the state to go back to if the cell does not run. */
   async perform(python: Python, before: State, isContinued: boolean): Promise<void> {
     const { cell, cause, stopper } = this;
     const { extra, question } = this.options;
     const chain = [...cell.above, cell];
-    const obstacle = question ? undefined : cell.above.find(({ isObstacle }) => isObstacle);
-    if (obstacle) return this.giveUp(before, obstacle);
+    const blocker = question ? undefined : cell.above.find(({ isBlocking }) => isBlocking);
+    if (blocker) return this.block(before, blocker);
 
-    const isAfresh = cause === "run" && !question;
-    const freshSeed = isAfresh ? newSeed() : undefined;
+    const isNewRun = cause === "run" && !question;
+    const freshSeed = isNewRun ? newSeed() : undefined;
     const { above, request } = question ?? {
       above: cell.above.map(({ program }) => program),
-      request: { ...cell.program, ...(isAfresh && { answers: [], readings: [] }), ...extra },
+      request: { ...cell.program, ...(isNewRun && { answers: [], readings: [] }), ...extra },
     };
     const patience = cause === "follow" ? CHEAP_MS : undefined;
     try {
@@ -80,13 +80,13 @@ export class Run {
         },
       });
       stopper.signal.throwIfAborted();
-      const { active, turn } = this;
+      const { active, current } = this;
       // A run that is to be repeated with an answer needs its seed, whatever it has drawn so far.
-      if (turn && active === cell && freshSeed && (ending.isRandom || isQuestion(ending))) {
-        turn.attempt.request = { ...request, seed: freshSeed };
+      if (current && active === cell && freshSeed && (ending.isRandom || isQuestion(ending))) {
+        current.attempt.request = { ...request, seed: freshSeed };
       }
       this.end(ending);
-      if (active !== cell) this.giveUp(before, active);
+      if (active !== cell) this.block(before, active);
     } catch (error) {
       if (stopper.signal.aborted) this.interrupt();
       else this.fail(error);
@@ -97,60 +97,60 @@ export class Run {
   private begin(cell: CellModel, attempt: Attempt, before: State): void {
     const isOwn = cell === this.cell;
     const isRepeat = !isOwn && cell.shows([...attempt.above, attempt.request]);
-    const held = isRepeat || this.cause === "follow" ? [] : undefined;
-    this.turn = { cell, attempt, held, before: isOwn ? before : cell.state };
+    const buffered = isRepeat || this.cause === "follow" ? [] : undefined;
+    this.current = { cell, attempt, buffered, before: isOwn ? before : cell.state };
     cell.cause = isOwn || this.cause === "follow" ? this.cause : "update";
     cell.line = undefined;
     cell.enter("running");
-    if (!held) this.open(this.turn);
+    if (!buffered) this.open(this.current);
     this.onChange();
   }
 
-  private open({ cell, attempt, held = [] }: Turn): void {
+  private open({ cell, attempt, buffered = [] }: CellRun): void {
     cell.screen?.abandon();
     cell.screen = cell.view.open(cell.cause, attempt.request);
     cell.shown = undefined;
-    for (const event of held) cell.screen.add(event);
+    for (const event of buffered) cell.screen.add(event);
   }
 
   private receive(event: RunEvent): void {
-    if (!this.turn || this.stopper.signal.aborted) return;
-    const { cell, held } = this.turn;
+    if (!this.current || this.stopper.signal.aborted) return;
+    const { cell, buffered } = this.current;
     if (event.type === "line") cell.line = event.line;
-    else if (held) held.push(event);
+    else if (buffered) buffered.push(event);
     else cell.screen?.add(event);
   }
 
   private end(ending: Ending): void {
-    const { turn } = this;
-    if (!turn || this.stopper.signal.aborted) return;
-    const { cell, attempt, held, before } = turn;
+    const { current } = this;
+    if (!current || this.stopper.signal.aborted) return;
+    const { cell, attempt, buffered, before } = current;
     const { above, request } = attempt;
     const { end } = ending;
-    this.turn = undefined;
+    this.current = undefined;
     const isLate = typeof end === "object" && end.need === "time";
     cell.milliseconds = isLate ? Number.POSITIVE_INFINITY : ending.milliseconds;
     const isExpected = end === "done" || (typeof end === "string" && request.mayRaise);
-    if (isLate || (held && isExpected && cell.shows([...above, request]))) {
+    if (isLate || (buffered && isExpected && cell.shows([...above, request]))) {
       cell.enter(before);
       this.onChange();
       return;
     }
 
-    if (held) this.open(turn);
+    if (buffered) this.open(current);
     if (isQuestion(ending)) {
       const { readings } = ending.end;
-      this.conclude(cell, "asking", { above, request: { ...request, readings } });
+      this.finish(cell, "asking", { above, request: { ...request, readings } });
     } else {
       const { seed, answers, readings } = request;
-      cell.past = { seed, answers, readings };
+      cell.recorded = { seed, answers, readings };
       cell.shown = [...above, request];
-      this.conclude(cell, end === "done" ? "done" : "error");
+      this.finish(cell, end === "done" ? "done" : "error");
     }
   }
 
   /** A cell has ended once all that it shows is on the screen. */
-  private conclude(cell: CellModel, state: State, question?: Attempt): void {
+  private finish(cell: CellModel, state: State, question?: Attempt): void {
     const { screen } = cell;
     const enter = () => {
       if (cell.screen !== screen || cell.state !== "running") return;
@@ -161,30 +161,37 @@ export class Run {
     this.showing.push(Promise.resolve(screen?.finish(state)).then(enter));
   }
 
-  private giveUp(before: State, obstacle: CellModel | undefined): void {
-    if (this.cause === "run" || this.cause === "move") this.cell.enter("blocked", obstacle);
+  private block(before: State, blocker: CellModel | undefined): void {
+    if (this.cause === "run" || this.cause === "move") this.cell.enter("blocked", blocker);
     else this.cell.enter(before);
   }
 
-  /** A run that was replaced leaves its own cell to whatever has taken its place. */
+  /** Set the cells' states after an abort. If the run was replaced, the new run sets its own cell's. */
   private interrupt(): void {
-    const { turn, cell, stopper } = this;
-    this.turn = undefined;
-    if (turn?.cell === cell && stopper.signal.reason === "replaced") return;
-    if (turn?.held && stopper.signal.reason === "replaced") turn.cell.enter(turn.before);
-    else if (turn?.held) turn.cell.enter("stopped");
-    else if (turn) this.conclude(turn.cell, "stopped");
-    if (turn?.cell !== cell && stopper.signal.reason !== "replaced") cell.enter("stopped");
+    const { current, cell, stopper } = this;
+    this.current = undefined;
+    if (current?.cell === cell && stopper.signal.reason === "replaced") return;
+    if (current?.buffered && stopper.signal.reason === "replaced")
+      current.cell.enter(current.before);
+    else if (current?.buffered) current.cell.enter("stopped");
+    else if (current) this.finish(current.cell, "stopped");
+    if (current?.cell !== cell && stopper.signal.reason !== "replaced") cell.enter("stopped");
   }
 
   private fail(error: unknown): void {
-    const { turn, cell } = this;
-    if (turn && turn.cell !== cell) turn.cell.enter(turn.held ? turn.before : "stopped");
-    this.turn = undefined;
+    const { current, cell } = this;
+    if (current && current.cell !== cell)
+      current.cell.enter(current.buffered ? current.before : "stopped");
+    this.current = undefined;
     cell.enter("running");
-    this.open({ cell, attempt: { above: [], request: cell.program }, before: "idle", held: [] });
+    this.open({
+      cell,
+      attempt: { above: [], request: cell.program },
+      before: "idle",
+      buffered: [],
+    });
     cell.screen?.fail(error);
-    this.conclude(cell, "error");
+    this.finish(cell, "error");
   }
 }
 

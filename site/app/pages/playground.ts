@@ -1,4 +1,4 @@
-/** The playground: the reader's notebook or one that came in a link, and the tools round it. */
+/** The playground: the reader's notebook or one that came in a link, and its toolbar and panels. */
 
 import { notebook } from "../cells/cell";
 import { button, element, find, findAll } from "../dom";
@@ -56,7 +56,7 @@ class Playground {
     }
   }
 
-  takeInUploads(): void {
+  onUploadsChanged(): void {
     this.list.uploads++;
     this.list.show();
   }
@@ -86,13 +86,16 @@ class Playground {
   private async share(): Promise<void> {
     const link = await linkTo(this.list.contents);
     const copied = navigator.clipboard?.writeText(link).then(() => gettext("The link is copied."));
-    const told = (await copied?.catch(() => {})) ?? gettext("Copy this link: {link}", { link });
-    notify("export", `${told} ${gettext("It holds your code and text, and none of your files.")}`);
+    const message = (await copied?.catch(() => {})) ?? gettext("Copy this link: {link}", { link });
+    notify(
+      "export",
+      `${message} ${gettext("It holds your code and text, and none of your files.")}`,
+    );
   }
 
   private onStatus(): void {
-    // A lone cell does without a checkpoint, which would put off its first result.
-    notebook.isGrowing = notebook.cells.length > 1 || this.variables.open;
+    // A single cell needs no checkpoint, and making one would delay its first result.
+    notebook.checkpointsEveryCell = notebook.cells.length > 1 || this.variables.open;
     this.refreshVariables?.();
   }
 
@@ -199,7 +202,7 @@ class Playground {
 
 export async function setUpPlayground(): Promise<void> {
   const { hash } = location;
-  const contents = isLink(hash) ? await contentsOf(hash).catch(complain) : undefined;
+  const contents = isLink(hash) ? await contentsOf(hash).catch(reportBadLink) : undefined;
   // A link has an id of its own, so neither it nor edits to it touch the reader's own work.
   const id = `link:${hash.slice(-16).replace(/\W/g, "")}`;
   const playground = new Playground(contents && new SavedNotebook(id, contents));
@@ -208,12 +211,12 @@ export async function setUpPlayground(): Promise<void> {
       location.reload();
   });
   await setUpUploads({
-    onChange: () => playground.takeInUploads(),
+    onChange: () => playground.onUploadsChanged(),
     onNotebook: (file) => playground.open(file),
   });
 }
 
-function complain(error: Error): undefined {
+function reportBadLink(error: Error): undefined {
   notify("link", error.message);
   return undefined;
 }

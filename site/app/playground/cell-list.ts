@@ -60,7 +60,7 @@ export class CellList {
     return { ...this.saved.contents, cells };
   }
 
-  /** Bring the page into line with what is saved. */
+  /** Update the page to match the saved notebook. */
   show(): void {
     const { entries } = this.saved;
     const focused = document.activeElement as HTMLElement | null;

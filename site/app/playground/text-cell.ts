@@ -82,7 +82,7 @@ export class TextCell {
     this.fit();
     if (view.hidden || text === this.rendered) return;
     this.rendered = text;
-    // The text stands as it was typed until it is rendered, and for good if that fails.
+    // The plain text shows until it has been rendered, and stays if rendering fails.
     const box = element("div", { class: "rich" }, element("p", { class: "typed" }, text));
     view.replaceChildren(...(text.trim() ? [box] : []));
     if (this.entry.kind === "raw" || !text.trim()) return;

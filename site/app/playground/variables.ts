@@ -7,7 +7,7 @@ import type { Program } from "../python/protocol";
 import { explain, runtime } from "../python/runtime";
 
 const PROGRAM = "from pycore.running.variables import report as _report\n_report()";
-const REST_MS = 150;
+const DEBOUNCE_MS = 150;
 
 /** As pycore/running/variables.py sends it. */
 interface Listing {
@@ -28,13 +28,13 @@ const isBusy = () => notebook.cells.some(({ state }) => state === "queued" || st
 export function refreshVariables(): void {
   if (isBusy()) repeating?.abort();
   clearTimeout(timer);
-  timer = setTimeout(list, REST_MS);
+  timer = setTimeout(list, DEBOUNCE_MS);
 }
 
 async function list(): Promise<void> {
   if (!panel.open || isBusy()) return;
   const last = notebook.cells.findLast(
-    ({ shown, stale, isObstacle }) => shown && !stale && !isObstacle,
+    ({ shown, stale, isBlocking }) => shown && !stale && !isBlocking,
   );
   const above = last?.shown ?? [];
   if (above === listed) return;
