@@ -34,11 +34,20 @@ const published = await Promise.all([
     entryNames: "[name]-[hash]",
     loader: { ".woff2": "file", ".late.css": "text" },
   }),
+  build({
+    ...common,
+    entryPoints: [app("embed/isolate.ts")],
+    outdir: join(output, "public"),
+    format: "iife",
+    entryNames: "[name]-[hash]",
+    loader: { ".late.css": "text" },
+  }),
   single("early.ts", "early.js", { define: bootstrap }),
   single("python/worker.ts", "worker.js"),
   single("python/unpack.ts", "unpack.js"),
   single("offline/service-worker.ts", "service-worker.js"),
   single("preview.ts", "preview.js"),
+  single("embed/forward.ts", "forward.js"),
 ]);
 await build({
   ...common,
@@ -55,7 +64,7 @@ await build({
 
 // For each source that starts a chunk: its published name, then the chunks that it imports.
 const contents = {};
-const { outputs } = published[0].metafile;
+const outputs = { ...published[0].metafile.outputs, ...published[1].metafile.outputs };
 const withImports = (path) => [
   basename(path),
   ...outputs[path].imports

@@ -13,7 +13,7 @@ from likelab.course.files.scan import working_files
 from likelab.course.generated.glossary import GLOSSARY, glossary_of
 from likelab.course.generated.routes import check_prerequisites, with_routes
 from likelab.course.lesson import lesson_from, load_lesson
-from likelab.course.links.destinations import OWN_PAGES
+from likelab.course.links.destinations import EMBED_PAGE, OWN_PAGES
 from likelab.course.links.linker import Linker
 from likelab.course.links.splits import with_origins
 from likelab.course.model import Book, Course, Format, Lesson, Visibility
@@ -85,7 +85,7 @@ def load_course(folder: Path, memo: Memo = UNSAVED, *, keep_going: bool = False)
 
 def _lessons(book: Book, folder: Path, config: Config, memo: Memo) -> tuple[Book, list[Lesson]]:
     """Return a book less its drafts, and its pages. Those that are lessons have their numbers."""
-    names = list(page_names(book, OWN_PAGES).items())
+    names = list(page_names(book, (*OWN_PAGES, EMBED_PAGE)).items())
     others = {name: path for path, name in names if name != "index"}
     for name in (name for name in config.pages if name not in others):
         raise fault_in(folder, name, f"There is no page {name}.", suggest(name, others))
@@ -160,7 +160,7 @@ def _reference(folder: Path, memo: Memo) -> list[Lesson]:
 
 def _check_names(pages: list[Lesson]) -> None:
     """Refuse two pages under one name, two lessons under one id and an exercise in two places."""
-    owners = {f"the page {name}.html": "the builder" for name in OWN_PAGES}
+    owners = {f"the page {name}.html": "the builder" for name in (*OWN_PAGES, EMBED_PAGE)}
     for page in pages:
         claims = [f"the page {page.name.casefold()}.html", f"the id {page.id}"]
         for claim in claims + [f"the exercise {exercise.id}" for exercise in page.exercises]:

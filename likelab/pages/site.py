@@ -13,7 +13,7 @@ from likelab.bundle import Bundle
 from likelab.course.fallbacks import unreadable
 from likelab.course.generated.glossary import GLOSSARY
 from likelab.course.links.attachments import attach
-from likelab.course.links.destinations import OWN_PAGES
+from likelab.course.links.destinations import EMBED_PAGE, OWN_PAGES
 from likelab.course.links.splits import continuations
 from likelab.course.model import Course, Example, Format, Lesson
 from likelab.course.notebooks.ipynb import without_removed
@@ -24,6 +24,7 @@ from likelab.pages import offline
 from likelab.pages.article import Article, render_article
 from likelab.pages.assignments import assignment_context, described
 from likelab.pages.desktop import pycore_wheel
+from likelab.pages.embedding import embed_page
 from likelab.pages.formulas import has_maths, typeset
 from likelab.pages.glue import Value, pasted_into, values_in
 from likelab.pages.navigation import Navigation
@@ -130,6 +131,8 @@ class Renderer:
         index = partial(search_index, searchable)
         site.files |= self.memo.call(["search", course.config.title], index)
         site.files |= self._own_pages(shared)
+        forward = (self.bundle.folder / "forward.js").read_text(encoding="utf-8").strip()
+        site.files[f"{EMBED_PAGE}.html"] = embed_page(course, forward)
         licences = partial(notices, self.bundle, self.packages)
         site.files["third-party-notices.txt"] = self.memo.call(
             ["notices", *self.packages], licences
@@ -170,6 +173,7 @@ class Renderer:
             "worker": site.add_blob(blob("worker", (built / "worker.js").read_bytes())),
             "unpacker": {"url": site.add("unpack.js", unpacker), "size": len(unpacker)},
             "wheel": wheel_name,
+            "embedScript": app["isolate.ts"][0],
             "mathsStyles": app["maths.css"][0],
         }
         site.files[wheel_name] = wheel

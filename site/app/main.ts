@@ -8,12 +8,12 @@ import { setUpSearch } from "./pages/search";
 import { hurryFirstVisit } from "./python/assets";
 import { runtime } from "./python/runtime";
 import { setUpQuestions } from "./questions/question";
-import { savesData, site } from "./site";
+import { isEmbedded, savesData, site, startsAtLoad } from "./site";
 import { onLoadingChange, showStatus } from "./status";
 import { setUpTerms } from "./terms/marks";
 
 const root = document.documentElement;
-if (site.runs && !savesData) {
+if (startsAtLoad) {
   hurryFirstVisit();
   runtime.warm();
 }
@@ -73,12 +73,14 @@ parsed().then(async () => {
   onLoadingChange(showStatus);
   setUpQuestions();
   setUpTerms();
-  await (pages[find("main").dataset.page ?? ""] ?? setUpLesson)();
+  if (isEmbedded) (await import("./embed/frame")).setUpFrame();
+  else await (pages[find("main").dataset.page ?? ""] ?? setUpLesson)();
   root.dataset.live = "";
   for (const moved of findAll("[data-moved]")) {
     moved.dispatchEvent(new Event("input", { bubbles: true }));
   }
   for (const pressed of findAll("[data-pressed]")) pressed.click();
+  if (isEmbedded) return;
   keepOffline(site.runs || savesData ? runtime.settled : Promise.resolve());
   if (runtime.phase === "off") layOutTheRest();
   else runtime.settled.then(layOutTheRest);

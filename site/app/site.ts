@@ -15,6 +15,8 @@ export interface Site {
   wheel: string;
   /** The style sheet for formulas, which a page without any has not loaded. */
   mathsStyles: string;
+  /** The script that cuts a lesson down to one embedded cell. */
+  embedScript: string;
   /** The page has code to run. */
   runs: boolean;
   /** The packs that its first cell needs, with those that go on from that cell. */
@@ -35,3 +37,9 @@ export interface Early {
 }
 
 export const savesData = (navigator as { connection?: { saveData: boolean } }).connection?.saveData;
+
+/** The page is to show one of its cells alone. See embed/address.ts. */
+export const isEmbedded = location.hash.startsWith("#embed=");
+
+/** Python starts as the page loads, and does not wait for the reader. */
+export const startsAtLoad = site.runs && !savesData && !isEmbedded;

@@ -22,6 +22,8 @@ from likelab.errors import CourseError, suggest
 
 OWN_PAGES = ("playground", "progress", "search", "class-view", "credits")
 """The pages that every site has."""
+EMBED_PAGE = "embed-cell"
+"""The page that embedded cells are addressed through."""
 
 _PAGE_SUFFIXES = (".md", ".markdown", ".ipynb", ".qmd", ".html")
 _SITES = {"doi": "https://doi.org/", "wiki": "https://en.wikipedia.org/wiki/"}

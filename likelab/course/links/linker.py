@@ -187,6 +187,7 @@ class Linker:
                 "span", "embed", link(in_full(src), gettext("Picture: {name}", name=name))
             )
         token.attrs |= self.attachments.size(url)
+        token.attrs["loading"] = "lazy"  # An embedded cell must not fetch its lesson's pictures.
         token.attrs["src"] = url if url.startswith("data:") else page.root + url
         return [token]
 

@@ -1,6 +1,7 @@
 /** A cell in the page: its code, buttons and results. ../notebook decides what runs. */
 
 import { element, find, findAll, pause } from "../dom";
+import { home } from "../home";
 import { gettext } from "../language";
 import { type Cause, CellModel, type Screen, type Status, type View } from "../notebook/model";
 import { Notebook } from "../notebook/notebook";
@@ -135,6 +136,7 @@ export class Cell implements View {
     else if (action === "reset") this.reset();
     else if (action === "update") notebook.update();
     else if (action === "repeat" || action === "step") this.explore(action);
+    else if (action === "embed") this.offerEmbedding();
     else exportCell(this, action).catch((error) => notify("export", error.message));
   }
 
@@ -151,14 +153,20 @@ export class Cell implements View {
     const closer = new AbortController();
     this.exploring = closer;
     this.prefetch();
-    const tools = await import("../exploring/tools").catch(({ message }) => {
-      notify("tools", gettext("This could not load. {reason}", { reason: message }));
-    });
+    const tools = await import("../exploring/tools").catch(reportLoadFailure);
     if (closer.signal.aborted) return;
     this.reveal();
     notebook.refresh();
     const services = { runtime, explain, Figures, outputElement, showRich };
     tools?.[name]({ section: this.section, model: this.model, closer, ...services });
+  }
+
+  private async offerEmbedding(): Promise<void> {
+    const codes = new Map(
+      notebook.cells.map(({ view, original }) => [(view as Cell).section, original.code]),
+    );
+    const dialog = await import("../embed/dialog").catch(reportLoadFailure);
+    dialog?.showEmbedDialog({ section: this.section, codes, home });
   }
 
   stop(): void {
@@ -193,6 +201,7 @@ export class Cell implements View {
   private reveal(): void {
     this.section.hidden = false;
     this.section.closest("[data-held]")?.removeAttribute("data-held");
+    this.section.closest("details.earlier")?.setAttribute("open", "");
     for (const fold of findAll<HTMLDetailsElement>(".fold:has([data-output])", this.section)) {
       fold.open = true;
     }
@@ -220,4 +229,8 @@ export class Cell implements View {
       this.run();
     });
   }
+}
+
+function reportLoadFailure({ message }: Error): undefined {
+  notify("tools", gettext("This could not load. {reason}", { reason: message }));
 }

@@ -1,7 +1,7 @@
 /** The elements that show a run's results. The builder and the page make them alike. */
 
 import { element, withCode } from "../dom";
-import { gettext } from "../language";
+import { gettext, messageLanguage } from "../language";
 import type { Field, Handled, Output, Picture } from "../python/messages";
 import type { Control, RunEvent } from "../python/protocol";
 
@@ -93,7 +93,7 @@ export function controlElement(control: Control): HTMLElement {
 }
 
 function actButton(act: string, label: string): HTMLElement {
-  return element("button", { type: "button", "data-act": act }, label);
+  return element("button", { type: "button", lang: messageLanguage(), "data-act": act }, label);
 }
 
 /** The keyboard's equivalent of dragging on the figure. ../handles makes these fields work. */
@@ -135,7 +135,12 @@ function handledRow(row: HTMLElement, control: Handled): HTMLElement {
   row.setAttribute("aria-label", control.label);
   row.append(
     element("input", { type: "hidden", value: JSON.stringify(control.value), ...UNRESTORED }),
-    element("p", {}, `${control.label}: `, element("span", { role: "status" }, hint)),
+    element(
+      "p",
+      {},
+      `${control.label}: `,
+      element("span", { role: "status", lang: messageLanguage() }, hint),
+    ),
     ...fields,
   );
   return row;

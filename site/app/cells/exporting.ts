@@ -3,6 +3,7 @@
 import { download, find, findAll } from "../dom";
 import { home } from "../home";
 import { gettext } from "../language";
+import type { CellModel } from "../notebook/model";
 import { dismiss, notify } from "../notices";
 import type { Position } from "../python/messages";
 import type { Bytes } from "../python/protocol";
@@ -10,7 +11,15 @@ import { explain, runtime } from "../python/runtime";
 import { linkTo } from "../saved/links";
 import type { Contents, Source } from "../saved/records";
 import { site } from "../site";
-import type { Cell } from "./cell";
+
+/** What is read of a Cell. */
+interface Cell {
+  name: string;
+  section: HTMLElement;
+  code: { text: string };
+  model: CellModel;
+  uses: Cell[];
+}
 
 const NOTICE_DELAY_MS = 500;
 const WRITTEN = "likelab-download";

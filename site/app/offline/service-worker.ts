@@ -4,7 +4,8 @@ import { cacheNames, clientsClaim, setCacheNameDetails } from "workbox-core";
 import { addPlugins, getCacheKeyForURL, matchPrecache, precacheAndRoute } from "workbox-precaching";
 import { registerRoute } from "workbox-routing";
 import { home } from "../home";
-import { DOWNLOADING, UNPACKED } from "./names";
+import { DOWNLOADING } from "./names";
+import { dropOldPython } from "./unpacked";
 
 /** Each file is checked as it arrives, so that a deploy during the download cannot mix two editions. */
 interface Entry {
@@ -55,7 +56,7 @@ precacheAndRoute(EDITION.files, {
 clientsClaim();
 
 self.addEventListener("message", () => self.skipWaiting());
-self.addEventListener("activate", (event) => event.waitUntil(dropOldPython()));
+self.addEventListener("activate", (event) => event.waitUntil(dropOldPython(EDITION.python)));
 
 /** A page's address as Netlify gives it. */
 function pretty(url: string): string {
@@ -87,12 +88,4 @@ async function replaceCopy(url: string): Promise<Response> {
     // The page will find that the old copy is still damaged, and say so.
   }
   return (await matchPrecache(url)) ?? Response.error();
-}
-
-async function dropOldPython(): Promise<void> {
-  const cache = await caches.open(UNPACKED);
-  for (const request of await cache.keys()) {
-    const sources = request.url.match(/python\/[^/?&]+(?=[?&]|$)/g) ?? [];
-    if (!sources.every((url) => EDITION.python.includes(url))) await cache.delete(request);
-  }
 }

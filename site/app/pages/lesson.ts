@@ -18,9 +18,7 @@ function followMoved(): void {
   if (link) location.replace(link.href + location.hash);
 }
 
-export function setUpLesson(): void {
-  followMoved();
-  addEventListener("hashchange", followMoved);
+export function setUpCells(): Cell[] {
   const cells = new Map<string, Cell>();
   for (const section of findAll("[data-cell]")) {
     const uses = (section.dataset.uses?.split(" ") ?? []).flatMap((id) => cells.get(id) ?? []);
@@ -30,6 +28,13 @@ export function setUpLesson(): void {
     cells.set(cell.name, cell);
   }
   notebook.refresh();
+  return [...cells.values()];
+}
+
+export function setUpLesson(): void {
+  followMoved();
+  addEventListener("hashchange", followMoved);
+  const cells = setUpCells();
   // Where the code is not published there is no cell, but its figures still come to life.
   for (const box of findAll(".codeless:not([data-cell]) .figures")) new Figures(box);
   const lesson = find("main").dataset.lesson ?? "";
@@ -40,7 +45,7 @@ export function setUpLesson(): void {
   );
   optional.find(({ dataset }) => dataset.exercise === picked)?.setAttribute("data-picked", "");
   for (const tool of findAll("[data-tool]")) {
-    tool.onclick = () => useTool(tool, [...cells.values()]);
+    tool.onclick = () => useTool(tool, cells);
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { pause } from "../dom";
 import { namesFor } from "../offline/names";
-import { savesData, site } from "../site";
+import { isEmbedded, savesData, site } from "../site";
 import { downloadCompressed } from "./download";
 import { isIntact } from "./intact";
 import { join } from "./join";
@@ -15,8 +15,12 @@ const unkept = new Map<string, Bytes>();
 const { wasm, packs } = site.python;
 /** The first part of the interpreter, from when it is asked for until the whole has been made. */
 let firstPart: Promise<Bytes> | undefined;
+let isWholeWanted = false;
+
 /** The first part is enough for the packs `core` and `library`, and for few programs beyond. */
-let needsWhole = site.packs.some((name) => name !== "library");
+function needsWhole(): boolean {
+  return isWholeWanted || site.packs.some((name) => name !== "library");
+}
 
 /** Undefined where storage is denied or full. */
 export async function withCache<T>(use: (cache: Cache) => Promise<T>): Promise<T | undefined> {
@@ -70,17 +74,17 @@ function downloadFirstPart(): Promise<Bytes> {
 async function downloadWhole(quietly: boolean): Promise<Bytes> {
   const both = [downloadFirstPart(), downloadCompressed(site.wasmParts[1], quietly)] as const;
   const whole = join(...(await Promise.all(both)));
-  [firstPart, needsWhole] = [undefined, true];
+  [firstPart, isWholeWanted] = [undefined, true];
   return whole;
 }
 
 /** Return the first part of the interpreter, unless a new worker should have the whole. */
 export async function takeFirstPart(): Promise<Bytes | undefined> {
-  return needsWhole ? undefined : (await downloadFirstPart()).slice();
+  return needsWhole() ? undefined : (await downloadFirstPart()).slice();
 }
 
 export function needWhole(): void {
-  needsWhole = true;
+  isWholeWanted = true;
 }
 
 /** If only the first part of the interpreter has come, fetch the rest and keep the whole. */
@@ -93,7 +97,7 @@ const divided = new Set(Object.keys(packs).filter((name) => `${name}.rest` in pa
 
 /** A package that is on the device should work offline in full. */
 export async function keepRestOfPacks(): Promise<void> {
-  if (savesData) return;
+  if (savesData || isEmbedded) return;
   for (const name of divided) {
     const [first, rest] = [packs[name], packs[`${name}.rest`]] as [Asset, Asset];
     if (!(await isKept(first))) continue;
@@ -134,7 +138,7 @@ export function hurryFirstVisit(): void {
   } catch {
     // With storage denied, every visit is a first.
   }
-  if (needsWhole) startDownload(wasm);
+  if (needsWhole()) startDownload(wasm);
   else downloadFirstPart().catch(() => {}); // The worker will ask again, and report it.
   const wanted = site.packs.map((name) => packs[name] as Asset);
   [parts.core, parts.script, ...wanted].forEach(startDownload);

@@ -24,7 +24,10 @@ class BadResponse extends LoadError {}
 /** The downloads under way, taken together. It sends "change" as they go on. */
 export const progress = Object.assign(new EventTarget(), { active: 0, loaded: 0, total: 0 });
 
-function count(active: number, loaded: number, total: number): void {
+/** The bytes of each file that have arrived so far, by URL. */
+export const receivedBytes = new Map<string, number>();
+
+export function countProgress(active: number, loaded: number, total: number): void {
   progress.active += active;
   progress.loaded = progress.active ? progress.loaded + loaded : 0;
   progress.total = progress.active ? progress.total + total : 0;
@@ -64,7 +67,7 @@ async function receive(
   { cache, quietly }: Options,
   take: (chunk: Bytes) => unknown,
 ): Promise<BadResponse> {
-  const report = quietly ? () => {} : count;
+  const report = quietly ? () => {} : countProgress;
   report(1, 0, size);
   const endTurn = await takeTurn(size);
   const stall = new AbortController();
@@ -89,6 +92,7 @@ async function receive(
       clearTimeout(timer);
       timer = watch();
       received += next.value.length;
+      receivedBytes.set(url, received);
       report(0, next.value.length, 0);
       if (size - received < OVERLAP) endTurn();
       take(next.value);
@@ -116,13 +120,24 @@ async function receive(
   }
 }
 
+/** Returns a file's bytes. It calls `download` only if it has no other source for them. */
+type Source = (asset: Asset, quietly: boolean, download: () => Promise<Bytes>) => Promise<Bytes>;
+
+let source: Source = (_asset, _quietly, download) => download();
+
+export function downloadThrough(other: Source): void {
+  source = other;
+}
+
 /** After a bad response, try once more, bypassing every cache. */
 function withSecondTry(download: (asset: Asset, options: Options) => Promise<Bytes>) {
   return (asset: Asset, quietly = false) =>
-    download(asset, { cache: "default", quietly }).catch((error) => {
-      if (error instanceof BadResponse) return download(asset, { cache: "reload", quietly });
-      throw error;
-    });
+    source(asset, quietly, () =>
+      download(asset, { cache: "default", quietly }).catch((error) => {
+        if (error instanceof BadResponse) return download(asset, { cache: "reload", quietly });
+        throw error;
+      }),
+    );
 }
 
 export const downloadPlain = withSecondTry(async (asset, options) => {
