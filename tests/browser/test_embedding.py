@@ -42,14 +42,15 @@ TWIN = AVERAGE.replace("share of heads", "odds").replace("/ len(flips)", "/ flip
 
 def build(builder, folder, files):
     course = shutil.copytree(SAMPLE, folder / "course")
-    (course / "course.toml").write_text('title = "Sample"\n')
-    return build_into(builder, write_course(course, files), folder / "site")
+    order = sorted({"lesson", *(re.split("[/.]", name)[0] for name in files)})
+    write_course(course, files | {"course.toml": f'title = "Sample"\norder = {order}'})
+    return build_into(builder, course, folder / "site")
 
 
 @pytest.fixture(scope="module")
 def site(builder, tmp_path_factory):
-    removed = ("answer = 'the removed answer'\nscale = 10", "remove-cell")
-    cells = "# Book", removed, "n = 4", "print(n * scale)", AVERAGE, TWIN, "print('soon gone')"
+    removed = [(code, "remove-cell") for code in ("scale = 10", "print('the removed answer')")]
+    cells = "# Book", *removed, "n = 4", "print(n * scale)", AVERAGE, TWIN, "print('soon gone')"
     files = {"shared.md": SHARED, "part/book.ipynb": notebook(*cells)}
     return build(builder, tmp_path_factory.mktemp("embedding"), files)
 
@@ -58,7 +59,7 @@ def site(builder, tmp_path_factory):
 def edited_site(builder, tmp_path_factory):
     """A lesson is renamed and split, its exercise moves, and a notebook's cells change."""
     lesson = (SAMPLE / "lesson.md").read_text("utf-8")
-    mended = "# Count the heads.\n" + AVERAGE.replace("1, 1, 1]", "1, 1, 0]")
+    mended = AVERAGE.replace("1, 1, 1]", "1, 1, 0]  # The last was misread.")
     files = {
         "lesson.md": "---\nid: other\n---\n# Another\n\n[The mean](exercises/mean.md)",
         "renamed.md": "---\nid: lesson\n---\n# Renamed\n\n```python id=first\nprint(43)\n```",
@@ -81,11 +82,15 @@ def iframe(host, cell, attributes=""):
     return f'<iframe src="{src}" width=730 height=500 {attributes}></iframe>'
 
 
-def platform(visitor, *html):
-    """Open a page of another site, and return it and its frames."""
+def platform(visitor, *html, is_same_site=False):
+    """Open a page of another origin, and return it and its frames.
+
+    The browser's private profile denies storage to frames, unless only their port differs.
+    """
     other = visitor.serve("")
     other.intercept = lambda path: (200, "text/html", "".join(html).encode())
-    visitor.origins.append(other.origin.replace("127.0.0.1", "localhost") + "/")
+    name = "127.0.0.1" if is_same_site else "localhost"
+    visitor.origins.append(f"http://{name}:{other.server_port}/")
     page = visitor.open(visitor.origins[-1])
     return page, [page.frame_locator(f"iframe >> nth={at}") for at in range(len(html))]
 
@@ -141,21 +146,13 @@ def test_the_snippet_shows_the_cell_alone_and_in_full_and_loads_no_python(visito
     expect(opened.value).to_have_url(published.url + "lesson.html#example-curve")
 
 
-DENY_STORAGE = """
-    const deny = () => { throw new DOMException("Denied", "SecurityError") };
-    for (const name of ["localStorage", "caches", "indexedDB"])
-        Object.defineProperty(window, name, { get: deny });
-"""
-
-
 @pytest.mark.parametrize("condition", ["storage", "no storage", "no origin"])
 def test_several_frames_download_each_file_once(visitor, site, condition):
-    if condition == "no storage":
-        visitor.start().add_init_script(DENY_STORAGE)
     host = serve(visitor, site)
     sandbox = 'sandbox="allow-scripts"' if condition == "no origin" else ""
     names = "lesson/second", "lesson/heights", "lesson/heights", "exercise:mean", "lesson/first"
-    page, frames = platform(visitor, *(iframe(host, name, sandbox) for name in names))
+    html = (iframe(host, name, sandbox) for name in names)
+    page, frames = platform(visitor, *html, is_same_site=condition == "storage")
     second, heights, again, exercise, idle = map(live, frames, names)
     assert page.workers == []
 
@@ -175,6 +172,7 @@ def test_several_frames_download_each_file_once(visitor, site, condition):
     expect(frames[4].locator("html")).to_have_attribute("data-python", "off")
     assert idle.text == "42\n"
     if condition == "storage":
+        second.root.scroll_into_view_if_needed()  # A frame out of view gets no animation frames.
         wait_until_kept(page.frames[1], "^[^&]*python/wasm-[^&]*$")
         wait_until_kept(page.frames[1], "^[^&]*python/core-[^&]*$")
         page.reload()

@@ -86,3 +86,25 @@ def test_run_plot_stop_input_and_check(sample_site, launch):
         exercise.write("def mean(xs): return sum(xs) / len(xs)")
         exercise.press("check", "done")
         assert exercise.find("[data-verdict]").get_attribute("data-verdict") == "passed"
+
+
+@pytest.mark.parametrize("launch", [firefox, webkit])
+def test_embedded_cells_download_python_once(sample_site, launch):
+    with launch() as driver, closing(Host({"/a/": sample_site})) as host:
+        host.headers = {"Access-Control-Allow-Origin": "*", "Cache-Control": "no-store"}
+        for sandbox in "", "sandbox=allow-scripts":
+            address = f"{host.url}embed-cell.html#embed=lesson/second"
+            page = f'<iframe src="{address}" width=700 height=300 {sandbox}></iframe>'.encode() * 2
+            with closing(Host({"/": ""})) as platform:
+                platform.intercept = lambda _, page=page: (200, "text/html", page)
+                host.requests.clear()
+                driver.get(platform.url.replace("127.0.0.1", "localhost"))
+                for frame in range(2):
+                    driver.switch_to.frame(frame)
+                    cell = Cell(driver, "/second")
+                    cell.write("print(total + 2)")
+                    assert cell.press("run", "done") == "44\n"
+                    driver.switch_to.default_content()
+            downloads = [path for path in host.requests if "/python/" in path]
+            assert downloads
+            assert len(downloads) == len(set(downloads))
