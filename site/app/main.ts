@@ -1,6 +1,7 @@
 /** Every page starts here. */
 
 import { find, findAll, parsed, pause } from "./dom";
+import { setUpFrame } from "./embed/frame";
 import { keepOffline } from "./offline/register";
 import { setUpClassView } from "./pages/class-view";
 import { setUpLesson } from "./pages/lesson";
@@ -73,7 +74,7 @@ parsed().then(async () => {
   onLoadingChange(showStatus);
   setUpQuestions();
   setUpTerms();
-  if (isEmbedded) (await import("./embed/frame")).setUpFrame();
+  if (isEmbedded) setUpFrame();
   else await (pages[find("main").dataset.page ?? ""] ?? setUpLesson)();
   root.dataset.live = "";
   for (const moved of findAll("[data-moved]")) {

@@ -172,7 +172,7 @@ def test_several_frames_download_each_file_once(visitor, site, condition):
     expect(frames[4].locator("html")).to_have_attribute("data-python", "off")
     assert idle.text == "42\n"
     if condition == "storage":
-        second.root.scroll_into_view_if_needed()  # A frame out of view gets no animation frames.
+        page.evaluate("scrollTo(0, 0)")  # A frame out of view gets no animation frames.
         wait_until_kept(page.frames[1], "^[^&]*python/wasm-[^&]*$")
         wait_until_kept(page.frames[1], "^[^&]*python/core-[^&]*$")
         page.reload()
@@ -258,7 +258,7 @@ def test_an_address_outlives_edits_and_says_when_its_cell_is_gone(visitor, site,
     names = "lesson/first", "lesson/heights", "exercise:mean", "lesson/curve", "shared/after"
     _, frames = platform(visitor, *snippets, *(iframe(host, name) for name in names))
     mended, twin, deleted, renamed, split, moved, curve, in_deleted_lesson = frames
-    assert live(mended).text == "share of heads 0.625\n"
+    expect(mended.locator("article > .cell [data-output]")).to_have_text("share of heads 0.625")
     assert live(renamed).text == "43\n"
     expect(split.get_by_role("heading")).to_have_text("Part two")
     expect(moved.get_by_role("button", name="Check")).to_be_visible()
