@@ -47,7 +47,7 @@ export function showEmbedDialog(subject: Subject): void {
   let height = section.offsetHeight + 80; // An estimate, until the preview reports its own.
 
   const themes = {
-    "": gettext("As the reader has it"),
+    "": gettext("Automatic"),
     light: gettext("Light"),
     dark: gettext("Dark"),
   };
