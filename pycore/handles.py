@@ -1,4 +1,4 @@
-"""Controls that are handled on a figure: points to drag, and a curve to guess."""
+"""Controls that are worked by dragging on a figure: points to drag, and a curve to guess."""
 
 import math
 from bisect import bisect_left

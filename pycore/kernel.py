@@ -80,11 +80,11 @@ def start() -> None:
     _read_messages()
     _packs.update(_read(PACKS))
     _on_demand.afresh.update(_read(AFRESH))
-    gc.freeze()  # What is kept is never garbage, so no run need look through it.
+    gc.freeze()  # These objects last for good, so no run's collections need scan them.
 
 
 def warm_up() -> None:
-    """Run a typical program unseen, so that kept memory has warm caches and specialised code."""
+    """Run a typical program silently, so that the snapshot has warm caches and specialised code."""
     for _ in range(3):
         Runner(Worker(write=lambda *_: 0)).run({"code": WARM_UP, "seed": "0"})
     gc.freeze()

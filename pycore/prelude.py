@@ -17,7 +17,7 @@ __all__ = ["choice", "drag_points", "draw_guess", "np", "read_table", "slider"]
 __all__ += pyplot.__all__
 
 
-class _LateNumPy(ModuleType):
+class _LazyNumPy(ModuleType):
     """Stands for NumPy, which is large, and imports it on first use."""
 
     def __getattr__(self, name: str) -> Any:
@@ -27,4 +27,4 @@ class _LateNumPy(ModuleType):
         return dir(importlib.import_module("numpy"))
 
 
-np = _LateNumPy("numpy")
+np = _LazyNumPy("numpy")

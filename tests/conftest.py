@@ -11,6 +11,7 @@ from support.visitor import Visitor
 
 from likelab.builder import open_builder
 from likelab.cache import cache_root
+from likelab.course.load import load_course
 from likelab.paths import SITE
 from likelab.tools import node_modules
 from pycore import language
@@ -83,6 +84,19 @@ def builder():
     """Builds without the optional packages."""
     with open_builder("none") as builder:
         yield builder
+
+
+@pytest.fixture(scope="session")
+def own_course():
+    """Likelab's own course, loaded."""
+    return load_course(SITE / "course")
+
+
+@pytest.fixture
+def own_lesson(own_course, request):
+    """The page of Likelab's own course that an indirect parameter names."""
+    [page] = [page for page in own_course.pages if page.name == request.param]
+    return page
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
-from pycore.language import gettext
+from pycore.language import gettext, ngettext
 
 LONGEST = 160
 MOST_ITEMS = 6
@@ -25,8 +25,9 @@ def _preview(value: Any, depth: int) -> str:
     if isinstance(value, float):
         return repr(float(f"{value:.6g}"))
     if kind is int:
-        bits = value.bit_length()
-        return repr(value) if bits < 500 else gettext("an int of {bits:,} bits", bits=bits)
+        if (bits := value.bit_length()) < 500:
+            return repr(value)
+        return ngettext("an int of {n:,} bit", "an int of {n:,} bits", bits)
     if kind in (str, bytes):
         return repr(value[:LONGEST])
     if hasattr(kind, "shape") and hasattr(kind, "ndim"):
@@ -45,7 +46,7 @@ def _preview(value: Any, depth: int) -> str:
         first = f"{left}{', '.join(items)}, …{right}"
         if depth < 2:
             return first
-        return gettext("{count:,} items: {first}", count=len(value), first=first)
+        return ngettext("{n:,} item: {first}", "{n:,} items: {first}", len(value), first=first)
     return f"{left}{', '.join(items)}{',' * (kind is tuple and len(value) == 1)}{right}"
 
 

@@ -12,7 +12,7 @@ from itertools import count
 from math import isfinite
 from types import CodeType
 
-from pycore.language import gettext
+from pycore.language import gettext, ngettext
 from pycore.plotting import pyplot
 from pycore.running import figures
 from pycore.running.cell import Runner, filename_of
@@ -73,7 +73,7 @@ def _result(names: list[str], values: tuple[object, ...]) -> Result | Failure:
     if not numbers:
         return _refusal(gettext("Here, there are none."))
     if len(numbers) > MOST_NUMBERS:
-        return _refusal(gettext("Here, there are {count}.", count=len(numbers)))
+        return _refusal(ngettext("Here, there is {n}.", "Here, there are {n}.", len(numbers)))
     return {"type": "result", "numbers": numbers}
 
 
@@ -95,7 +95,9 @@ def _problem(error: NotNumbers) -> str:
     if error.problem == "text":
         return gettext("Here, {name} is more than a line of text.", name=name)
     if error.problem == "length":
-        return gettext("Here, {name} has {count:,} items.", name=name, count=len(value))
+        return ngettext(
+            "Here, {name} has {n:,} item.", "Here, {name} has {n:,} items.", len(value), name=name
+        )
     kind = type(value).__name__
     return gettext("Here, {name} is not a number: its type is {type}.", name=name, type=kind)
 

@@ -10,7 +10,7 @@ from collections.abc import Collection
 
 Position = tuple[int, int]  # a line and a column
 
-# A loop may be waiting for a statement that is now skipped, so the skips are limited.
+# Without a statement a loop may never end, so the number of skips is limited.
 PREAMBLE = """
 class _Removed(Exception):
     skips = 0

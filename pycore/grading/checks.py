@@ -59,8 +59,8 @@ class Check(ABC):
     def calls(self, case: Case, look: int = 0) -> Iterable[Case]:
         return (case,)
 
-    def is_doubtful(self, one: Any, other: Any, look: int) -> bool:
-        """Say whether two summaries can be compared only after another look, with more calls."""
+    def needs_more_runs(self, one: Any, other: Any, look: int) -> bool:
+        """Say whether a sequential test must go on to its next look to compare two summaries."""
         return False
 
     def summarise(self, answers: list[Any], case: Case) -> Any:

@@ -68,9 +68,9 @@ class Ban:
 def _caller_in(frame: FrameType, filename: str) -> FrameType | None:
     """Return the frame in `filename` that asked for this function, perhaps through a decorator.
 
-    Finding a function, as `__getattr__` does, or making an object is not yet using it.
+    A lookup through `__getattr__`, or a constructor, does not count as a use of the library.
     """
-    finder = getattr(frame.f_globals.get("__getattr__"), "__code__", None)  # Under any name.
+    finder = getattr(frame.f_globals.get("__getattr__"), "__code__", None)  # It may be renamed.
     if frame.f_code.co_name.endswith("__") or frame.f_code is finder or _is_wrapper(frame):
         return None
     caller = frame.f_back

@@ -23,7 +23,7 @@ from pycore.running.execution import as_python
 
 
 class Failure(NamedTuple):
-    """Why some code did not pass. The verdict is None if only its own exception can say."""
+    """Why some code did not pass. If the verdict is None, the reader is shown the error."""
 
     verdict: Verdict | None
     error: Exception | None = None

@@ -8,7 +8,7 @@ from pycore.grading.checks import Check
 from pycore.grading.inputs import Case, draw_cases
 from pycore.grading.programs import Outcome, call, seeded
 
-UNUSABLE = object()  # the summary of calls that raised, or whose answers made no sense
+UNUSABLE = object()  # the summary of calls that raised, or whose answers could not be summarised
 
 # Programs that are run on the same stream draw the same random numbers.
 SOLUTION, READER, MISTAKE = range(3)
@@ -62,7 +62,7 @@ class Results:
             ours, theirs = self.at(i, look), other.at(i, look)
             if ours.summary is UNUSABLE or theirs.summary is UNUSABLE:
                 return ours, theirs
-            if not self.check.is_doubtful(ours.summary, theirs.summary, look):
+            if not self.check.needs_more_runs(ours.summary, theirs.summary, look):
                 return ours, theirs
             look += 1
 

@@ -6,8 +6,8 @@ quantiles. The samples differ if Fisher's exact test says so of one event, after
 correction. The events depend only on the pooled sample, so a right answer is rejected with
 probability at most ALPHA, whatever its distribution.
 
-The test is sequential. A gross error shows in a few runs, and a right answer is soon beyond doubt.
-Only what lies between is run further. Each look has an equal share of ALPHA.
+The test is sequential. It stops early for a gross error, or when no event has a small p-value.
+Otherwise it takes another look, with more runs. Each look has an equal share of ALPHA.
 """
 
 import math
@@ -23,7 +23,7 @@ from pycore.grading.checks import Check, Function, beside
 from pycore.grading.inputs import Case, Input
 from pycore.grading.values import is_number, show, wrong_form
 from pycore.grading.verdict import Verdict, rejection
-from pycore.language import N_, gettext
+from pycore.language import N_, gettext, ngettext
 
 ALPHA = 1e-7
 TAILS = (0.005, 0.02, 0.05, 0.1, 0.2, 0.35)
@@ -43,7 +43,7 @@ class Look(NamedTuple):
     """One stage of the test."""
 
     share: float  # the runs so far, as a multiple of the check's `runs`
-    doubt: float  # there is another look if some event has an uncorrected p-value this small
+    threshold: float  # there is another look if an event has an uncorrected p-value this small
 
 
 LOOKS = (Look(0.125, 1), Look(1, 0.01), Look(2, 0.001), Look(4, -1))
@@ -213,9 +213,9 @@ class Distributed(Check):
                 columns.setdefault(label, []).append(value)
         return Sample(answers, columns)
 
-    def is_doubtful(self, one: Sample, other: Sample, look: int) -> bool:
+    def needs_more_runs(self, one: Sample, other: Sample, look: int) -> bool:
         comparison = compare(one, other)
-        return not comparison.differs and comparison.p_value <= LOOKS[look].doubt
+        return not comparison.differs and comparison.p_value <= LOOKS[look].threshold
 
     def accepts(self, found: Sample, expected: Sample, case: Case) -> bool:
         return not compare(found, expected).differs
@@ -230,11 +230,13 @@ class Distributed(Check):
         if wrong := wrong_form(first, right, any_length=not fixed_length):
             return self.reject_form(wrong, beside(first, right))
         if expected.varies and not found.varies:
-            message = gettext(
-                "`{name}` gave the same answer on all {runs:,} runs with this input, where "
+            message = ngettext(
+                "`{name}` gave the same answer on {n:,} run with this input, where "
                 "it should vary. If it sets a seed, move that line out of the function.",
+                "`{name}` gave the same answer on all {n:,} runs with this input, where "
+                "it should vary. If it sets a seed, move that line out of the function.",
+                runs,
                 name=self.name,
-                runs=runs,
             )
             row = gettext("Your answer, every time"), show(first)
             return rejection("same-answer", message, (row,))
@@ -242,11 +244,13 @@ class Distributed(Check):
 
     def reject_distribution(self, found: Sample, expected: Sample) -> Verdict:
         event, runs = compare(found, expected).event, len(found.answers)
-        message = gettext(
-            "Over {runs:,} runs, the answers of `{name}` have the wrong distribution. "
+        message = ngettext(
+            "Over {n:,} run, the answers of `{name}` have the wrong distribution. "
             "The gap is too wide to be chance.",
+            "Over {n:,} runs, the answers of `{name}` have the wrong distribution. "
+            "The gap is too wide to be chance.",
+            runs,
             name=self.name,
-            runs=runs,
         )
         shares = (
             (gettext("How often"), str(event)),

@@ -207,8 +207,9 @@ def _text(value: Any, depth: int) -> str:
         if callable(value) and hasattr(value, "__name__"):
             return str(value.__name__)
         if isinstance(value, int) and value.bit_length() > 1000:
-            return gettext(
-                "an integer of about {digits:,.0f} digits", digits=math.log10(abs(value))
+            digits = round(math.log10(abs(value)))
+            return ngettext(
+                "an integer of about {n:,} digit", "an integer of about {n:,} digits", digits
             )
         return reprlib.repr(value)
     shown = list(islice(value, 12 if depth else 0))
@@ -218,7 +219,7 @@ def _text(value: Any, depth: int) -> str:
         items = [f"{key}: {item}" for key, item in zip(items, values, strict=True)]
     if len(value) > len(shown):
         # Translators: This ends a list that is cut short, as in [1, 2, … 98 more].
-        items.append(gettext("… {count:,} more", count=len(value) - len(shown)))
+        items.append(ngettext("… {n:,} more", "… {n:,} more", len(value) - len(shown)))
     inside = ", ".join(items)
     if type(value) in (tuple, FromTuple):
         return f"({inside},)" if len(value) == 1 else f"({inside})"

@@ -26,7 +26,7 @@ class Shell:
         self.display_formatter = SimpleNamespace(format=lambda value, **_: display.bundle_of(value))
         self.display_pub = SimpleNamespace(publish=_publish, clear_output=_clear_output)
         self.displayhook = display.show_value
-        # Libraries that find a shell look at these. No event ever comes.
+        # Libraries expect a shell to have these. No event is ever triggered.
         self.events = SimpleNamespace(register=lambda *_: None, unregister=lambda *_: None)
         self.config: dict[str, Any] = {}
 

@@ -36,7 +36,7 @@ def event_in(html: str) -> Animation | None:
 
 
 def events_for(figure: Any) -> list[Animation] | None:
-    """Return the events that play *figure*, or None if it is still. One played already has none."""
+    """Return an event for each animation of *figure* not yet shown, or None if it has none."""
     # Until a figure is first drawn on a screen, its animations wait among these listeners.
     listeners = figure.canvas.callbacks.callbacks.get("draw_event", {}).values()
     owners: list[Any] = [getattr(listener(), "__self__", None) for listener in listeners]

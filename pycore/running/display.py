@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from pycore.language import gettext
+from pycore.language import ngettext
 from pycore.running import figures
 from pycore.running.mime import METHODS, Bundle
 from pycore.running.protocol import Emit, Event
@@ -88,7 +88,11 @@ def publish(data: Bundle, metadata: Bundle) -> None:
     if "text/plain" in data:
         text = data["text/plain"]
         if len(text) > LONGEST_REPR:
-            note = gettext("{count:,} characters; print() shows them all", count=len(text))
+            note = ngettext(
+                "{n:,} character; print() shows it",
+                "{n:,} characters; print() shows them all",
+                len(text),
+            )
             text = f"{text[:LONGEST_REPR]}… ({note})"
         print(text)
 

@@ -17,12 +17,12 @@ from types import ModuleType
 from typing import Any, Self
 
 from pycore.running.protocol import Host
-from pycore.running.remote import OURS, RESPONSES, WORK
+from pycore.running.remote import RESERVED_FOLDER, RESPONSES, WORK
 
-INDEX = OURS + "index"
+INDEX = RESERVED_FOLDER + "index"
 """The builder's list of what each folder of the course holds. A folder's name ends in a slash."""
-LISTED = OURS + "listed/"
-"""Before a folder's name, says that the program has listed what the folder holds."""
+LISTED = RESERVED_FOLDER + "listed/"
+"""A prefix to a folder's name, which records that the program has listed the folder."""
 
 
 class FileTracker:
@@ -53,7 +53,7 @@ class FileTracker:
         """Note that the program opens or looks at *path*, and return whether the course has it."""
         if not (name := _name_of(path)) or name in self.written:
             return False
-        # A program that goes through a folder looks at files that it will never open.
+        # A program that walks a folder calls stat on files that it will never open.
         is_incidental = is_stat and LISTED + os.path.dirname(name) in self.used
         name += "/" if name + "/" in self.names else ""
         is_there = name in self.names or name.startswith(RESPONSES)
@@ -85,7 +85,9 @@ class FileTracker:
     def scandir(self, path: Any = ".") -> "Entries":
         others = [Entry(path, name) for name in self.not_yet_fetched(path)]
         with scandir(path) as entries:
-            return Entries([*(entry for entry in entries if entry.name != OURS[:-1]), *others])
+            return Entries(
+                [*(entry for entry in entries if entry.name != RESERVED_FOLDER[:-1]), *others]
+            )
 
     def not_yet_fetched(self, path: Any) -> list[str]:
         """Return the rest of what the course has in a folder. Listing a file does not use it."""

@@ -41,7 +41,7 @@ class OnDemand:
             sys.meta_path.remove(self)
 
     def prepare(self, imports: Iterable[str]) -> None:
-        """Import between runs. A failure is left for the run to meet, on the reader's own line."""
+        """Import between runs. Errors are ignored: the run will raise them on the reader's line."""
         sys.path_importer_cache.clear()  # Folders have new files in them.
         with replaced(self, "_is_preparing", True), self.installed():
             for name in imports:
@@ -89,7 +89,7 @@ def pack_of(module: str, packs: Mapping[str, str]) -> str | None:
 
 @lru_cache(maxsize=1000)
 def certain_imports(source: str) -> tuple[str, ...]:
-    """Return what *source* is sure to import, which spares it from being started twice."""
+    """Return what *source* is sure to import. With those ready, its run need not pause."""
     try:
         with warnings.catch_warnings(action="ignore"):  # The run itself will give them.
             tree = ast.parse(magics.for_scanning(source))

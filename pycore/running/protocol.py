@@ -24,7 +24,7 @@ class Program(TypedDict):
     name: NotRequired[str]
     """What tracebacks call a cell that shares its state with others."""
     id: NotRequired[str]
-    """It takes the name's part in the seed, for a cell whose name changes as cells are moved."""
+    """Mixed into the seed in place of `name`, which changes when a playground's cells move."""
     uploads: NotRequired[int]
     """How many times the reader's files have changed."""
     folder: NotRequired[str]
@@ -40,9 +40,9 @@ class Program(TypedDict):
     """Each moved control's starting value at the time."""
     answers: NotRequired[list[str]]
     readings: NotRequired[list[str]]
-    """What the clocks said, up to the last question."""
+    """The values of the clocks that it read, up to its last call of input()."""
     tracksFiles: NotRequired[bool]
-    """The build wants to know which files it uses."""
+    """Report the files that it uses, so that the build can ship them."""
 
 
 class RepeatTool(TypedDict):
@@ -66,7 +66,7 @@ class Request(Program):
     ahead: NotRequired[list[str]]
     """The code of the cells that will follow, whose imports are best made now."""
     isMove: NotRequired[bool]
-    """A control has asked for this run, and so is likely to ask for the same program again."""
+    """A control was moved, so the same program is likely to run again."""
     patience: NotRequired[float]
     """The worker gives up after so many milliseconds."""
     rubric: NotRequired[dict[str, Any]]
@@ -210,7 +210,7 @@ class Repeatable(TypedDict):
 
 
 Handled = Points | Guess
-"""A control that is handled on a figure."""
+"""A control that the reader works by dragging on a figure."""
 
 Control = Slider | Choice | Handled | Repeatable
 

@@ -13,8 +13,8 @@ from urllib.parse import quote, unquote, urlsplit
 from pycore.language import N_, gettext
 
 WORK = "/work/"
-OURS = ".likelab/"
-RESPONSES = OURS + "remote/"
+RESERVED_FOLDER = ".likelab/"
+RESPONSES = RESERVED_FOLDER + "remote/"
 FAILURE = b"!"
 """Starts a file that holds no response, but the reason why the build has none."""
 PORTS = {"http": 80, "https": 443}

@@ -36,7 +36,7 @@ class Keyboard(io.TextIOBase):
             yield
 
     def sleep(self, seconds: float) -> None:
-        """Wait, except where the run is repeating itself."""
+        """Wait, unless this part of the run is a replay, before an answer already given."""
         if not seconds >= 0:
             raise ValueError("sleep length must be non-negative")
         if not self.answers:

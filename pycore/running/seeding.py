@@ -20,16 +20,16 @@ from typing import Any
 from pycore.running.patching import replaced
 
 HANDLES_STATE = re.compile(r"[gs]et_?state|bit_generator|SeedSequence")
-"""A program that saves a generator's state may rely on the draws that follow it."""
+"""After code that saves a generator's state, reseeding stops: the code may replay those draws."""
 
 READS_CLOCK = re.compile(
     r"\b((utc)?now|today|uuid1|(process_)?time|perf_counter|monotonic)(_ns)?\("
 )
-"""Such a cell leaves another state at each run, as one that draws does."""
+"""A cell that reads the clock counts as random, since each run of it may differ."""
 
 MOST_REMEMBERED = 10_000
 
-_plain_seed = random.Random.seed
+_original_seed = random.Random.seed
 
 
 class Stream:
@@ -58,7 +58,7 @@ class Stream:
 
     def seed(self, seed: str) -> None:
         if isinstance(self.generator, random.Random):
-            _plain_seed(self.generator, seed)
+            _original_seed(self.generator, seed)
         elif hasattr(self.generator, "seed"):
             self.generator.seed(list(_digest(seed, 32)))
         else:
@@ -82,7 +82,7 @@ class Seeder:
         self._seeded: set[int] = set()
         """The identities of the modules' own generators, if the program has seeded them."""
         self._entropy: set[int] = set()
-        """What unseeded generators have started from."""
+        """The entropy that was given to generators made without a seed."""
         self._handles_state = False
 
     @contextmanager
@@ -105,7 +105,7 @@ class Seeder:
                 yield
         finally:
             self.is_random |= any(stream.has_drawn for stream in self._streams.values())
-            if not self.is_random:  # Then it leaves the same state whatever its seed.
+            if not self.is_random:  # Undo the seeding, so that no state depends on the seed.
                 for stream in self._streams.values():
                     stream.state = stream.before
 
@@ -121,7 +121,7 @@ class Seeder:
         stream.seed(seed)
 
     def _unseeded(self, variables: Iterable[object]) -> list[tuple[int, object]]:
-        """Return the generators that earlier cells made without a seed, but for copies."""
+        """Return the generators that earlier cells made without a seed, and have not copied."""
         if not self._entropy:
             return []
         found = {id(pair[1]): pair for value in variables if (pair := _origin_of(value))}
@@ -133,8 +133,8 @@ class Seeder:
     def _replacements(self) -> Iterator[tuple[object, str, object]]:
         def seed(generator: Any, a: Any = None, version: int = 2) -> None:
             generator._entropy = int.from_bytes(self.urandom(32)) if a is None else None
-            self._note_seeding(generator, a)
-            _plain_seed(generator, generator._entropy if a is None else a, version)
+            self._record_seeding(generator, a)
+            _original_seed(generator, generator._entropy if a is None else a, version)
 
         plain, *legacy = _shared_generators()
         yield os, "urandom", self.urandom
@@ -143,17 +143,19 @@ class Seeder:
         yield random, "seed", seed.__get__(plain)
         for name in ("numpy.random", "pylab") if legacy else ():
             if hasattr(module := sys.modules.get(name), "seed"):
-                yield module, "seed", self._noting(vars(module)["seed"], legacy[0])
+                yield module, "seed", self._recording_seed(vars(module)["seed"], legacy[0])
 
-    def _noting(self, plain: Callable[[Any], None], generator: object) -> Callable[[Any], None]:
+    def _recording_seed(
+        self, plain: Callable[[Any], None], generator: object
+    ) -> Callable[[Any], None]:
         @wraps(plain)
         def seed(seed: Any = None) -> None:
-            self._note_seeding(generator, seed)
+            self._record_seeding(generator, seed)
             plain(seed)
 
         return seed
 
-    def _note_seeding(self, generator: object, seed: object) -> None:
+    def _record_seeding(self, generator: object, seed: object) -> None:
         if stream := self._streams.pop(id(generator), None):
             self.is_random |= stream.has_drawn
         if seed is None:

@@ -11,7 +11,7 @@ from itertools import islice
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from pycore.language import gettext
+from pycore.language import gettext, ngettext
 from pycore.running import display
 
 MOST_VARIABLES = 500
@@ -106,8 +106,9 @@ def _preview(value: Any, depth: int) -> str:
     if kind in (str, bytes):
         return repr(value[:LONGEST_VALUE])
     if kind is int:
-        bits = value.bit_length()
-        return repr(value) if bits < 1000 else gettext("an int of {bits:,} bits", bits=bits)
+        if (bits := value.bit_length()) < 1000:
+            return repr(value)
+        return ngettext("an int of {n:,} bit", "an int of {n:,} bits", bits)
     if kind in SMALL_TYPES or kind is range:
         return repr(value)
     if kind is FunctionType:

@@ -9,7 +9,6 @@ import pytest
 
 from likelab.course.links.destinations import anchors_in
 from likelab.course.links.splits import continuations
-from likelab.course.load import load_course
 from likelab.course.questions.context import questions_in
 from likelab.paths import SITE
 
@@ -18,8 +17,8 @@ ENDING = ["Common mistakes", "Summary", "Practice", "Further reading"]
 
 
 @pytest.fixture(scope="module")
-def course():
-    return load_course(SITE / "course")
+def course(own_course):
+    return own_course
 
 
 def sections(lesson):

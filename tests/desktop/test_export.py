@@ -12,9 +12,8 @@ import matplotlib
 import matplotlib.pyplot as plt
 import nbformat
 import pytest
-from support.courses import ROOT
+from support.courses import LESSONS, ROOT
 
-from likelab.course.load import load_course
 from likelab.pages import desktop as wheels
 from likelab.pages.notebooks import cell_id, notebook_of
 from pycore import desktop
@@ -233,8 +232,9 @@ def test_a_notebooks_cell_sees_only_what_it_sees_in_the_page(site, run):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("lesson", load_course(COURSE).lessons, ids=lambda lesson: lesson.name)
-def test_the_courses_examples_show_the_same_on_a_desktop(lesson, run, capsys, monkeypatch):
+@pytest.mark.parametrize("own_lesson", LESSONS, indirect=True)
+def test_the_courses_examples_show_the_same_on_a_desktop(own_lesson, run, capsys, monkeypatch):
+    lesson = own_lesson
     monkeypatch.chdir(COURSE)
     examples = [token.meta["example"] for token in lesson.text.tokens if "example" in token.meta]
     cells, expected = {}, {}

@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import tomllib
 from contextlib import contextmanager
 from pathlib import Path
 from textwrap import dedent
@@ -11,6 +12,8 @@ from likelab.publish import publish
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLE = ROOT / "tests" / "browser" / "course"
+LESSONS = tomllib.loads((ROOT / "site/course/course.toml").read_text("utf-8"))["order"]
+"""The names of Likelab's own lessons, to parametrise tests without loading the course."""
 
 
 def write_course(folder, files):

@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from pycore.language import N_, gettext
+
 from .. import distributions
 from ..support import elementwise
 from ..support.checks import StatsError
@@ -27,9 +29,11 @@ class Partial:
     name = ""
 
     def __getattr__(self, member: str) -> Any:
-        raise AttributeError(
-            f"scipy.stats.{self.name}.{member} needs the scipy package, which is not in this site"
-        )
+        message = N_("{name} needs the {package} package, which is not in this site")
+        name = f"scipy.stats.{self.name}.{member}"
+        error = AttributeError(gettext(message, name=name, package="scipy"))
+        vars(error)["lacks"] = "package"
+        raise error
 
     def __repr__(self) -> str:
         return f"<scipy.stats.{self.name}>"
