@@ -19,21 +19,26 @@ const single = (entry, name, more = {}) =>
 await single("python/bootstrap.ts", "bootstrap.js");
 const bootstrap = { BOOTSTRAP: JSON.stringify(readFileSync(join(output, "bootstrap.js"), "utf8")) };
 
-const published = await Promise.all([
+const inChunks = (entries) =>
   build({
     ...common,
-    entryPoints: [
-      "main.ts",
-      "styles/site.css",
-      "styles/maths.css",
-      "styles/markup.css",
-      "styles/playground.css",
-    ].map(app),
+    entryPoints: entries.map(app),
     outdir: join(output, "public"),
     splitting: true,
     entryNames: "[name]-[hash]",
     loader: { ".woff2": "file", ".late.css": "text" },
-  }),
+  });
+
+const published = await Promise.all([
+  inChunks([
+    "main.ts",
+    "styles/site.css",
+    "styles/maths.css",
+    "styles/markup.css",
+    "styles/playground.css",
+  ]),
+  // If it shared chunks with main.ts, every page would have twice as many scripts to fetch.
+  inChunks(["class/class-view.ts", "class/class-view.css"]),
   build({
     ...common,
     entryPoints: [app("embed/isolate.ts")],
@@ -64,7 +69,7 @@ await build({
 
 // For each source that starts a chunk: its published name, then the chunks that it imports.
 const contents = {};
-const outputs = { ...published[0].metafile.outputs, ...published[1].metafile.outputs };
+const outputs = Object.assign({}, ...published.slice(0, 3).map(({ metafile }) => metafile.outputs));
 const withImports = (path) => [
   basename(path),
   ...outputs[path].imports

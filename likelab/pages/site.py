@@ -20,7 +20,7 @@ from likelab.course.notebooks.ipynb import without_removed
 from likelab.course.projects.outline import page_name
 from likelab.errors import BuildError, CourseError
 from likelab.memo import Memo, Tools
-from likelab.pages import offline
+from likelab.pages import class_view, offline
 from likelab.pages.article import Article, render_article
 from likelab.pages.assignments import assignment_context, described
 from likelab.pages.desktop import pycore_wheel
@@ -75,6 +75,11 @@ class Site:
 
     def add(self, name: str, data: bytes) -> str:
         return attach(self.files, name, data)
+
+    def add_optional(self, name: str, data: bytes) -> dict[str, Any]:
+        url = self.add(name, data)
+        self.optional.add(url)
+        return {"url": url, "size": len(data)}
 
     def seal(self, bundle: Bundle) -> None:
         """Add the service worker, which lists the files as they now are."""
@@ -253,10 +258,8 @@ class Renderer:
                 ),
                 *map(exercise_id, exercises),
             ],
-            "exercises": [
-                {"id": e.id, "title": e.title, "mistakes": {m.id: m.message for m in e.mistakes}}
-                for e in exercises
-            ],
+            "exercises": class_view.listed_exercises(pages),
+            "rubrics": self.site.add_optional("rubrics.json", class_view.rubrics(pages)),
             "questions": catalogue(pages),
             "data_credits": texts,
         }

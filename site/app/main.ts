@@ -3,7 +3,6 @@
 import { find, findAll, parsed, pause } from "./dom";
 import { setUpFrame } from "./embed/frame";
 import { keepOffline } from "./offline/register";
-import { setUpClassView } from "./pages/class-view";
 import { setUpLesson } from "./pages/lesson";
 import { setUpSearch } from "./pages/search";
 import { hurryFirstVisit } from "./python/assets";
@@ -64,7 +63,7 @@ const pages: Record<string, () => unknown> = {
   progress: async () => (await import("./progress/progress-page")).setUpProgress(),
   assignment: async () => (await import("./progress/assignment-page")).setUpAssignment(),
   search: setUpSearch,
-  "class-view": setUpClassView,
+  "class-view": () => {}, // It has a script of its own.
 };
 
 parsed().then(async () => {

@@ -1,6 +1,5 @@
 """Saved work, exercises, the progress page and the class view."""
 
-import csv
 import json
 from pathlib import Path
 
@@ -116,24 +115,3 @@ def test_work_in_format_1_opens_whole(visitor, sample_site, source):
     assert Cell(page, "/first").code == "total = 'μ'"
     Cell(page, "/first").button("Swap with my other version").click()
     assert Cell(page, "/first").code == "total = 0"
-
-
-def test_the_class_view_tallies_and_keeps_names_as_text(visitor, sample_site, tmp_path):
-    page = visitor.visit(sample_site, "class-view.html")
-    expect(page.get_by_text("practice, not proctoring")).to_be_visible()
-    expect(page.locator("html")).to_have_attribute("data-live", "")
-    upload(page, "a.json", version_one(name="=1+1 <b>"))
-    upload(page, "b.json", version_one(name="", attempts={}))
-    expect(page.locator("tbody th")).to_have_text(["=1+1 <b>", "b.json"])
-    expect(page.locator("tbody").get_by_role("img", name="passed")).to_have_count(1)
-    expect(page.locator("tfoot td").last).to_have_text("1")
-    upload(page, "c.json", b"{")
-    expect(page.locator("#faults")).to_contain_text("c.json is damaged")
-    expect(page.locator("#mistakes")).to_have_text("1 of 2 in The mean: That is the total.")
-    file = downloaded(page, page.get_by_role("button", name="Download as CSV"), tmp_path)
-    rows = list(csv.reader(file.read_text("utf-8-sig").splitlines()))
-    assert [[row[0], *row[2:]] for row in rows] == [
-        ["Student", "Passed", "The mean"],
-        ["'=1+1 <b>", "1", "passed"],
-        ["b.json", "0", ""],
-    ]

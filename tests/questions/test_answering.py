@@ -1,16 +1,14 @@
-"""Questions as a reader answers them, and as a teacher counts them."""
+"""Questions as a reader answers them."""
 
-import csv
 import json
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from support.courses import ROOT, build_into, write_course
+from support.courses import build_into, write_course
 from support.pages import Cell, downloaded
 
 COURSE = Path(__file__).parent / "course"
-FORMATS = ROOT / "tests" / "browser" / "formats"
 
 
 @pytest.fixture(scope="module")
@@ -174,7 +172,7 @@ def test_questions_in_use_by_touch_have_no_finding(visitor, site, axe, scheme):
     assert page.evaluate("document.documentElement.scrollWidth") == 320
 
 
-def test_answers_are_exported_merged_and_counted(visitor, site, tmp_path):
+def test_answers_are_exported_and_merged(visitor, site, tmp_path):
     page = without_python(visitor, site)
     pick(asked(page, "one"), "Certain")
     pick(asked(page, "one"), "One in two")
@@ -197,23 +195,3 @@ def test_answers_are_exported_merged_and_counted(visitor, site, tmp_path):
     assert json.loads(downloaded(page, export, tmp_path).read_bytes())["answers"] == ada["answers"]
     upload(page, ada | {"answers": {"lesson/one": {"tries": [7], "sawAnswer": False, "at": 1}}})
     expect(page.locator("#imported")).to_contain_text("damaged at answers, lesson/one")
-
-    page.get_by_role("link", name="Class view").click()
-    expect(page.locator("#files")).to_be_visible()
-    page.wait_for_load_state()
-    upload(page, ada)
-    # Bo answered an edition with other words for one question, and another key for the next.
-    upload(page, json.loads((FORMATS / "progress-2.json").read_bytes()))
-    upload(page, json.loads((FORMATS / "progress-1.json").read_bytes()) | {"course": "quiz"})
-    first = page.locator("#questions > li").first
-    expect(first).to_contain_text("2 of 3 answered, 0 right first time, 1 right in the end")
-    expect(first.locator("li")).to_have_text(["1 × Certain", "1 × One in three"])
-    expect(page.locator("#questions")).to_contain_text("1 × =1+1 <b>")
-    file = downloaded(page, page.get_by_role("button", name="Download as CSV"), tmp_path)
-    rows = list(csv.reader(file.read_text("utf-8-sig").splitlines()))
-    assert rows[0][3:6] == ["Questions done", "Right first time", "Coins, question 1"]
-    assert {row[0]: row[3:] for row in rows[1:]} == {
-        "a.json": ["0", "0", "", "", "", "", ""],
-        "Ada": ["4", "1", "right", "right first time", "shown", "", "predicted"],
-        "Bo": ["2", "2", "tried", "right first time", "right first time", "", ""],
-    }

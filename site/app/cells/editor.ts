@@ -16,17 +16,8 @@ import {
 } from "@codemirror/language";
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
-import { tagHighlighter, tags } from "@lezer/highlight";
 import { completion } from "./completion";
-
-/** The classes that Pygments gives the static code. */
-const highlighter = tagHighlighter([
-  { tag: [tags.keyword, tags.bool, tags.null], class: "k" },
-  { tag: tags.string, class: "s" },
-  { tag: tags.number, class: "m" },
-  { tag: tags.comment, class: "c" },
-  { tag: tags.function(tags.definition(tags.variableName)), class: "f" },
-]);
+import { highlighter } from "./highlighter";
 
 const setErrorLine = StateEffect.define<number | undefined>();
 const errorLine = StateField.define({

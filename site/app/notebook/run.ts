@@ -199,6 +199,6 @@ function isQuestion<T extends Outcome>(outcome: T): outcome is T & { end: { read
   return typeof outcome.end === "object" && outcome.end.need === "input";
 }
 
-function newSeed(): string {
+export function newSeed(): string {
   return [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(16)).join("");
 }

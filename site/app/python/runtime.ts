@@ -17,7 +17,7 @@ import {
 import { Client } from "./client";
 import { deviceSnapshots, snapshotsWritten } from "./device-snapshots";
 import { downloadPlain, LoadError } from "./download";
-import { Incomplete } from "./machine";
+import { Incomplete, type Supplier } from "./machine";
 import type { Asset, Bytes } from "./protocol";
 import { BUDGET, type Ending, type Job, Session } from "./session";
 
@@ -27,6 +27,16 @@ const QUIET_MS = 200;
 const SMALL_DEVICE_GB = 4;
 
 export type Phase = "off" | "loading" | "ready" | "failed";
+
+/** Where a session gets all but its workers. */
+export const supplier: Omit<Supplier, "connect"> = {
+  manifest: site.python,
+  snapshots: deviceSnapshots,
+  pack: async (name) => take(assetIn(site.python.packs, name)),
+  storedPack: (name) =>
+    withCache(async (cache) => (await cache.match(assetIn(site.python.packs, name).url))?.blob()),
+  file: async (name) => downloadPlain(assetIn(site.python.files, name)),
+};
 
 class Runtime extends EventTarget {
   phase: Phase = "off";
@@ -38,17 +48,7 @@ class Runtime extends EventTarget {
   private latest: Promise<unknown> = Promise.resolve();
   private resting: ReturnType<typeof setTimeout> | undefined;
   private readonly session = new Session(
-    {
-      manifest: site.python,
-      snapshots: deviceSnapshots,
-      connect: () => this.connect(),
-      pack: async (name) => take(assetIn(site.python.packs, name)),
-      storedPack: (name) =>
-        withCache(async (cache) =>
-          (await cache.match(assetIn(site.python.packs, name).url))?.blob(),
-        ),
-      file: async (name) => downloadPlain(assetIn(site.python.files, name)),
-    },
+    { ...supplier, connect: () => this.connect() },
     ((navigator as { deviceMemory?: number }).deviceMemory ?? 8) < SMALL_DEVICE_GB
       ? BUDGET / 2
       : BUDGET,
@@ -193,7 +193,7 @@ function assetIn(assets: Record<string, Asset>, name: string): Asset {
   return asset;
 }
 
-function newClient(): Client {
+export function newClient(): Client {
   const early = (window as unknown as { likelab: Early }).likelab;
   const launched = early.first ?? early.launch();
   early.first = undefined;

@@ -40,11 +40,11 @@ function namesAgree(a: Student, b: Student): boolean {
   return isWithin(first, second) || isWithin(second, first);
 }
 
-function plainNumber({ number }: Student): string {
+export function plainNumber({ number }: Student): string {
   return words(number).join("");
 }
 
-function words(text: string): string[] {
+export function words(text: string): string[] {
   const plain = text
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")

@@ -1,0 +1,64 @@
+/** Grade a class's programs again, in several workers. */
+
+import { home } from "../home";
+import { keep, needWhole } from "../python/assets";
+import { snapshotsWritten } from "../python/device-snapshots";
+import { downloadPlain, LoadError } from "../python/download";
+import { course } from "./course";
+import { Grader, type Rubric } from "./grader";
+import type { Program } from "./marks";
+
+const MOST_WORKERS = 4;
+/** Fewer programs than this do not repay the start of another worker. */
+const PROGRAMS_PER_WORKER = 8;
+
+export interface Task {
+  /** Return the programs that are still to grade. A failure may bring a student's next one up. */
+  pending(): Program[];
+  /** The time limit for each. */
+  seconds: number;
+  signal: AbortSignal;
+}
+
+/** Give each program its result. Those that lack a download are left for later, and it rejects. */
+export async function regrade({ pending, seconds, signal }: Task): Promise<void> {
+  needWhole();
+  const wanted = Math.ceil(pending().length / PROGRAMS_PER_WORKER);
+  const size = Math.max(1, Math.min(wanted, navigator.hardwareConcurrency, MOST_WORKERS));
+  const graders = Array.from({ length: size }, () => new Grader());
+  const postponed = new Map<Program, LoadError>();
+  const next = () => pending().filter((program) => !postponed.has(program));
+  try {
+    const [rubrics] = await Promise.all([loadRubrics(), startFirst(graders[0] as Grader)]);
+    for (let queue = next(); queue.length; queue = next()) {
+      const work = async (grader: Grader) => {
+        for (let program = queue.shift(); program; program = queue.shift()) {
+          const rubric = rubrics[program.exercise] as Rubric;
+          try {
+            program.result = await grader.grade(program.code, rubric, seconds, signal);
+          } catch (error) {
+            if (!(error instanceof LoadError)) throw error;
+            postponed.set(program, error);
+          }
+        }
+      };
+      await Promise.all(graders.map(work)).finally(() => queue.splice(0));
+    }
+  } finally {
+    for (const { session } of graders) session.close();
+    keep();
+  }
+  for (const error of postponed.values()) throw error;
+}
+
+async function loadRubrics(): Promise<Record<string, Rubric>> {
+  const bytes = await downloadPlain({ ...course.rubrics, url: home + course.rubrics.url });
+  return JSON.parse(new TextDecoder().decode(bytes));
+}
+
+/** The first worker leaves a snapshot on the device, from which every later one starts quickly. */
+async function startFirst({ session }: Grader): Promise<void> {
+  await session.save();
+  await snapshotsWritten();
+  await keep();
+}
