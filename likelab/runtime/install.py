@@ -24,6 +24,7 @@ SITE_PACKAGES = LIB + "site-packages/"
 RECIPE = ["install.py", "bytecode.py", "packs.py", "compiler.txt"]
 """The files beside this one that decide what a wheel's pack holds."""
 NO_JAVASCRIPT = b"from pycore.running.remote import inject_into_urllib3"
+NO_PLOTLY = b"\nfrom pycore.running.display import show_plotly as show\n"
 
 _FOR_DEVELOPERS = re.compile(r"(^|/)(include|_pyinstaller)/|\.(pxd|pyx|h|a|c|cpp|tp|pyd)$|/RECORD$")
 _TESTS = re.compile(r"(^|/)tests/")
@@ -96,6 +97,8 @@ def _installed_files(package: Package, node: Node) -> dict[str, bytes]:
     files = patched(package, needed_files(unzip(package.wheel)))
     if package.name == "urllib3":
         files["urllib3/contrib/emscripten/__init__.py"] = NO_JAVASCRIPT
+    if package.name == "plotly":
+        files["plotly/io/__init__.py"] += NO_PLOTLY
     if package.is_shared_library:
         return under("/usr/lib/", files)
     return under(SITE_PACKAGES, compiled(files, node))

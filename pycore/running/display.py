@@ -64,6 +64,11 @@ def show_value(value: object) -> None:
         figures.show_figure(value, emit)
 
 
+def show_plotly(*figure: object, **options: object) -> None:
+    """Take the place of plotly.io.show, which needs Jupyter and a script that we do not run."""
+    emit({"type": "note", "text": gettext("Plotly's figures cannot be drawn here.")})
+
+
 def bundle_of(value: object) -> tuple[Bundle, Bundle]:
     """Return the best form of *value*, and its metadata. A value that shows itself has none."""
     if screens and figures.show_figure(value, emit):

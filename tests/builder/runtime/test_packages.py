@@ -14,7 +14,8 @@ from likelab.errors import BuildError
 from likelab.pages.notices import notices
 from likelab.runtime import distribution, packages
 from likelab.runtime.bytecode import zip_of
-from likelab.runtime.install import needed_files
+from likelab.runtime.install import NO_PLOTLY, needed_files
+from pycore.running.display import shown
 
 pytestmark = pytest.mark.slow
 
@@ -192,3 +193,11 @@ def test_the_notices_cover_what_is_bundled_within_others(builder, mirror):
     for part in ("LICENSE_DEJAVU", "Bitstream", "KaTeX_Main", "Igalia", "Rich Felker", "expat"):
         assert part in text
     assert "Licensed under MIT." not in text and "packaging/licenses/" not in text
+
+
+def test_plotlys_show_gives_a_note_in_place_of_an_error():
+    module, events = {}, []
+    exec(b"def show(figure): raise ValueError('Needs nbformat')" + NO_PLOTLY, module)
+    with shown(events.append):
+        module["show"](object(), renderer="png")
+    assert events == [{"type": "note", "text": "Plotly's figures cannot be drawn here."}]
