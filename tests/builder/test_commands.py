@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 from contextlib import closing, nullcontext
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -15,7 +16,9 @@ from support.host import Host
 from support.pages import Cell, wait_until_offline_ready
 
 from likelab.cli import main
+from likelab.course.config import load_config
 from likelab.course.load import load_course
+from likelab.paths import SITE
 
 
 def test_serve_follows_edits_and_shows_errors(browser, tmp_path):
@@ -66,11 +69,14 @@ def test_a_busy_port_is_explained(capsys):
 
 def test_new_starts_from_either_course_and_overwrites_nothing(tmp_path, capsys):
     assert main(["new", str(tmp_path / "Stats 101"), "--full"]) == 0
-    course = load_course(tmp_path / "Stats 101")
-    assert (course.config.id, len(course.lessons)) == ("stats-101", 18)
-    workflow = yaml.safe_load((course.folder / ".github/workflows/pages.yml").read_bytes())
+    ours, folder = SITE / "course", tmp_path / "Stats 101"
+    assert load_config(folder) == replace(load_config(ours), id="stats-101")
+    for path in ours.rglob("*.*"):
+        if path.name != "course.toml" and path.suffix != ".pyc":
+            assert (folder / path.relative_to(ours)).read_bytes() == path.read_bytes()
+    workflow = yaml.safe_load((folder / ".github/workflows/pages.yml").read_bytes())
     assert {"run": "likelab build . --out dist"} in workflow["jobs"]["publish"]["steps"]
-    assert main(["new", str(course.folder)]) == 1
+    assert main(["new", str(folder)]) == 1
     assert "not empty" in capsys.readouterr().err
 
 

@@ -11,7 +11,6 @@ from likelab.course.markdown import PARSER
 from likelab.course.questions.context import questions_in
 from likelab.errors import BuildError
 from likelab.pages.notebooks import notebook_of
-from likelab.paths import SITE
 
 CHOICES = "- [ ] No\n  > Think [again](#top).\n- [x] Yes $x$\n\nBecause."
 
@@ -120,8 +119,8 @@ def test_the_manuals_questions_pass_check(builder, tmp_path):
     assert builder.check(write_course(tmp_path, {"a.md": text})) == 3
 
 
-def test_each_of_our_lessons_asks_in_three_ways_and_proves_its_numbers():
-    for lesson in load_course(SITE / "course").lessons:
+def test_each_of_our_lessons_asks_in_three_ways_and_proves_its_numbers(own_course):
+    for lesson in own_course.lessons:
         questions = questions_in(lesson)
         assert {"number", "several"} <= {question.kind for question in questions}, lesson.name
         assert any(question.predicts for question in questions), lesson.name
