@@ -51,28 +51,31 @@ class Builder:
         site, course = renderer.render(), renderer.course
         for note in course.notes:
             say(note)
-        if told := listing(course.warnings + (course.faults if keep_going else [])):
-            say(told, style="yellow")
+        if report := listing(course.warnings + (course.faults if keep_going else [])):
+            say(report, style="yellow")
         if course.faults and not keep_going:
             advice = "To publish the pages that work, and the text of the rest, add --keep-going."
             raise BuildError(f"{listing(course.faults)}\n\n{advice}")
         return site
 
     def check(self, folder: Path, *only: str) -> int:
-        """Build without writing, and prove the course. Return the number of runs that took."""
+        """Build without writing, and prove the course. Return how many runs were needed."""
         course = load_course(folder, self.memo, keep_going=True)
         renderer = self.run(course.only(*only) if only else course)
         renderer.render()
         course = renderer.course
-        told = [listing(course.faults + course.warnings)]
-        self.python.use(renderer.runtime, course.files, _edition(course.files))  # As readers have.
-        setting = digest(renderer.runtime.key, self.bundle.version, _edition(course.files))
+        report = [listing(course.faults + course.warnings)]
+        # The proofs get only the files that the site ships, as readers do.
+        self.python.use(renderer.runtime, course.files, _files_version(course.files))
+        environment = digest(
+            renderer.runtime.key, self.bundle.version, _files_version(course.files)
+        )
         try:
-            proofs = prove(course.pages, renderer.results, self.python, self.memo, setting)
+            proofs = prove(course.pages, renderer.results, self.python, self.memo, environment)
         except BuildError as error:
-            told.append(str(error))
-        if any(told):
-            raise BuildError("\n\n".join(filter(None, told)))
+            report.append(str(error))
+        if any(report):
+            raise BuildError("\n\n".join(filter(None, report)))
         return len(renderer.results) + proofs
 
     def runtime(self, wanted: list[str]) -> Runtime:
@@ -96,13 +99,13 @@ class Builder:
         runtime = translated(self._assemble(packages), catalogue.mo)
         scripts = self.bundle.translated(catalogue.key, catalogue.script)
         self.python.translations = scripts.translations
-        edition = _edition(course.files)
-        self.python.use(runtime, course.files, edition, source)
-        setting = digest(runtime.key, self.bundle.version, edition)
+        files_version = _files_version(course.files)
+        self.python.use(runtime, course.files, files_version, source)
+        environment = digest(runtime.key, self.bundle.version, files_version)
         with ThreadPoolExecutor(1) as pool:
             # Jinja and Pygments are slow to import, so they load while Node runs the examples.
             pool.submit(import_module, "likelab.pages.site")
-            results = run_examples(course.pages, self.python, self.memo, setting)
+            results = run_examples(course.pages, self.python, self.memo, environment)
         from likelab.pages.site import Renderer
 
         home, *lessons = (
@@ -112,19 +115,19 @@ class Builder:
         course = replace(course, home=home, lessons=lessons)
         published = [e for page in course.pages for e in page.examples if e.published]
         files = source.shipped(name for e in published if e in results for name in results[e].used)
-        notes = course.notes + course.remote.notes(addresses_in(files)) + _installs(results)
+        notes = course.notes + course.remote.notes(addresses_in(files)) + _install_notes(results)
         course = replace(course, files=files, notes=notes)
         return Renderer(course, results, runtime, packages, scripts, self.python, self.memo)
 
 
-def _installs(results: Mapping[Example, Result]) -> list[str]:
+def _install_notes(results: Mapping[Example, Result]) -> list[str]:
     """Return a note of the packages that cells ask pip for, and that the site lacks."""
     names = sorted({name for result in results.values() for name in result.missing_packages})
     note = f"Cells ask pip to install {', '.join(names)}. List under packages in course.toml"
     return [f"{note} those that the lessons use."] if names else []
 
 
-def _edition(files: Mapping[str, Path]) -> str:
+def _files_version(files: Mapping[str, Path]) -> str:
     return digest(list(files), digest_files(files.values()))
 
 

@@ -17,7 +17,7 @@ def cache_root() -> Path:
 
 
 def digest(*parts: object) -> str:
-    """Return a short name that depends on all of *parts*: bytes, or whatever JSON can hold."""
+    """Return a short hash of all of *parts*: bytes, or whatever JSON can hold."""
     total = hashlib.sha256()
     for part in parts:
         data = part if isinstance(part, bytes) else json.dumps(part).encode()

@@ -9,7 +9,8 @@ from likelab.course.model import Example, Exercise, Lesson, Place
 from likelab.course.questions.context import proof_of, questions_in
 from likelab.course.questions.source import Question
 from likelab.memo import Memo
-from likelab.results import Result, in_parallel, require_success, run_example
+from likelab.parallel import in_parallel
+from likelab.results import Result, require_success, run_example
 from likelab.runtime.python import Python
 from pycore.controls import Control, Position, ends
 
@@ -26,15 +27,15 @@ def prove(
     results: Mapping[Example, Result],
     python: Python,
     memo: Memo,
-    setting: str,
+    environment: str,
 ) -> int:
-    """Raise an error that lists every failure, or return the number of runs that held.
+    """Raise an error that lists every failure, or return the number of runs that passed.
 
-    An exercise is proved again only when it changes, or the *setting* in which it runs does.
+    An exercise is proved again only when it changes, or the *environment* in which it runs does.
     """
 
-    def remembered(exercise: Exercise, number: int, proof: Callable[[], None]) -> None:
-        name, inputs = ["proof", *exercise.path.parts[-3:], number], [setting, exercise.version]
+    def prove_once(exercise: Exercise, number: int, proof: Callable[[], None]) -> None:
+        name, inputs = ["proof", *exercise.path.parts[-3:], number], [environment, exercise.version]
         if not memo.get(name, inputs):
             proof()
             memo.put(name, True, inputs)
@@ -42,7 +43,7 @@ def prove(
     pages = list(pages)
     proofs = [proof for page in pages for proof in _proofs(page, results, python)]
     proofs += [
-        partial(remembered, exercise, number, proof)
+        partial(prove_once, exercise, number, proof)
         for page in pages
         for exercise in page.exercises
         for number, proof in enumerate(_exercise_proofs(exercise, python))
@@ -57,7 +58,7 @@ def _proofs(
     for example in page.examples:
         for control in results[example].controls:
             for position in _extremes(control):
-                yield partial(_move, python, example, control["label"], position)
+                yield partial(_run_with_control, python, example, control["label"], position)
     for question in questions_in(page):
         if question.proof:
             yield partial(_prove_answer, python, question, page)
@@ -85,7 +86,7 @@ def _exercise_proofs(exercise: Exercise, python: Python) -> Iterator[Callable[[]
     yield partial(_mutate, python, exercise)
 
 
-def _move(python: Python, example: Example, label: str, position: Position) -> None:
+def _run_with_control(python: Python, example: Example, label: str, position: Position) -> None:
     run = run_example(python, example, positions={label: position})
     require_success(run, example, f" with {label!r} at {position}")
 
@@ -121,11 +122,11 @@ def _grade(python: Python, exercise: Exercise, trial: Trial) -> None:
 
 
 def _mutate(python: Python, exercise: Exercise) -> None:
-    if told := [
+    if lines := [
         f"\n    line {exercise.line_of(line)}, `{change}`: {witness}"
         for line, change, witness in _survivors(python, exercise)
     ]:
-        problem = f"The checks pass these wrong changes to the solution:{''.join(told)}"
+        problem = f"The checks pass these wrong changes to the solution:{''.join(lines)}"
         remedy = (
             "Add such an input to a check. If the statement rules it out, say so with "
             'assumes(function, test). If the change is right too, add harmless("old -> new").'

@@ -27,7 +27,9 @@ def listing(faults: Iterable[CourseError]) -> str:
         files.setdefault(fault.path, {})[str(fault)] = None
     if len(files) == 1:
         return "\n\n".join(*files.values())
-    return "\n\n".join(f"== {path} ==\n" + "\n\n".join(told) for path, told in files.items())
+    return "\n\n".join(
+        f"== {path} ==\n" + "\n\n".join(messages) for path, messages in files.items()
+    )
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -27,7 +27,7 @@ _TOKEN_FIELDS = attrgetter(*Token.__dataclass_fields__)
 
 @cache
 def builder_version() -> str:
-    """Return a name that changes with the builder's code and templates, or with any library."""
+    """Return a digest that changes with the builder's code and templates, or with any library."""
     code = [
         *Path(__file__).parent.rglob("*.py"),
         *PYCORE.rglob("*.py"),

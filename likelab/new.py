@@ -4,14 +4,14 @@ import re
 import shutil
 from pathlib import Path
 
-from likelab.course.files.paths import is_vacant
+from likelab.course.files.paths import is_empty_or_missing
 from likelab.errors import BuildError
 from likelab.paths import SITE
 
 
 def new_course(folder: Path, *, full: bool) -> None:
     """Make *folder* a small working course or, with *full*, a copy of Likelab's own."""
-    if not is_vacant(folder):
+    if not is_empty_or_missing(folder):
         raise BuildError(f"{folder} already exists and is not empty.\n  Choose a new name.")
     shutil.copytree(
         SITE / ("course" if full else "starter"),

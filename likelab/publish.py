@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from likelab.course.files.paths import RECORD, is_vacant
+from likelab.course.files.paths import RECORD, is_empty_or_missing
 from likelab.errors import BuildError
 
 if TYPE_CHECKING:  # The builder imports this later, when it has time to spare.
@@ -22,7 +22,7 @@ def check_destination(out: Path) -> list[str]:
         except ValueError:
             remedy = f"Restore it, or delete {out} and build again."
             raise BuildError(f"{out / RECORD} is damaged.\n  {remedy}") from None
-    if not is_vacant(out):
+    if not is_empty_or_missing(out):
         raise BuildError(
             f"{out} already exists, and Likelab did not make it.\n"
             "  Choose a new or empty folder with --out."

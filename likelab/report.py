@@ -32,13 +32,13 @@ def step(title: str) -> Iterator[Callable[[str], None]]:
     Gives a function that changes the spinner's text. A log has no spinner, and gets that text
     as a line from time to time.
     """
-    started = said = perf_counter()
+    started = last_line = perf_counter()
 
     def update(text: str) -> None:
-        nonlocal said
+        nonlocal last_line
         status.update(text)
-        if not _console().is_terminal and perf_counter() - said > SECONDS_BETWEEN_LINES:
-            said = perf_counter()
+        if not _console().is_terminal and perf_counter() - last_line > SECONDS_BETWEEN_LINES:
+            last_line = perf_counter()
             say(f"  {text}", style="dim")
 
     with _console().status(title) as status:

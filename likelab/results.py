@@ -1,21 +1,17 @@
 """Run a course's examples, and keep what each of them shows."""
 
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from likelab.cache import digest
 from likelab.course.model import Example, Lesson
-from likelab.errors import BuildError, CourseError
+from likelab.errors import CourseError
 from likelab.memo import Memo
+from likelab.parallel import in_parallel
 from likelab.quotes import check_quotes
-from likelab.report import step
 from likelab.runtime.python import Python, Run
 from pycore.running.file_use import LISTED
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -78,45 +74,15 @@ def require_success(run: Run, example: Example, when: str = "") -> None:
         raise example.place.fault(f"This example raises no error{when}.", "Remove `raises`.")
 
 
-def in_parallel(
-    title: str,
-    work: Callable[[T], R],
-    items: Sequence[T],
-    threads: int,
-    describe: Callable[[], str] = str,
-) -> list[R]:
-    """Do *work* on all *items*, and raise one error that lists every fault in the course.
-
-    *describe* says what is taking the time.
-    """
-    results, faults = [], []
-    with step(title) as show:
-        pool = ThreadPoolExecutor(threads)
-        try:
-            for done, future in enumerate([pool.submit(work, item) for item in items]):
-                show(f"{title}: {done} of {len(items)}")
-                while wait([future], timeout=1).not_done:
-                    show(f"{title}: {done} of {len(items)}{describe()}")
-                try:
-                    results.append(future.result())
-                except CourseError as fault:
-                    faults.append(fault)
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-    if faults:
-        raise faults[0] if len(faults) == 1 else BuildError("\n\n".join(map(str, faults)))
-    return results
-
-
 def run_examples(
-    pages: Iterable[Lesson], python: Python, memo: Memo, setting: str
+    pages: Iterable[Lesson], python: Python, memo: Memo, environment: str
 ) -> dict[Example, Result]:
     """Return the result of each example that works, and add to each page the faults of the rest.
 
-    *setting* names all that results depend on besides code.
+    *environment* is a digest of all that results depend on besides their code.
     """
     pages = list(pages)
-    runner = _Runner(python, memo, setting)
+    runner = _Runner(python, memo, environment)
     batches = [(page, batch) for page in pages for batch in runner.outdated(page)]
     if batches:
         title = f"Running examples ({sum(len(batch) for _, batch in batches)})"
@@ -135,8 +101,8 @@ def run_examples(
 class _Runner:
     """Runs each example whose result no earlier build has kept. Threads share it."""
 
-    def __init__(self, python: Python, memo: Memo, setting: str) -> None:
-        self.python, self.memo, self.setting = python, memo, setting
+    def __init__(self, python: Python, memo: Memo, environment: str) -> None:
+        self.python, self.memo, self.environment = python, memo, environment
         self.results: dict[Example, Result] = {}
         self.faults: dict[Example, CourseError] = {}
         self._keys: dict[Example, str] = {}
@@ -149,7 +115,7 @@ class _Runner:
         shared, alone = [], []
         for example in page.examples:
             self._keys[example] = key = digest(
-                [self.setting, repr(example.display), example.published],
+                [self.environment, repr(example.display), example.published],
                 [own[each] for each in (*example.uses, example)],
             )
             kept = self.memo.get(["result", page.name, example.id], key)
@@ -218,7 +184,7 @@ class _Runner:
 
     def _chain(self, page: Lesson, cells: Iterable[Example], files: list[str]) -> dict[str, Any]:
         """Return the Chain of site/app/builder/chains.ts, for cells that looked for *files*."""
-        name = [self.setting, page.name, self._versions(files)]
+        name = [self.environment, page.name, self._versions(files)]
         return {"name": name, "cells": _programs(cells, bool(self.python.source))}
 
     def _versions(self, files: Iterable[str]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The preview server: it rebuilds when the course changes, and the open page follows."""
+"""The preview server: it rebuilds when the course changes, and the open page reloads."""
 
 import errno
 import gc
@@ -26,7 +26,7 @@ TYPES = mimetypes.MimeTypes().types_map[True] | {
     ".webp": "image/webp",
 }
 # A site that was once on this port would otherwise go on showing its offline copy.
-TAKE_OVER = b"\nself.skipWaiting();"
+SKIP_WAITING = b"\nself.skipWaiting();"
 NOT_FOUND = b"""<!doctype html><head><title>No such page</title></head>
 <p>The course has no such page. <a href="/">Go to its home page</a>.</p>"""
 
@@ -58,7 +58,7 @@ class Preview(ThreadingHTTPServer):
             return
         edition = digest(site.files["service-worker.js"])
         for name in [name for name in site.files if _is_page(name)]:
-            site.files[name] = _followed(site.files[name], edition)
+            site.files[name] = _with_reloader(site.files[name], edition)
         site.files |= script
         site.seal(builder.bundle)
         self.files, self.edition, self.error = site.files, edition, ""
@@ -67,9 +67,9 @@ class Preview(ThreadingHTTPServer):
         if name == "preview.json":
             return json.dumps({"edition": self.edition, "error": self.error}).encode()
         if name == "service-worker.js":
-            return self.files.get(name, b"") + TAKE_OVER
+            return self.files.get(name, b"") + SKIP_WAITING
         if name.endswith(".html") and not self.edition:
-            return _followed(b"<!doctype html><title>The build failed</title></head>", "")
+            return _with_reloader(b"<!doctype html><title>The build failed</title></head>", "")
         return self.files.get(name)
 
     def handle_error(self, request: object, client_address: object) -> None:
@@ -80,7 +80,7 @@ def _is_page(name: str) -> bool:
     return name.endswith(".html") and not re.match(r"files/[0-9a-f]{16}/", name)
 
 
-def _followed(page: bytes, edition: str) -> bytes:
+def _with_reloader(page: bytes, edition: str) -> bytes:
     script = f'<script defer src="/preview.js" data-edition="{edition}"></script></head>'
     return page.replace(b"</head>", script.encode(), 1)
 
@@ -98,7 +98,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.server.find(name)
         self.send_response(HTTPStatus.NOT_FOUND if body is None else HTTPStatus.OK)
         suffix = ".html" if body is None else PurePosixPath(name).suffix.lower()
-        body = _followed(NOT_FOUND, self.server.edition) if body is None else body
+        body = _with_reloader(NOT_FOUND, self.server.edition) if body is None else body
         self.send_header("Content-Type", TYPES.get(suffix, "application/octet-stream"))
         self.send_header("Content-Length", str(len(body)))
         self.send_header("Cache-Control", "no-cache")
@@ -122,5 +122,5 @@ def serve(preview: Preview, builder: Builder, folder: Path) -> None:
     for changed in changes:
         if changed:
             preview.rebuild(builder, folder)
-            say("Mend that, and the page will follow." if preview.error else "Rebuilt.")
-            gc.collect()  # The command puts this off, and now nobody is waiting.
+            say("Correct that, and the page will reload." if preview.error else "Rebuilt.")
+            gc.collect()  # The CLI turns collection down for speed, so do it while idle.

@@ -63,7 +63,7 @@ def test_pycore_imports_only_what_is_below_it(path):
 # The builder's parts. Each may import only those on earlier lines.
 STAGES = [
     {"errors", "paths", "report", "cache", "download"},
-    {"memo", "tools", "browser", "messages"},
+    {"memo", "tools", "browser", "protocol_types", "parallel"},
     {"bundle"},
     {"node"},
     {"course", "runtime"},

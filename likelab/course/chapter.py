@@ -40,7 +40,7 @@ def is_chapter(source: Source, book: Book) -> bool:
         return True
     if not _DIRECTIVE.search(source.text):
         return False
-    # With no book to say, Markdown is MyST if it has directives, and loses no example by that.
+    # Outside a book, Markdown with directives is MyST, unless that would stop an example running.
     tokens = MarkdownIt().parse(source.text)
     fences = [token for token in tokens if token.type == "fence"]
     if any(fence.info.startswith("{code-cell}") for fence in fences):

@@ -44,7 +44,7 @@ def load_course(folder: Path, memo: Memo = UNSAVED, *, keep_going: bool = False)
     memo.language = catalogue.key
     book, written = _lessons(book, folder, config, memo)
     names = {page.name for page in written} - {"index", *config.pages}
-    written = _connected(written, names, folder)
+    written = _with_cross_page_parts(written, names, folder)
     home = next((page for page in written if page.name == "index"), None)
     lessons = [page for page in written if page.name in names]
     extras = [page for page in written if page is not home and page.name not in names]
@@ -109,8 +109,10 @@ def _lessons(book: Book, folder: Path, config: Config, memo: Memo) -> tuple[Book
     ]
 
 
-def _connected(pages: list[Lesson], lesson_names: set[str], folder: Path) -> list[Lesson]:
-    """Return the pages with all that they take from one another, and with any glossary."""
+def _with_cross_page_parts(
+    pages: list[Lesson], lesson_names: set[str], folder: Path
+) -> list[Lesson]:
+    """Return the pages with their origins and routes filled in, and with any glossary."""
     pages = with_origins(pages)
     lessons = [page for page in pages if page.name in lesson_names]
     for page in pages:
@@ -162,12 +164,12 @@ def _check_names(pages: list[Lesson]) -> None:
     """Refuse two pages under one name, two lessons under one id and an exercise in two places."""
     owners = {f"the page {name}.html": "the builder" for name in (*OWN_PAGES, EMBED_PAGE)}
     for page in pages:
-        claims = [f"the page {page.name.casefold()}.html", f"the id {page.id}"]
-        for claim in claims + [f"the exercise {exercise.id}" for exercise in page.exercises]:
-            if claim in owners:
-                problem = f"{owners[claim]} already has {claim}."
+        names = [f"the page {page.name.casefold()}.html", f"the id {page.id}"]
+        for name in names + [f"the exercise {exercise.id}" for exercise in page.exercises]:
+            if name in owners:
+                problem = f"{owners[name]} already has {name}."
                 raise page.place.fault(problem, "Rename one, or link to it within a sentence.")
-            owners[claim] = page.place.path.name
+            owners[name] = page.place.path.name
     if any(page.faults for page in pages):
         return  # A page that could not be read may hold the exercise.
     exercises = [exercise.id for page in pages for exercise in page.exercises]

@@ -97,7 +97,7 @@ class Example:
 
     @property
     def settings(self) -> dict[str, Any]:
-        """Its Program, of pycore/running/protocol.py, less the code and the seed."""
+        """The fields of its Program (pycore/running/protocol.py), but for the code and the seed."""
         settings = {
             "name": self.name,
             "folder": self.folder,
@@ -214,7 +214,7 @@ class Term:
 @dataclass(frozen=True)
 class Lesson:
     id: str
-    """What tells it apart in readers' saved work."""
+    """Its key in readers' saved work."""
     name: str
     """The page's name, less ".html": its path in the site, such as ch/two."""
     place: Place
@@ -243,12 +243,12 @@ class Lesson:
 
     @property
     def saved_as(self) -> str:
-        """What edits to its examples and answers to its questions are saved under."""
+        """The id under which edits to its examples and answers to its questions are saved."""
         return self.origin_id or self.id
 
     @property
     def root(self) -> str:
-        """The way from its page to the top of the site: "", "../" and so on."""
+        """The relative path from its page to the top of the site: "", "../" and so on."""
         return "../" * self.name.count("/")
 
     def report(self, fault: CourseError) -> None:
@@ -344,13 +344,13 @@ class Course:
     files: dict[str, Path]
     """Data and modules, by their path in a run's working folder."""
     credits: list[Lesson]
-    """What is said of each data file, with the file's name as its title."""
+    """The credit for each data file, with the file's name as its title."""
     attachments: dict[str, bytes]
     """Images and downloads, by their path in the site."""
     book: Book
     remote: Remote
     notes: list[str] = field(default_factory=list)
-    """What the build says of the course that is no fault."""
+    """What the build prints about the course, other than faults and warnings."""
     assignments: list[Assignment] = field(default_factory=list)
     catalogue: Catalogue = field(default_factory=Catalogue)
 

@@ -67,7 +67,7 @@ class Prose:
             "code_block": self._fence,
             "exercise": cell,
             "anchor": _anchor,
-            "remark": lambda _: "",
+            "diagnostic": lambda _: "",
             "number": _number,
             "heading_open": self._heading,
             "footnote_ref": self._footnote_mark,

@@ -117,9 +117,9 @@ class Distribution:
 def _get(url: str, method: str = "GET") -> bytes:
     from urllib.request import Request, urlopen
 
-    from likelab.download import SILENCE, read_body
+    from likelab.download import READ_TIMEOUT, read_body
 
-    with urlopen(Request(url, method=method), timeout=SILENCE) as response:
+    with urlopen(Request(url, method=method), timeout=READ_TIMEOUT) as response:
         return read_body(response)
 
 

@@ -1,6 +1,6 @@
 """The requests that Python is given, and the events that it sends back.
 
-`python -m likelab.messages` writes these out for TypeScript, as site/app/python/messages.ts.
+`python -m likelab.protocol_types` writes these out for TypeScript, as site/app/python/messages.ts.
 """
 
 from collections.abc import Callable

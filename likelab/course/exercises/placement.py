@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from markdown_it.token import Token
 
 from likelab.course.exercises.source import exercise_from
-from likelab.course.files.paths import spelt
+from likelab.course.files.paths import path_on_disk
 from likelab.course.model import Exercise
 from likelab.course.text import read_text
 from likelab.errors import suggest
@@ -25,7 +25,7 @@ def with_exercises(tokens: list[Token], folder: Path, memo: Memo) -> Iterator[To
         marks = [n for n, child in enumerate(inside) if child.type.startswith("link_")]
         href = unquote(str(inside[0].attrs["href"])) if marks == [0, len(inside) - 1] else ""
         if not token.hidden and re.fullmatch(r"(\./)?exercises/[^/]+\.md", href):
-            if not (path := spelt(folder, href)).is_file():
+            if not (path := path_on_disk(folder, href)).is_file():
                 known = [f"exercises/{path.name}" for path in folder.glob("exercises/*.md")]
                 raise token.meta["place"].fault(f"There is no {href}.", suggest(href, known))
             yield Token(

@@ -53,12 +53,12 @@ def _definitions(code: str) -> list[tuple[str | None, str]]:
     return found
 
 
-def _completed(code: str, solution: str) -> str:
+def _with_definitions(code: str, solution: str) -> str:
     """Put in front of some code whatever definitions of the solution it does not replace."""
     own = _definitions(code)
     replaced = {name for name, _ in own if name}
-    lent = [d[1] for d in _definitions(solution) if d[0] not in replaced and d not in own]
-    return "\n\n".join([*lent, code])
+    missing = [d[1] for d in _definitions(solution) if d[0] not in replaced and d not in own]
+    return "\n\n".join([*missing, code])
 
 
 def _start(node: Node) -> int:
@@ -134,7 +134,9 @@ class _File:
             definitions="\n\n".join(source for _, source in _definitions(solution.code)) + "\n",
             checks=checks.code,
             checks_line=checks.line,
-            alternatives=tuple(Answer(_completed(a.code, solution.code), a.line) for a in others),
+            alternatives=tuple(
+                Answer(_with_definitions(a.code, solution.code), a.line) for a in others
+            ),
             mistakes=tuple(self.mistakes(sections["Known mistakes"], solution.code)),
         )
 
@@ -230,4 +232,4 @@ class _File:
                 raise self.fault(part.line, f"The mistake {name} has no message.", remedy)
             block = self.parsed(self.only_code(part))
             message = " ".join(" ".join(prose).split())
-            yield Mistake(name, message, _completed(block.code, solution), block.line)
+            yield Mistake(name, message, _with_definitions(block.code, solution), block.line)

@@ -23,14 +23,16 @@ class Trial:
             return f"{self.name} raises an exception" if self.right or self.mistake else None
         if verdict["passed"]:
             return None if self.right else f"{self.name} passes the checks"
-        told = " ".join([verdict["message"], *(f"[{k}: {text}]" for k, text in verdict["rows"])])
+        feedback = " ".join(
+            [verdict["message"], *(f"[{k}: {text}]" for k, text in verdict["rows"])]
+        )
         if self.right:
-            return f"{self.name} fails the checks: {told}"
+            return f"{self.name} fails the checks: {feedback}"
         if verdict["mistake"] == self.mistake:
             return None
         if verdict["mistake"]:
             return f"{self.name} is taken for the known mistake {verdict['mistake']}"
-        return f"{self.name} does not get its own message, but this: {told}"
+        return f"{self.name} does not get its own message, but this: {feedback}"
 
 
 def trials(exercise: Exercise) -> Iterator[Trial]:

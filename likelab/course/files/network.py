@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import AbstractHTTPHandler, OpenerDirector, ProxyHandler, Request
 
-from likelab.download import SILENCE, Refused
+from likelab.download import READ_TIMEOUT, Refused
 
 NAT64 = IPv6Network("64:ff9b::/96")
 
@@ -26,7 +26,7 @@ def request(url: str, *, may_be_local: bool) -> HTTPResponse:
     opener.add_handler(ProxyHandler())
     opener.add_handler(_Handler(None if may_be_local else _public_addresses(parts.hostname)))
     response: HTTPResponse = opener.open(
-        Request(url, headers={"User-Agent": "Likelab"}), None, SILENCE
+        Request(url, headers={"User-Agent": "Likelab"}), None, READ_TIMEOUT
     )
     return response
 

@@ -11,16 +11,18 @@ RECORD = "likelab-files.json"
 """Marks a built site. It lists what the build wrote, which is all that the next may replace."""
 
 
-def spelt(folder: Path, name: str) -> Path:
+def path_on_disk(folder: Path, name: str) -> Path:
     """Return the path of a file as the disk spells it. macOS and Linux spell accents apart."""
     paths = [folder / normpath(unicodedata.normalize(form, name)) for form in ("NFC", "NFD")]
     return next(filter(isfile, paths), paths[0])
 
 
-def is_vacant(folder: Path) -> bool:
+def is_empty_or_missing(folder: Path) -> bool:
     """Return whether *folder* is missing, or holds only what git and file managers leave."""
-    litter = {".git", ".DS_Store", "Thumbs.db", "desktop.ini"}
-    return not folder.exists() or (folder.is_dir() and {p.name for p in folder.iterdir()} <= litter)
+    ignored = {".git", ".DS_Store", "Thumbs.db", "desktop.ini"}
+    return not folder.exists() or (
+        folder.is_dir() and {p.name for p in folder.iterdir()} <= ignored
+    )
 
 
 def is_publishable(path: Path, folder: Path) -> bool:

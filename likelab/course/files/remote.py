@@ -12,7 +12,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from likelab.cache import cached_file, cached_folder, digest
 from likelab.course.config import fault_in
-from likelab.course.files.paths import LARGEST_FILE, is_publishable, spelt
+from likelab.course.files.paths import LARGEST_FILE, is_publishable, path_on_disk
 from likelab.course.files.pictures import as_picture
 from likelab.report import megabytes
 from pycore.running.remote import normalised
@@ -106,7 +106,7 @@ class Remote:
                 raise OSError("it leads out of its entry in [remote]")
             if _is_address(place):
                 return f"{place.rstrip('/')}/{rest.lstrip('/')}" if path else place + rest
-            return spelt(self.folder, f"{place}/{path}")
+            return path_on_disk(self.folder, f"{place}/{path}")
         return None
 
     def _copy(self, path: Path) -> Path:
@@ -132,7 +132,7 @@ def _check_entry(folder: Path, address: str, place: str) -> None:
         problem = f"{address} in [remote] is not an http or https address."
         raise fault_in(folder, address, problem, 'Write "https://example.org/data/" = "copies/".')
     if not _is_address(place):
-        path = spelt(folder, place)
+        path = path_on_disk(folder, place)
         if not (path.exists() and is_publishable(path, folder)):
             problem = f"{place} in [remote] is not a file or folder of the course."
             remedy = "Name one inside the course that is not hidden, or an http or https address."

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from likelab.course.config import Config, fault_in
-from likelab.course.files.paths import RECORD, check_size, is_publishable, spelt
+from likelab.course.files.paths import RECORD, check_size, is_publishable, path_on_disk
 from likelab.course.model import Lesson
 from likelab.course.text import read_text
 from pycore.running.magics import for_scanning
@@ -71,7 +71,10 @@ class Scan:
         """The top-level modules that are imported, and are not the course's own."""
         self.code: list[str] = []
         self._seen: set[tuple[str, Path]] = set()
-        self._spelt, self._modules_at = cache(spelt), cache(_modules_at)  # Look on disk once.
+        self._path_on_disk, self._modules_at = (
+            cache(path_on_disk),
+            cache(_modules_at),
+        )  # Look on disk once.
         self._follow("", [read_text(path) for path in listed if path.suffix == ".py"])
         for page in pages:
             examples = [e for e in page.examples if e.published or not published_only]
@@ -88,7 +91,7 @@ class Scan:
             self.code.append(found.code)
             places = [self.folder / normpath(join(working, name)) for name in found.folders]
             import_path += [place for place in places if isdir(place) and self._holds(place)]
-            paths = [self._spelt(self.folder, join(working, name)) for name in found.files]
+            paths = [self._path_on_disk(self.folder, join(working, name)) for name in found.files]
             for module in found.modules:
                 own = [path for place in import_path for path in self._module(place, module, found)]
                 paths += own
@@ -116,7 +119,7 @@ class Scan:
 
 
 def _listed(folder: Path, pattern: str) -> list[Path]:
-    matches = [named] if (named := spelt(folder, pattern)).exists() else []
+    matches = [named] if (named := path_on_disk(folder, pattern)).exists() else []
     with suppress(ValueError, NotImplementedError, IndexError):  # It is not a pattern.
         matches = matches or list(folder.glob(normpath(pattern)))
     files = [

@@ -30,13 +30,13 @@ class CourseSource:
     def find(self, name: str) -> Path | None:
         """Return what a run should find at a path from the course's folder, if anything."""
         if name == INDEX:
-            return _holding(json.dumps(self._index).encode())
+            return _file_with(json.dumps(self._index).encode())
         if name.startswith(RESPONSES):
             return self._response(url_of(name))
         if not (path := self._paths.get(name)):
             return None
         if name.endswith("/"):
-            return _holding(b"")
+            return _file_with(b"")
         check_size(path)
         return path
 
@@ -69,15 +69,15 @@ class CourseSource:
         try:
             return self.course.remote.response(url)
         except OSError as error:
-            told = f"The build could not fetch {url}: {error}."
-            return cached_file("failure", "failure", FAILURE + told.encode())
+            reason = f"The build could not fetch {url}: {error}."
+            return cached_file("failure", "failure", FAILURE + reason.encode())
 
     @cached_property
     def _paths(self) -> dict[str, Path]:
         """Each file and folder that may be published. A folder's name ends in a slash."""
         top, paths = self.course.folder, {}
         for place, folders, files in os.walk(top):
-            folders[:] = [name for name in folders if _is_authors(Path(place, name))]
+            folders[:] = [name for name in folders if _is_authors_folder(Path(place, name))]
             above = Path(place).relative_to(top).as_posix() + "/"
             for name in [*files, *(name + "/" for name in folders)]:
                 path = Path(place, name)
@@ -99,12 +99,12 @@ def addresses_in(files: Iterable[str]) -> list[str]:
     return [url_of(name) for name in files if name.startswith(RESPONSES)]
 
 
-def _is_authors(folder: Path) -> bool:
+def _is_authors_folder(folder: Path) -> bool:
     """Return whether a folder is the author's own work: not hidden, and not made by a tool."""
     if folder.name.startswith(".") or folder.name in ("__pycache__", "node_modules"):
         return False
     return not any(os.path.exists(folder / mark) for mark in (RECORD, "pyvenv.cfg"))
 
 
-def _holding(data: bytes) -> Path:
+def _file_with(data: bytes) -> Path:
     return cached_file("supplied", "file", data)

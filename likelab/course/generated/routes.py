@@ -44,7 +44,7 @@ def with_routes(page: Lesson, lessons: Sequence[Lesson]) -> Lesson:
     tokens: Tokens = []
     for token in page.text.tokens:
         try:
-            tokens += _written(token, by_name) if _is_route(token) else [token]
+            tokens += _route(token, by_name) if _is_route(token) else [token]
         except CourseError as fault:
             page.faults.append(fault)
     return replace(page, text=Text(tokens))
@@ -54,9 +54,9 @@ def _is_route(token: Token) -> bool:
     return token.type == "fence" and language(token) == "route"
 
 
-def _written(fence: Token, lessons: Mapping[str, Lesson]) -> Tokens:
+def _route(fence: Token, lessons: Mapping[str, Lesson]) -> Tokens:
     """Return a route's table, and a sentence on what it requires and does not hold."""
-    route = list(_stops(fence, lessons)) or list(lessons.values())
+    route = list(_lessons_in(fence, lessons)) or list(lessons.values())
     needed = {name for lesson in route for name in lesson.requires} - {x.name for x in route}
     links = [t for x in lessons.values() if x.name in needed for t in (text(", "), *page_link(x))]
     words = sentence(gettext("This route assumes: {lessons}.", lessons=SLOT), links[1:])
@@ -64,7 +64,7 @@ def _written(fence: Token, lessons: Mapping[str, Lesson]) -> Tokens:
     return placed(_table(route, lessons) + assumed, fence.meta["place"])
 
 
-def _stops(fence: Token, lessons: Mapping[str, Lesson]) -> Iterator[Lesson]:
+def _lessons_in(fence: Token, lessons: Mapping[str, Lesson]) -> Iterator[Lesson]:
     places: dict[str, Place] = {}
     for number, written in enumerate(fence.content.splitlines(), 1):
         name, place = written.strip(), fence.meta["place"].down(number)

@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 from likelab.cache import digest
-from likelab.course.files.paths import is_publishable, spelt
+from likelab.course.files.paths import is_publishable, path_on_disk
 from likelab.course.files.remote import Remote
 from likelab.course.model import Place
 from likelab.course.notebooks.ipynb import without_removed
@@ -81,7 +81,7 @@ def in_full(address: str) -> str:
 
 def located(address: str, starts: Sequence[Path]) -> Path:
     """Return the file at a relative address, from the first of some folders that has it."""
-    paths = [spelt(start, unquote(address).lstrip("/")) for start in starts]
+    paths = [path_on_disk(start, unquote(address).lstrip("/")) for start in starts]
     return next(filter(isfile, paths), paths[0])
 
 

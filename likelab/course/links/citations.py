@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from markdown_it.token import Token
 
-from likelab.course.files.paths import is_publishable, spelt
+from likelab.course.files.paths import is_publishable, path_on_disk
 from likelab.course.links.bibliography import Work, works_in
 from likelab.course.links.labels import Labels
 from likelab.course.model import Book, Format, Lesson
@@ -39,10 +39,10 @@ class Citations:
             if (self.lists or any(keys.values())) and is_publishable(path, folder):
                 self._read(path, page, memo)
         self.cited = {name: self.works.keys() & some for name, some in keys.items()}
-        whole = (
+        with_book_list = (
             p for p in pages if p.name in self.lists and not self.lists[p.name].meta["is_local"]
         )
-        self.whole = next(whole, None)
+        self.book_list_page = next(with_book_list, None)
 
     def _read(self, path: Path, page: Lesson, memo: Memo) -> None:
         try:
@@ -69,7 +69,7 @@ class Citations:
             at = next(at for at, token in enumerate(tokens) if token is own)
             tokens[at : at + 1] = made = self._list(cited)
             tokens[:] = [token for token in tokens if token.type != "bibliography"]
-        elif cited and not self.whole:
+        elif cited and not self.book_list_page:
             title = line(text(gettext("References")))
             is_titled = tokens[-1].type == "heading_close"  # The author left it for the list.
             heading = [] if is_titled else element("h2", "", [title])
@@ -119,12 +119,14 @@ class Citations:
             is_doi = self._is_label(key, page)
             named = link(f"https://doi.org/{quote(key)}", f"doi:{key}") if is_doi else [text(key)]
             return [text(before), *named, text(after)]
-        holder = page if page.name in self.lists or not self.whole else self.whole
+        list_page = (
+            page if page.name in self.lists or not self.book_list_page else self.book_list_page
+        )
         words = work.year if is_bare else f"{work.cited_as}, {work.year}"
         if style == "text":
             words, after = f"{work.cited_as} ({work.year}{after})", ""
         made = link("#" + quote(_anchor(key)), work.cited_as if style == "author" else words)
-        made[0].attrs["title"], made[0].meta["page"] = work.title, holder.name
+        made[0].attrs["title"], made[0].meta["page"] = work.title, list_page.name
         return [text(before), *made, text(after)]
 
     def _list(self, keys: Iterable[str]) -> Tokens:
@@ -164,10 +166,10 @@ def _lists(page: Lesson) -> Tokens:
 
 
 def _files(book: Book, pages: Sequence[Lesson]) -> dict[Path, Lesson]:
-    """Return each bibliography, with the page under which its faults are told."""
+    """Return each bibliography, with the page under which its faults are reported."""
     files = dict.fromkeys(book.bibliography, pages[0])
     for page in pages:
         named = page.settings.get("bibliography") or []
         for name in named if isinstance(named, list) else [named]:
-            files.setdefault(spelt(page.place.path.parent, str(name)), page)
+            files.setdefault(path_on_disk(page.place.path.parent, str(name)), page)
     return files

@@ -15,7 +15,7 @@ from likelab.course.syntax.maths import MATHS
 from likelab.course.syntax.tex import with_numbers
 
 _BOOKS = (Format.MYST, Format.QUARTO)
-_NOT_QUOTED = ("link_open", "link_close", "footnote_ref", "anchor", "remark", "image", "pasted")
+_NOT_QUOTED = ("link_open", "link_close", "footnote_ref", "anchor", "diagnostic", "image", "pasted")
 """What a link's words leave out of the title that they are taken from."""
 
 

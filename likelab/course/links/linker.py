@@ -26,7 +26,7 @@ ATTRIBUTE = re.compile(
 )
 """The start of a tag, the name of its address, and that address with any quotation marks."""
 
-_LINKED = {"link_open", "image", "html_block", "html_inline", "pasted", "remark", *MATHS}
+_LINKED = {"link_open", "image", "html_block", "html_inline", "pasted", "diagnostic", *MATHS}
 """The types of token that may refer to something."""
 _PLACEHOLDER = re.compile(r"(%s|\{number\}|\{name\})")
 
@@ -90,11 +90,11 @@ class Linker:
                 self._html(token, page, attached)
             elif token.type in MATHS:
                 self._formula(token, page)
-            elif token.type == "remark":
-                self._remark(token, page)
+            elif token.type == "diagnostic":
+                self._report(token, page)
         return result
 
-    def _remark(self, token: Token, page: Lesson) -> None:
+    def _report(self, token: Token, page: Lesson) -> None:
         if "fault" in token.meta:
             page.report(token.meta["fault"])
         else:

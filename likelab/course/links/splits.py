@@ -19,15 +19,15 @@ def with_origins(lessons: Sequence[Lesson]) -> list[Lesson]:
     lessons = [replace(x, origin_id=origins.get(x.split_from, "")) for x in lessons]
     places: dict[tuple[str, str], Place] = {}
     for lesson in lessons:
-        for claim, place in _claims(lesson):
-            if (first := places.setdefault((lesson.saved_as, claim), place)) is not place:
-                problem = f"The {claim} has the same id as that at {first}."
+        for name, place in _saved_ids(lesson):
+            if (first := places.setdefault((lesson.saved_as, name), place)) is not place:
+                problem = f"The {name} has the same id as that at {first}."
                 remedy = "The parts of a split lesson share their saved work. Rename the newer one."
                 lesson.faults.append(place.fault(problem, remedy))
     return lessons
 
 
-def _claims(lesson: Lesson) -> Iterator[tuple[str, Place]]:
+def _saved_ids(lesson: Lesson) -> Iterator[tuple[str, Place]]:
     yield from ((f"example {example.id}", example.place) for example in lesson.examples)
     yield from ((f"question {asked.id}", asked.place) for asked in questions_in(lesson))
 

@@ -77,10 +77,10 @@ def _with_caption(cell: Token, options: dict[str, Any]) -> Tokens:
         return anchor(label) + tokens
     parts = options.get(f"{prefix}-subcap")
     parts = words if isinstance(words, list) else parts if isinstance(parts, list) else []
-    said = [] if isinstance(words, list) else [str(words)]
-    said += [f"({chr(ord('a') + at)}) {part}" for at, part in enumerate(parts)]
+    sentences = [] if isinstance(words, list) else [str(words)]
+    sentences += [f"({chr(ord('a') + at)}) {part}" for at, part in enumerate(parts)]
     labels = [label, *(f"{label}-{at + 1}" for at in range(len(parts)) if label)]
-    caption = [markdown(" ".join(said), place)] if any(said) else []
+    caption = [markdown(" ".join(sentences), place)] if any(sentences) else []
     return captioned(kind, tokens, caption, labels, numbered=numbered)
 
 

@@ -268,7 +268,13 @@ class QuartoReader(Reader):
         given = " ".join(word for word in rest if not re.match(r"[\w-]+=", word))
         if name == "include" and token.block:
             return self.include(given, place, self.document)
-        if name in ("pagebreak", "env", "fa", "bi", "iconify"):  # The builder's env is its own.
+        if name in (
+            "pagebreak",
+            "env",
+            "fa",
+            "bi",
+            "iconify",
+        ):  # env would publish the builder's variables.
             return []
         made: Tokens
         if name == "video":
@@ -287,7 +293,7 @@ class QuartoReader(Reader):
         return setting(merged(self.book.settings, self.front), *path.split("."))
 
     def _profiles(self) -> list[str]:
-        """Return the profiles that Quarto uses unasked: the default, and each group's first."""
+        """Return the profiles that Quarto uses by default: the default, and each group's first."""
         groups = items(self.book.settings, "profile", "group")
         groups = groups if all(isinstance(group, list) for group in groups) else [groups]
         chosen = items(self.book.settings, "profile", "default")

@@ -14,12 +14,13 @@ from markdown_it.rules_core import StateCore, text_join
 from markdown_it.token import Token
 
 from likelab.cache import digest
-from likelab.course.files.paths import is_publishable, spelt
+from likelab.course.files.paths import is_publishable, path_on_disk
 from likelab.course.markdown import place_children, title_text
 from likelab.course.markup.cells import evaluating, with_options
 from likelab.course.markup.hiding import hidden, is_hidden, shown_parts, without_marked
 from likelab.course.markup.html import split_html, tidied
 from likelab.course.markup.pictures import picture
+from likelab.course.markup.stray_marks import refuse_stray_marks
 from likelab.course.markup.syntax import maths_parser, parser_for
 from likelab.course.model import Book, Format, Place, Text
 from likelab.course.notebooks.ipynb import Passage, notebook_parts
@@ -36,7 +37,6 @@ from likelab.course.syntax.elements import (
     paragraph,
 )
 from likelab.course.syntax.footnotes import with_footnotes
-from likelab.course.syntax.stray_marks import refuse_stray_marks
 from likelab.course.text import read_text
 
 FRONT_MATTER = re.compile(r"(?ms)\A\s*^---[ \t]*\n(?!\s*\n)(.*?)^(?:---|\.\.\.)[ \t]*$")
@@ -48,7 +48,7 @@ class Parsed:
     tokens: Tokens
     front: dict[str, Any]
     included: dict[Path, str]
-    """Each file that it includes or tried to, with a name for that file's contents."""
+    """Each file that it includes or tried to, with a digest of that file's contents."""
 
     def is_current(self) -> bool:
         return all(_version(path) == version for path, version in self.included.items())
@@ -181,7 +181,7 @@ class Reader:
         """Return what *read* makes of a file of the book."""
         folders = [self.path.parent, place.path.parent]
         folders = [self.book.folder] if name.startswith("/") else folders
-        paths = [spelt(folder, name.lstrip("/")) for folder in folders]
+        paths = [path_on_disk(folder, name.lstrip("/")) for folder in folders]
         if not (paths := [path for path in paths if is_publishable(path, self.within)]):
             remedy = "Put it inside the book's folder, under a name that starts with no dot."
             return [fault(place, f"{name} is hidden or outside the book, so is left out.", remedy)]
@@ -280,5 +280,5 @@ def _targets(tokens: Tokens, at: int) -> Iterator[Target]:
     for token in map(tokens.__getitem__, range(at, len(tokens))):
         if (target := token.meta.get("target")) and target.kind:
             yield target
-        if token.type not in ("anchor", "remark", "element_open"):
+        if token.type not in ("anchor", "diagnostic", "element_open"):
             return

@@ -43,8 +43,8 @@ SWITCHES = {
 }
 """The tag that means the same as an option with some value."""
 
-# A cell with no id of its own is saved under a digest of its code, with these lines spelt out.
-SPELT_OUT_IN_IDS = {
+# A cell with no id of its own is saved under a digest of its code, with these magics expanded.
+EXPANDED_IN_IDS = {
     "matplotlib": "",
     "pylab": (
         "from matplotlib.pyplot import *; import matplotlib.pyplot as plt; "
@@ -124,7 +124,7 @@ def _cells(tokens: list[Token], defaults: dict[str, Any], folder: str) -> Iterat
 
 def _digest(code: str) -> str:
     magic = r"(?m)^%(matplotlib|pylab)([ \t]+inline)?[ \t]*(#.*)?$"
-    return digest(normalised(re.sub(magic, lambda line: SPELT_OUT_IN_IDS[line[1]], code)))[:8]
+    return digest(normalised(re.sub(magic, lambda line: EXPANDED_IN_IDS[line[1]], code)))[:8]
 
 
 def _display(tags: set[str], options: dict[str, Any]) -> Display:
@@ -141,9 +141,9 @@ def _display(tags: set[str], options: dict[str, Any]) -> Display:
 
 def _examples(cells: list[Cell]) -> Iterator[list[Example]]:
     """Yield, for each cell, what the build runs of it and what the site holds."""
-    wholes = [cell.example for cell in cells]
-    code = [whole.code for whole in wholes]
-    readable = {at for at, whole in enumerate(wholes) if whole.display.code is not REMOVED}
+    originals = [cell.example for cell in cells]
+    code = [original.code for original in originals]
+    readable = {at for at, original in enumerate(originals) if original.display.code is not REMOVED}
     wanted = readable | {
         at
         for at, cell in enumerate(cells)
@@ -155,15 +155,15 @@ def _examples(cells: list[Cell]) -> Iterator[list[Example]]:
         published, built = needed_code(code, readable), needed_code(code, wanted)
     in_site: tuple[Example, ...] = ()
     in_build: tuple[Example, ...] = ()
-    for at, whole in enumerate(wholes):
+    for at, original in enumerate(originals):
         public = private = None
-        if published.get(at) == whole.code:
-            public = replace(whole, uses=in_site)
+        if published.get(at) == original.code:
+            public = replace(original, uses=in_site)
         elif at in published:
-            part = replace(whole, id=f"{whole.id}-setup", code=published[at], raises=False)
+            part = replace(original, id=f"{original.id}-setup", code=published[at], raises=False)
             public = replace(part, uses=in_site, display=HIDDEN)
         if at in built and built[at] != published.get(at):
-            private = replace(whole, code=built[at], uses=in_build, published=False)
+            private = replace(original, code=built[at], uses=in_build, published=False)
         yield [*filter(None, (private, public))]
         in_site += (public,) if public else ()
         in_build += (used,) if (used := private or public) else ()

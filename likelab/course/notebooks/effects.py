@@ -43,7 +43,8 @@ class Effects:
         reads = self.reads | (later.reads - self.assigns)
         return Effects(reads, self.assigns | later.assigns, self.changes | later.changes)
 
-    def perhaps(self) -> "Effects":
+    def conditional(self) -> "Effects":
+        """Return the effects of code that may not run, and so is not sure to assign anything."""
         return Effects(self.reads, set(), self.changes)
 
 
@@ -102,12 +103,14 @@ class Program:
                 altered = Effects({*root(target)}).then(self._altering(target))
                 return altered.then(self.effects(value, target))
             case ast.For(target, source, body, orelse):
-                return self.effects(source).then(self.effects(target, *body, *orelse).perhaps())
+                return self.effects(source).then(self.effects(target, *body, *orelse).conditional())
             case ast.If(test, body, orelse) | ast.While(test, body, orelse):
-                branches = self.effects(*body).perhaps().then(self.effects(*orelse).perhaps())
+                branches = (
+                    self.effects(*body).conditional().then(self.effects(*orelse).conditional())
+                )
                 return self.effects(test).then(branches)
             case ast.Try() | ast.Match():
-                return self.effects(*ast.iter_child_nodes(node)).perhaps()
+                return self.effects(*ast.iter_child_nodes(node)).conditional()
             case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
                 outside = self.effects(*node.decorator_list, node.args)
                 return outside.then(_assigning(name)).then(Effects(self._body(node).reads))
@@ -176,7 +179,7 @@ class Program:
 
 
 ARGUMENTS, FILES = "<arguments>", "<files>"
-"""Among a function's changes, these stand for what it is given, and for the files that names."""
+"""Among a function's changes, these stand for its arguments, and for the files that they name."""
 
 
 def called(call: ast.Call) -> str:
@@ -196,7 +199,7 @@ def _importing(node: ast.Import | ast.ImportFrom) -> Effects:
     files = Effects({f"{module.rpartition('.')[2]}.py" for module in modules})
     bound = _assigning(*((alias.asname or alias.name).partition(".")[0] for alias in node.names))
     # After `import a.b`, a later `import a` still relies on it.
-    return files.then(bound.perhaps() if isinstance(node, ast.Import) else bound)
+    return files.then(bound.conditional() if isinstance(node, ast.Import) else bound)
 
 
 def root(node: ast.expr) -> Iterator[str]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from glob import glob
 from pathlib import Path
 
-from likelab.course.files.paths import RECORD, is_publishable, spelt
+from likelab.course.files.paths import RECORD, is_publishable, path_on_disk
 from likelab.course.model import Entry, Place
 from likelab.course.text import read_text
 from likelab.errors import CourseError, suggest
@@ -105,7 +105,7 @@ class Finder:
     def page(self, name: str) -> Path | None:
         """Return the chapter called *name*, which may lack its suffix."""
         folder = self.file.parent
-        paths = [spelt(folder, name.lstrip("/") + end) for end in ("", *SUFFIXES, ".rst")]
+        paths = [path_on_disk(folder, name.lstrip("/") + end) for end in ("", *SUFFIXES, ".rst")]
         path = next((path for path in paths if path.is_file()), None)
         if path is None:
             near = [

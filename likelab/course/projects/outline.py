@@ -10,7 +10,7 @@ from os.path import relpath
 from pathlib import Path
 
 from likelab.course.config import Config, fault_in
-from likelab.course.files.paths import is_publishable, spelt
+from likelab.course.files.paths import is_publishable, path_on_disk
 from likelab.course.model import Book, Entry, Format, Lesson
 from likelab.course.projects import project_file, project_files_below, read_project
 from likelab.course.projects.contents import (
@@ -76,7 +76,7 @@ def left_out(book: Book) -> list[str]:
 def _own_contents(folder: Path, config: Config) -> list[Entry]:
     """Return what course.toml puts in order, and then the lessons at the top, by name.
 
-    Only a course with no order, and no lesson at its top, takes in all its folders unasked.
+    Subfolders are searched only if there is no order, and no lesson at the top.
     """
     top = [path for path in lessons_in(folder) if path.suffix.lower() != ".qmd"]
     named = cache(partial(_named_lessons, folder))
@@ -96,7 +96,7 @@ def _ordered(
 ) -> list[Path]:
     """Return the lesson, or the folder of lessons, that an entry of `order` names."""
     name = unicodedata.normalize("NFC", re.sub(r"(?i)\.(md|markdown|ipynb|qmd)$", "", entry))
-    path = spelt(folder, entry)
+    path = path_on_disk(folder, entry)
     is_inside = path != folder and path.is_relative_to(folder) and is_publishable(path, folder)
     known = named(path.parent) if is_inside and path.parent.is_dir() else []
     if matches := [lesson for other, lesson in known if other == name]:
@@ -134,7 +134,7 @@ def page_name(path: Path, folder: Path) -> str:
 def page_names(book: Book, reserved: tuple[str, ...]) -> dict[Path, str]:
     """Name each page. A book's first is its home page, unless it is in a folder.
 
-    A chapter whose name is in use gets a longer one. Only Likelab's own Markdown must be renamed.
+    A chapter whose name is taken gets a longer one. In Likelab's own Markdown that is an error.
     """
     names = {path: page_name(path, book.folder) for path in sources(book.contents)}
     is_book = book.format is not Format.LIKELAB

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from likelab.course.model import HIDDEN, Example, Lesson, Visibility
-from likelab.course.questions.source import Passage, Question
+from likelab.course.questions.source import Question, Snippet
 from likelab.course.syntax.fences import normalised
 from likelab.errors import suggest
 
@@ -55,7 +55,7 @@ def proof_of(question: Question, lesson: Lesson) -> Example:
     return Example(f"proof-{question.id}", code, place, uses, folder=folder, published=False)
 
 
-def _printing(proof: Passage) -> str:
+def _printing(proof: Snippet) -> str:
     """Return a proof's code, made to print its last expression as a float."""
     code, place = normalised(proof.text), proof.place
     try:

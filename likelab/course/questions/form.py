@@ -7,7 +7,7 @@ from typing import Any
 from markdown_it.token import Token
 
 from likelab.course.model import Place
-from likelab.course.questions.source import Option, Passage, Question, question_in
+from likelab.course.questions.source import Option, Question, Snippet, question_in
 from likelab.course.syntax.elements import Tokens, element, line, placed, text, unwrapped
 from likelab.course.syntax.fences import language
 from pycore.language import N_, gettext, message_language
@@ -36,8 +36,8 @@ def question_tokens(fence: Token, parse: Parse) -> Tokens:
     """Return what a question fence stands for. *parse* reads the Markdown of its lesson."""
     question = question_in(fence)
 
-    def blocks(passage: Passage) -> Tokens:
-        tokens = parse(passage.text, passage.place)
+    def blocks(snippet: Snippet) -> Tokens:
+        tokens = parse(snippet.text, snippet.place)
         for token in tokens:
             if token.type == "fence" and language(token) == "python" and "cell" not in token.meta:
                 token.info = "python static"
@@ -56,13 +56,13 @@ def question_tokens(fence: Token, parse: Parse) -> Tokens:
     ]
     replies = {option.id: option.reply for option in question.options}
     replies |= {"hint": question.hint} if question.hint else {}
-    said = [
+    hidden_replies = [
         token
         for key, reply in (replies | {"why": question.explanation}).items()
         if reply.words
         for token in element("div", "", blocks(reply), hidden="", **{"data-reply": key})
     ]
-    feedback = element("div", "feedback", said, **{"aria-live": "polite"})
+    feedback = element("div", "feedback", hidden_replies, **{"aria-live": "polite"})
     attributes = {
         "id": name,
         "role": "group",

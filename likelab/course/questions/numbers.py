@@ -25,8 +25,8 @@ class Range:
 
     @property
     def ends(self) -> tuple[float, float]:
-        reach = self.tolerance + (0 if self.is_whole else abs(self.value) * ROUNDING)
-        return float(self.value - reach), float(self.value + reach)
+        margin = self.tolerance + (0 if self.is_whole else abs(self.value) * ROUNDING)
+        return float(self.value - margin), float(self.value + margin)
 
     @property
     def is_whole(self) -> bool:

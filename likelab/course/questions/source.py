@@ -20,7 +20,7 @@ _FENCE = re.compile(r" *(`{3,}|~{3,})([^`]*)")
 
 
 @dataclass(frozen=True)
-class Passage:
+class Snippet:
     text: str
     place: Place
 
@@ -33,8 +33,8 @@ class Passage:
 class Option:
     """A choice, or a number that the author expects."""
 
-    label: Passage
-    reply: Passage
+    label: Snippet
+    reply: Snippet
     is_right: bool
     range: Range | None = None
 
@@ -50,11 +50,11 @@ class Question:
     place: Place
     kind: str
     """One of "one", "several", "number" and "text"."""
-    prompt: Passage
+    prompt: Snippet
     options: list[Option]
-    hint: Passage | None
-    proof: Passage | None
-    explanation: Passage
+    hint: Snippet | None
+    proof: Snippet | None
+    explanation: Snippet
     predicts: bool
     uses: list[str]
 
@@ -98,7 +98,7 @@ def question_in(fence: Token) -> Question:
     return question
 
 
-def _parts(source: str, place: Place) -> list[tuple[str, Passage]]:
+def _parts(source: str, place: Place) -> list[tuple[str, Snippet]]:
     """Return the prompt, each item under its keyword or mark, and the explanation."""
     parts: list[tuple[str, Place, list[str]]] = [("prompt", place, [])]
     fence = ""
@@ -125,7 +125,7 @@ def _parts(source: str, place: Place) -> list[tuple[str, Passage]]:
             fence = "" if closes else fence or mark[1]
     if parts[-1][0] != "explanation":
         parts.append(("explanation", place, []))
-    return [(key, Passage(_joined(key, lines), start)) for key, start, lines in parts]
+    return [(key, Snippet(_joined(key, lines), start)) for key, start, lines in parts]
 
 
 def _joined(key: str, lines: list[str]) -> str:
@@ -134,7 +134,7 @@ def _joined(key: str, lines: list[str]) -> str:
     return lines[0] + "\n" + dedent("\n".join(lines[1:]))
 
 
-def _option(item: Passage, *, is_right: bool) -> Option:
+def _option(item: Snippet, *, is_right: bool) -> Option:
     """Split an item at its reply, which is quoted with >."""
     start = re.search(r"\n>(?!>)", item.text)
     label, reply = (
@@ -142,11 +142,11 @@ def _option(item: Passage, *, is_right: bool) -> Option:
     )
     if not label.strip():
         raise item.place.fault("This answer is empty.", "Write it after the mark.")
-    quoted = Passage(re.sub(r"(?m)^> ?", "", reply), item.place.down(label.count("\n")))
-    return Option(Passage(label, item.place), quoted, is_right)
+    quoted = Snippet(re.sub(r"(?m)^> ?", "", reply), item.place.down(label.count("\n")))
+    return Option(Snippet(label, item.place), quoted, is_right)
 
 
-def _numbers(items: list[tuple[str, Passage]]) -> list[Option]:
+def _numbers(items: list[tuple[str, Snippet]]) -> list[Option]:
     """Return the right numbers, then the wrong ones, whose default tolerance is the first's."""
     options: list[Option] = []
     for wanted in ("answer", "wrong"):
@@ -162,7 +162,7 @@ def _numbers(items: list[tuple[str, Passage]]) -> list[Option]:
     return options
 
 
-def _only(wanted: str, items: list[tuple[str, Passage]]) -> Passage | None:
+def _only(wanted: str, items: list[tuple[str, Snippet]]) -> Snippet | None:
     found = [item for key, item in items if key == wanted]
     for second in found[1:]:
         raise second.place.fault(f"This question already has a {wanted}.", "Join the two.")

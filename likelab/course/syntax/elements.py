@@ -112,11 +112,11 @@ def pasted(name: str, **details: str) -> Token:
 
 
 def fault(place: Place, problem: str, remedy: str) -> Token:
-    return Token("remark", "", 0, meta={"place": place, "fault": place.fault(problem, remedy)})
+    return Token("diagnostic", "", 0, meta={"place": place, "fault": place.fault(problem, remedy)})
 
 
 def unknown(name: str, place: Place) -> Token:
-    return Token("remark", "", 0, meta={"place": place, "unknown": name})
+    return Token("diagnostic", "", 0, meta={"place": place, "unknown": name})
 
 
 def box(
@@ -211,7 +211,7 @@ def siblings(tokens: Tokens) -> list[Tokens]:
         blocks[-1].append(token)
         depth += token.nesting
         spans = max(0, spans + sum(map(_opens, token.children or [token])))
-        if depth == spans == 0 and token.type not in ("anchor", "remark"):
+        if depth == spans == 0 and token.type not in ("anchor", "diagnostic"):
             blocks.append([])
     return [block for block in blocks if block]
 

@@ -29,7 +29,7 @@ def with_footnotes(tokens: Tokens, prefix: str = "") -> Tokens:
             mark.meta["note"] = note  # This keeps it alive, and so its id unique.
             if is_first:
                 mark.attrs["id"] = f"to-{name}"
-                items += element("li", "", _with_way_back(note, f"#to-{name}"), id=name)
+                items += element("li", "", _with_backlink(note, f"#to-{name}"), id=name)
                 pending += [(at, token) for token in note]
     notes = (
         element("ol", "footnotes", items, **{"aria-label": gettext("Footnotes")}) if items else []
@@ -54,7 +54,7 @@ def _separated(tokens: Tokens) -> tuple[Tokens, dict[str, list[tuple[int, Tokens
     return stack[0], texts
 
 
-def _with_way_back(note: Tokens, href: str) -> Tokens:
+def _with_backlink(note: Tokens, href: str) -> Tokens:
     attrs = {"href": href, "aria-label": gettext("Back to the text")}
     back: Token = line(text(" "), *element("a", "", [text("↑")], **attrs))
     return [*note[:-1], back, note[-1]] if note[-1].type == "paragraph_close" else [*note, back]

@@ -28,7 +28,7 @@ MACROS = {
     r"\@operator": r"\gdef#1{\operatorname{#2}}",
     r"\@operatorWithLimits": r"\gdef#1{\operatorname*{#2}}",
 }
-"""What KaTeX lacks. A book's own macros come before these."""
+"""What KaTeX lacks. A book's own macros override these."""
 
 LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 REFERENCE = re.compile(r"\\(eq)?ref\{([^{}]+)\}")

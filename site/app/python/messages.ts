@@ -1,4 +1,4 @@
-// Written by `python -m likelab.messages` from pycore/running/protocol.py. Make changes there.
+// Written by `python -m likelab.protocol_types`. Make changes in pycore/running/protocol.py.
 
 import type { FigureSpec } from "../figures/spec";
 

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from likelab import messages
+from likelab import protocol_types
 from likelab.cache import digest
 from likelab.paths import SITE
 from likelab.runtime.split import PROFILED
@@ -82,5 +82,5 @@ def test_every_edit_of_trim_mjs_applies(pyodide):
 
 
 def test_both_sides_have_the_same_messages():
-    written = messages.TARGET.read_text("utf-8")
-    assert written == messages.typescript(), "Run python -m likelab.messages"
+    written = protocol_types.TARGET.read_text("utf-8")
+    assert written == protocol_types.typescript(), "Run python -m likelab.protocol_types"

@@ -9,7 +9,7 @@ from likelab.paths import PYCORE, SITE
 SOURCE = PYCORE / "running" / "protocol.py"
 TARGET = SITE / "app" / "python" / "messages.ts"
 HEAD = """\
-// Written by `python -m likelab.messages` from pycore/running/protocol.py. Make changes there.
+// Written by `python -m likelab.protocol_types`. Make changes in pycore/running/protocol.py.
 
 import type { FigureSpec } from "../figures/spec";
 """

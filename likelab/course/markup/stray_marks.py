@@ -27,7 +27,9 @@ def refuse_stray_marks(tokens: Iterable[Token]) -> None:
     for token in tokens:
         if token.type == "text" and (found := _IN_PROSE.search(token.content)):
             remedy = "Move it to where its format reads it, or put it in `backticks` to show it."
-        elif token.type == "remark" and (found := _DIRECTIVES.match(token.meta.get("unknown", ""))):
+        elif token.type == "diagnostic" and (
+            found := _DIRECTIVES.match(token.meta.get("unknown", ""))
+        ):
             remedy = "It belongs to another format. Use this format's own way of hiding."
         elif _is_listing(token) and (found := _IN_LISTING.search(token.content)):
             remedy = "Only a cell of a notebook or a book takes it. To show it, use ```text."
