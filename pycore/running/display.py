@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from pycore.language import ngettext
+from pycore.language import gettext, ngettext
 from pycore.running import figures
 from pycore.running.mime import METHODS, Bundle
 from pycore.running.protocol import Emit, Event

@@ -20,7 +20,7 @@ export interface Program {
   seed: string;
   /** What tracebacks call a cell that shares its state with others. */
   name?: string;
-  /** It takes the name's part in the seed, for a cell whose name changes as cells are moved. */
+  /** Mixed into the seed in place of `name`, which changes when a playground's cells move. */
   id?: string;
   /** How many times the reader's files have changed. */
   uploads?: number;
@@ -36,9 +36,9 @@ export interface Program {
   /** Each moved control's starting value at the time. */
   starts?: Record<string, Position>;
   answers?: Array<string>;
-  /** What the clocks said, up to the last question. */
+  /** The values of the clocks that it read, up to its last call of input(). */
   readings?: Array<string>;
-  /** The build wants to know which files it uses. */
+  /** Report the files that it uses, so that the build can ship them. */
   tracksFiles?: boolean;
 }
 
@@ -62,7 +62,7 @@ export interface Request extends Program {
   isContinued?: boolean;
   /** The code of the cells that will follow, whose imports are best made now. */
   ahead?: Array<string>;
-  /** A control has asked for this run, and so is likely to ask for the same program again. */
+  /** A control was moved, so the same program is likely to run again. */
   isMove?: boolean;
   /** The worker gives up after so many milliseconds. */
   patience?: number;
@@ -200,7 +200,7 @@ export interface Repeatable {
   label: string;
 }
 
-/** A control that is handled on a figure. */
+/** A control that the reader works by dragging on a figure. */
 export type Handled = Points | Guess;
 
 export type Control = Slider | Choice | Handled | Repeatable;
