@@ -16,7 +16,7 @@ import { decodeSnapshot, encodeSnapshot } from "./snapshot";
 
 const MOST_SURPLUS = 2 ** 29;
 const UTF8 = new TextDecoder();
-/** On this signal, pycore.running.position reports the line that is running. */
+/** On this signal, pycore.running.current_line reports the line that is running. */
 const SIGVTALRM = 26;
 const SAMPLE_MS = 100;
 /** Reading the clock at every tick would slow a tight loop. */
