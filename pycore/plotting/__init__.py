@@ -1,4 +1,4 @@
-"""plot() and its kin. They record a figure as plain data, for a page or matplotlib to draw."""
+"""The plotting calls. They record a figure as plain data, for a page or matplotlib to draw."""
 
 from pycore.plotting.artists import has_matplotlib, is_artist
 from pycore.plotting.current import recording

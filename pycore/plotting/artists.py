@@ -60,19 +60,19 @@ class Legend(Artist):
     """The key to the marks of a panel."""
 
 
-class Quiet(tuple[Any, ...]):
+class UnprintedTuple(tuple[Any, ...]):
     """A result that is there to be unpacked, and is not shown as a cell's last expression."""
 
 
-class Parts(dict[str, Any]):
+class UnprintedDict(dict[str, Any]):
     """The marks of one call, by name. It is not shown as a cell's last expression."""
 
 
 class Mark(Artist):
-    """One thing drawn: its entry in the figure's spec, and the room that it needs on the axes.
+    """One thing drawn: its entry in the figure's spec, and its effect on the limits of the axes.
 
-    `covers` holds (xs, ys) pairs that the limits must take in; None stands for no claim on
-    that axis. `sticky` holds the xs and the ys past which no margin is added, such as a bar's foot.
+    `bounds` holds (xs, ys) pairs that the limits must include, with None for an axis that is left
+    alone. `sticky` holds the xs and the ys past which no margin is added, such as a bar's base.
     `is_container` is true where matplotlib makes a container, which its legend lists last.
     """
 
@@ -81,11 +81,11 @@ class Mark(Artist):
     def __init__(
         self,
         fields: Spec,
-        covers: Sequence[tuple[Column | None, Column | None]] = (),
+        bounds: Sequence[tuple[Column | None, Column | None]] = (),
         sticky: tuple[Collection[float], Collection[float]] = ((), ()),
     ) -> None:
         self.fields = fields
-        self.covers = covers
+        self.bounds = bounds
         self.sticky = sticky
         self._label = ""
 
@@ -120,10 +120,10 @@ def unwrapped(artist: Any) -> Any:
 
 def is_artist(value: object) -> bool:
     """Whether value came from a plotting call, and so is not worth printing."""
-    if isinstance(value, Artist | Quiet | Parts):
+    if isinstance(value, Artist | UnprintedTuple | UnprintedDict):
         return True
     if not isinstance(value, list | tuple) or not value:
         return False
     # One level of nesting covers [plot(...) for ...] and cannot loop on a list that holds itself.
     groups = (item if isinstance(item, list) and item else [item] for item in value)
-    return all(isinstance(part, Artist | Quiet) for group in groups for part in group)
+    return all(isinstance(part, Artist | UnprintedTuple) for group in groups for part in group)

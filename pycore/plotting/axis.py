@@ -41,7 +41,7 @@ class Scale:
         self.log = False
         self.inverted = False
         self.fixed: list[float | None] = [None, None]
-        self.held: tuple[float, float] | None = None  # Automatic limits that stay, for now.
+        self.frozen: tuple[float, float] | None = None  # Automatic limits, until they are reset.
         self.margin = MARGIN
         self.ticks: list[float] | None = None
         self.names: list[str] | None = None
@@ -50,7 +50,7 @@ class Scale:
         """The limits that were set, and elsewhere those that matplotlib would choose."""
         first, last = (None if v is None or (self.log and v <= 0) else v for v in self.fixed)
         if first is None or last is None:
-            low, high = self.held or self._automatic()
+            low, high = self.frozen or self._automatic()
             automatic = (high, low) if self.inverted else (low, high)
             start = automatic[0] if first is None else first
             end = automatic[1] if last is None else last
@@ -62,26 +62,26 @@ class Scale:
         return max(-_HUGE, min(first, _HUGE)), max(-_HUGE, min(last, _HUGE))
 
     def add(self, mark: Mark) -> None:
-        """Take in a mark, which as a rule has the limits chosen anew.
+        """Add a mark. Most marks reset the automatic limits.
 
         As in matplotlib, an axhline or axvline that is in view moves nothing, and an image fills
         the panel.
         """
-        places = [values for pair in mark.covers if (values := pair[self.index]) is not None]
+        places = [values for pair in mark.bounds if (values := pair[self.index]) is not None]
         if places and mark.fields["kind"] == "segments" and mark.fields["across"]:
-            low, high = self.held or self._automatic()
-            self.held = (low, high) if low <= places[0][0] <= high else None
+            low, high = self.frozen or self._automatic()
+            self.frozen = (low, high) if low <= places[0][0] <= high else None
         elif mark.fields["kind"] == "image":
-            self.held = extent(places[0])
+            self.frozen = extent(places[0])
         elif places:
-            self.held = None
+            self.frozen = None
         self.marks.append(mark)
 
     def widen(self, low: float, high: float) -> None:
         """Bring these places into view, until the limits are next set or chosen."""
         first, last = self.limits()
         ends = min(first, last, low), max(first, last, high)
-        self.held = ends
+        self.frozen = ends
         wider = ends if first < last else ends[::-1]
         self.fixed = [v if v is None else end for v, end in zip(self.fixed, wider, strict=True)]
 
@@ -91,7 +91,7 @@ class Scale:
             # Along a row of bars it is their centres that count, and not their sides.
             along = 1 if mark.fields.get("horizontal") else 0
             centres = mark.fields.get("centres") if along == self.index else None
-            for pair in mark.covers:
+            for pair in mark.bounds:
                 values = centres or pair[self.index] or ()
                 if not all(value.is_integer() for value in values[:100]):
                     return False
@@ -99,7 +99,7 @@ class Scale:
 
     def _columns(self) -> Iterator[Column]:
         for mark in self.marks:
-            for pair in mark.covers:
+            for pair in mark.bounds:
                 own, other = pair[self.index], pair[1 - self.index]
                 if own and other and not all_finite(other):
                     yield array("d", compress(own, map(isfinite, other)))
@@ -194,7 +194,7 @@ class Axis(Artist):
 
     def set_scale(self, value: str) -> None:
         self.scale.log = one_of(value, f"{self.name}scale", ("linear", "log")) == "log"
-        self.scale.held = None
+        self.scale.frozen = None
 
     def set_limits(self, first: Any, last: Any, *, fix_both: bool) -> None:
         """Fix the ends that are given, and with fix_both the other too, where it now is."""

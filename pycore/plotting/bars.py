@@ -110,15 +110,15 @@ def _chart(
         thickness = "height" if horizontal else "width"
         sizes[thickness] = to_lengths(listed(sizes[thickness], thickness))
     columns = {name: column(values, name) for name, values in sizes.items()}
-    places, lengths, widths, feet = broadcast(**where, **columns)
+    places, lengths, widths, bases = broadcast(**where, **columns)
     shift = 0.5 if options.choice("align", "center", "edge") == "center" else 0
     starts = array("d", (p - shift * w for p, w in zip(places, widths, strict=True)))
     ends = array("d", map(add, starts, widths))
-    tips = array("d", map(add, feet, lengths))
+    tops = array("d", map(add, bases, lengths))
     centres = places
     if not shift:
         centres = array("d", (p + w / 2 for p, w in zip(places, widths, strict=True)))
-    xs, ys = (tips, centres) if horizontal else (centres, tips)
+    xs, ys = (tops, centres) if horizontal else (centres, tops)
     errors = error_bars(xs, ys, options.take("xerr"), options.take("yerr"))
     error_style = {"color": options.color("ecolor", "black"), "cap": options.size("capsize", 0)}
     base = prepare_axes(ax, options, horizontal)
@@ -126,7 +126,7 @@ def _chart(
         base.set_ticks(places, listed(names, "tick_label"))
     color = options.take("color")
     color = ax.next_color("areas") if color is None else color
-    mark = add_bars(ax, (starts, ends, feet, tips), color, options, horizontal)
+    mark = add_bars(ax, (starts, ends, bases, tops), color, options, horizontal)
     mark.fields.update(centres=centres, lengths=lengths)
     for error in errors:
         error.fields.update(error_style, width=1.25)
@@ -137,9 +137,9 @@ def _chart(
 def add_bars(
     ax: Panel, sides: tuple[Column, ...], color: Any, options: Options, horizontal: bool
 ) -> Mark:
-    """Draw rectangles, given their (starts, ends, feet, tips)."""
-    starts, ends, feet, tips = sides
-    corners = (feet, starts, tips, ends) if horizontal else (starts, feet, ends, tips)
+    """Draw rectangles, given their (starts, ends, bases, tops)."""
+    starts, ends, bases, tops = sides
+    corners = (bases, starts, tops, ends) if horizontal else (starts, bases, ends, tops)
     mark = between("bars", *corners, horizontal=horizontal, **bar_style(options, color))
-    sticky = (set(feet), ()) if horizontal else ((), set(feet))
-    return ax.add(Bars(mark.fields, mark.covers, sticky), options, zorder=1)
+    sticky = (set(bases), ()) if horizontal else ((), set(bases))
+    return ax.add(Bars(mark.fields, mark.bounds, sticky), options, zorder=1)

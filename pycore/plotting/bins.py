@@ -11,6 +11,7 @@ from typing import Any
 
 from pycore.language import gettext
 from pycore.plotting.columns import Column, column, is_scalar, number, ordered
+from pycore.plotting.quartiles import percentile
 from pycore.plotting.styles import one_of
 
 MAX_BINS = 100_000
@@ -65,7 +66,7 @@ def bin_edges(data: Column, bins: Any, limits: Any, integers: bool) -> Column:
     return edges
 
 
-def _spread(data: Column) -> float:
+def _range(data: Column) -> float:
     return data[-1] - data[0]
 
 
@@ -79,7 +80,7 @@ def _doane(data: Column) -> float:
         return 0
     skewness = _moment(data, 3) / _moment(data, 2) ** 1.5
     standard_error = sqrt(6 * (n - 2) / ((n + 1) * (n + 3)))
-    return _spread(data) / (1 + log2(n) + log2(1 + abs(skewness) / standard_error))
+    return _range(data) / (1 + log2(n) + log2(1 + abs(skewness) / standard_error))
 
 
 def _auto(data: Column) -> float:
@@ -90,18 +91,12 @@ def _auto(data: Column) -> float:
 _RULES: dict[str, Callable[[Column], float]] = {
     "auto": _auto,
     "doane": _doane,
-    "fd": lambda x: 2 * (_quantile(x, 0.75) - _quantile(x, 0.25)) * len(x) ** (-1 / 3),
-    "rice": lambda x: _spread(x) / (2 * len(x) ** (1 / 3)),
+    "fd": lambda x: 2 * (percentile(x, 75) - percentile(x, 25)) * len(x) ** (-1 / 3),
+    "rice": lambda x: _range(x) / (2 * len(x) ** (1 / 3)),
     "scott": lambda x: (24 * sqrt(pi) / len(x)) ** (1 / 3) * sqrt(_moment(x, 2)),
-    "sqrt": lambda x: _spread(x) / sqrt(len(x)),
-    "sturges": lambda x: _spread(x) / (log2(len(x)) + 1),
+    "sqrt": lambda x: _range(x) / sqrt(len(x)),
+    "sturges": lambda x: _range(x) / (log2(len(x)) + 1),
 }
-
-
-def _quantile(data: Column, p: float) -> float:
-    whole, part = divmod(p * (len(data) - 1), 1)
-    i = int(whole)
-    return data[i] + part * (data[i + 1] - data[i]) if part else data[i]
 
 
 def bin_counts(values: Column, edges: Column, weights: Column | None) -> list[float]:

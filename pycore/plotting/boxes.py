@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from pycore.language import gettext
-from pycore.plotting.artists import Mark, Parts, Spec
+from pycore.plotting.artists import Mark, Spec, UnprintedDict
 from pycore.plotting.axis import Axis
 from pycore.plotting.columns import (
     Column,
@@ -24,7 +24,7 @@ from pycore.plotting.columns import (
 )
 from pycore.plotting.labels import to_label
 from pycore.plotting.panel import Panel
-from pycore.plotting.quartiles import Summary, summarise
+from pycore.plotting.quartiles import BoxStatistics, box_statistics
 from pycore.plotting.series import add_line
 from pycore.plotting.shapes import bar_style, between
 from pycore.plotting.styles import Options, to_color
@@ -55,7 +55,7 @@ class FilledBox(Mark):
 
 def boxplot(
     ax: Panel, /, x: Any, notch: bool = False, sym: str | None = None, **options: Any
-) -> Parts:
+) -> UnprintedDict:
     """Draw the median, quartiles, whiskers and outliers of a sample, or of each in a list."""
     given = Options("boxplot", options)
     horizontal = given.choice("orientation", "vertical", "horizontal") == "horizontal"
@@ -72,7 +72,7 @@ def boxplot(
             )
         )
     whis = given.take("whis", 1.5)
-    summaries = [summarise(ordered(_values(other, sample)), whis) for sample in samples]
+    boxes = [box_statistics(ordered(_values(other, sample)), whis) for sample in samples]
     places = column(given.take("positions", range(1, len(samples) + 1)), "positions")
     one_for_each(samples, places, "positions")
     usual = min(max(0.15 * (max(places) - min(places)), 0.15), 0.5)
@@ -86,14 +86,14 @@ def boxplot(
     one_for_each(samples, labels, "label")
     has_ticks = given.take("manage_ticks", True)
     texts = {name: given.take(name) for name in ("xlabel", "ylabel", "title")}
-    drawing = _Drawing(ax, given, horizontal, bool(notch), sym)
+    drawer = _BoxDrawer(ax, given, horizontal, bool(notch), sym)
     given.finish()
-    for summary, at, width, cap, label in zip(summaries, places, widths, caps, labels, strict=True):
-        drawing.draw(summary, at, width / 2, cap / 2, label, has_ticks)
+    for box, at, width, cap, label in zip(boxes, places, widths, caps, labels, strict=True):
+        drawer.draw(box, at, width / 2, cap / 2, label, has_ticks)
     if has_ticks:
         _add_ticks(base, places, names)
     ax.set(**{name: text for name, text in texts.items() if text is not None})
-    return drawing.parts
+    return drawer.parts
 
 
 def _values(axis: Axis, sample: Any) -> Column:
@@ -121,14 +121,14 @@ def _add_ticks(axis: Axis, places: Column, names: Iterable[Any]) -> None:
     scale.ticks, scale.names = [*ticks, *places], [*labels, *map(to_label, names)]
 
 
-class _Drawing:
+class _BoxDrawer:
     """The style of one call's boxes, and the parts drawn so far."""
 
     def __init__(
         self, ax: Panel, options: Options, horizontal: bool, notched: bool, sym: str | None
     ) -> None:
         self.ax, self.horizontal, self.notched = ax, horizontal, notched
-        self.parts = Parts({name: [] for name in _PARTS})
+        self.parts = UnprintedDict({name: [] for name in _PARTS})
         self.filled, self.mean_line = options.take("patch_artist"), options.take("meanline")
         if notched and self.filled:
             raise ValueError(
@@ -146,7 +146,7 @@ class _Drawing:
             self.formats["fliers"] = sym
 
     def draw(
-        self, s: Summary, at: float, half: float, cap: float, label: Any, has_room: bool
+        self, s: BoxStatistics, at: float, half: float, cap: float, label: Any, has_room: bool
     ) -> None:
         """Draw one box, which reaches `half` to each side of `at`."""
         box = self._box(s, at, half)
@@ -166,10 +166,10 @@ class _Drawing:
         (box if self.filled else median).set_label(label)
         if has_room:  # Half a unit on each side, with no margin beyond it.
             room = array("d", [at - 0.5, at + 0.5])
-            median.covers = [*median.covers, (None, room) if self.horizontal else (room, None)]
+            median.bounds = [*median.bounds, (None, room) if self.horizontal else (room, None)]
             median.sticky = ((), room) if self.horizontal else (room, ())
 
-    def _numbers(self, s: Summary, at: float) -> Spec:
+    def _numbers(self, s: BoxStatistics, at: float) -> Spec:
         statistics = {
             "high": s.high,
             "q3": s.q3,
@@ -187,7 +187,7 @@ class _Drawing:
             "outliers": outliers if self.shown["fliers"] else None,
         }
 
-    def _box(self, s: Summary, at: float, half: float) -> Mark:
+    def _box(self, s: BoxStatistics, at: float, half: float) -> Mark:
         if self.filled and self.shown["box"]:
             return self._filled_box(s, at, half)
         side = [(half, s.q1), (half, s.q3)]
@@ -201,13 +201,13 @@ class _Drawing:
             self.parts["boxes"].pop()
         return box
 
-    def _filled_box(self, s: Summary, at: float, half: float) -> Mark:
+    def _filled_box(self, s: BoxStatistics, at: float, half: float) -> Mark:
         options = Options("boxprops", {**self.common, **self.styles["boxes"]})
         style = bar_style(options, "C0")
         style["edge"] = options.color("color", style["edge"] or "black")
         first, second = self._xy([at - half], [s.q1]), self._xy([at + half], [s.q3])
         mark = between("bars", *first, *second, horizontal=self.horizontal, **style)
-        box = self.ax.add(FilledBox({**mark.fields, "nameable": False}, mark.covers), options, 2)
+        box = self.ax.add(FilledBox({**mark.fields, "nameable": False}, mark.bounds), options, 2)
         self.parts["boxes"].append(box)
         return box
 

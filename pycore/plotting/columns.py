@@ -1,4 +1,4 @@
-"""Turn whatever the reader hands over into columns of floats."""
+"""Convert the arguments of plotting calls to columns of floats."""
 
 from __future__ import annotations
 

@@ -8,7 +8,7 @@ from math import ceil, copysign, floor, log10
 from typing import Any
 
 from pycore.language import gettext
-from pycore.plotting.artists import Mark, Spec
+from pycore.plotting.artists import Mark
 from pycore.plotting.columns import (
     Column,
     all_finite,
@@ -23,26 +23,11 @@ from pycore.plotting.columns import (
     table,
 )
 from pycore.plotting.panel import Panel
-from pycore.plotting.styles import Options, to_colormap, to_colors, to_dash
+from pycore.plotting.shapes import color_scale
+from pycore.plotting.styles import Options, to_colors, to_dash
 
 MAX_LEVELS = 256
 _ROUND_STEPS = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
-
-
-def color_scale(values: Column, options: Options) -> Spec:
-    """The colour map and the values at its two ends."""
-    least, greatest = extent(values) or (0, 1)
-    low = number(options.take("vmin", least), "vmin")
-    high = number(options.take("vmax", max(low, greatest)), "vmax")
-    if options.take("vmin") is None:
-        low = min(low, high)
-    if low > high:
-        raise ValueError(
-            gettext(
-                "vmin must not be above vmax, but they are {low:g} and {high:g}", low=low, high=high
-            )
-        )
-    return {"cmap": to_colormap(options.take("cmap")), "limits": [low, high]}
 
 
 def round_levels(low: float, high: float, count: int) -> list[float]:

@@ -7,10 +7,10 @@ from math import lcm
 from typing import Any
 
 from pycore.language import gettext
-from pycore.plotting import bars, boxes, fields, guides, histogram, notes, series
+from pycore.plotting import bars, boxes, fields, histogram, notes, rules, series
 from pycore.plotting.artists import Artist, Mark, Spec, Text
-from pycore.plotting.cells import Cell, read_cell
 from pycore.plotting.columns import column, number, same_length
+from pycore.plotting.grid import Cell, read_cell
 from pycore.plotting.labels import to_label
 from pycore.plotting.panel import Panel, Quota
 from pycore.plotting.styles import Options, one_of
@@ -38,12 +38,12 @@ class Axes(Panel):
     barh = bars.barh
     hist = histogram.hist
     boxplot = boxes.boxplot
-    axhline = guides.axhline
-    axvline = guides.axvline
-    hlines = guides.hlines
-    vlines = guides.vlines
-    axhspan = guides.axhspan
-    axvspan = guides.axvspan
+    axhline = rules.axhline
+    axvline = rules.axvline
+    hlines = rules.hlines
+    vlines = rules.vlines
+    axhspan = rules.axhspan
+    axvspan = rules.axvspan
     text = notes.text
     annotate = notes.annotate
     contour = fields.contour
@@ -86,8 +86,8 @@ class Colorbar(Artist):
 class Figure(Artist):
     """Panels, each in a cell of some grid, under one title.
 
-    A strict figure keeps to matplotlib where the built-in calls are more helpful: it has a legend
-    only after legend(), fixing one end of an axis fixes the other too, and stems are all blue.
+    A strict figure follows matplotlib where the built-in calls would differ: it has a legend only
+    after legend(), fixing one end of an axis fixes the other too, and stems are all blue.
     """
 
     def __init__(self, figsize: Any = None, *, strict: bool = False) -> None:
@@ -196,7 +196,7 @@ class Figure(Artist):
 
     subplots_adjust = tight_layout
 
-    def _coloured(self, ax: Panel | None) -> Iterator[tuple[Panel, Mark]]:
+    def _colormapped(self, ax: Panel | None) -> Iterator[tuple[Panel, Mark]]:
         for panel in [ax or self.gca(), *reversed(self.axes)]:
             yield from ((panel, m) for m in reversed(panel.marks) if "scale" in m.fields)
 
@@ -206,7 +206,7 @@ class Figure(Artist):
         label = to_label(given.take("label"))
         given.finish("shrink", "pad", "fraction", "aspect")
         ax = AxesArray(ax).flatten()[-1] if isinstance(ax, list | tuple) else ax
-        for panel, mark in self._coloured(ax):
+        for panel, mark in self._colormapped(ax):
             if mappable in (None, mark):
                 key = {
                     k: mark.fields.get(k) for k in ("kind", "scale", "levels", "filled", "colors")

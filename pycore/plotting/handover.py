@@ -16,7 +16,7 @@ from types import MethodType
 from typing import Any, NamedTuple
 
 from pycore.language import gettext
-from pycore.plotting.artists import Artist, Parts
+from pycore.plotting.artists import Artist, UnprintedDict
 from pycore.plotting.columns import is_scalar, listed, samples_of
 from pycore.plotting.dates import are_dates
 from pycore.plotting.figure import Axes
@@ -116,8 +116,8 @@ class Handover:
     def _wrapped(self, value: Any) -> Any:
         if isinstance(value, list | tuple):
             return type(value)(map(self._wrapped, value))
-        if isinstance(value, Parts):
-            return Parts({name: self._wrapped(marks) for name, marks in value.items()})
+        if isinstance(value, UnprintedDict):
+            return UnprintedDict({name: self._wrapped(marks) for name, marks in value.items()})
         if not isinstance(value, Artist):
             return value
         kind = IndexedProxy if hasattr(type(value), "__getitem__") else Proxy
@@ -264,7 +264,7 @@ def _retarget(ours: Any, theirs: Any) -> None:
     """Point the proxies in one of pycore's results at the parts of matplotlib's."""
     if isinstance(ours, Proxy):
         vars(ours)["_target"] = theirs
-    elif isinstance(ours, Parts):
+    elif isinstance(ours, UnprintedDict):
         for name, marks in ours.items():
             _retarget(marks, theirs[name])
     elif isinstance(ours, list | tuple) and isinstance(theirs, Iterable):

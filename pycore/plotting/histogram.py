@@ -86,8 +86,8 @@ def _draw(
 ) -> list[Mark]:
     """One mark for each sample: side by side, stacked or overlaid."""
     histtype = given.choice("histtype", "bar", "step", "stepfilled")
-    abreast = len(heights) if histtype == "bar" and not stacked else 1
-    share = min(1, given.size("rwidth", 0.8 if abreast > 1 else 1))
+    per_bin = len(heights) if histtype == "bar" and not stacked else 1
+    share = min(1, given.size("rwidth", 0.8 if per_bin > 1 else 1))
     shift = {"mid": 0, "left": -0.5, "right": 0.5}[given.choice("align", "mid", "left", "right")]
     color = given.take("color")
     colors = [ax.next_color("lines") for _ in heights] if color is None else to_colors(color)
@@ -95,21 +95,21 @@ def _draw(
     labels = [*listed(given.take("label"), "label"), *[None] * len(heights)]
 
     marks = []
-    feet = zeros = array("d", [0]) * (len(edges) - 1)
-    for i, tips in enumerate(heights):
-        start = shift + (1 - share) / 2 + share * (i % abreast) / abreast
+    bases = zeros = array("d", [0]) * (len(edges) - 1)
+    for i, tops in enumerate(heights):
+        start = shift + (1 - share) / 2 + share * (i % per_bin) / per_bin
         starts, ends = (
             array("d", (a + fraction * (b - a) for a, b in pairwise(edges)))
-            for fraction in (start, start + share / abreast)
+            for fraction in (start, start + share / per_bin)
         )
         if histtype == "step":
-            marks.append(_outline(ax, starts + ends[-1:], tips, colors[i], given, horizontal))
+            marks.append(_outline(ax, starts + ends[-1:], tops, colors[i], given, horizontal))
         else:
-            marks.append(add_bars(ax, (starts, ends, feet, tips), colors[i], given, horizontal))
+            marks.append(add_bars(ax, (starts, ends, bases, tops), colors[i], given, horizontal))
             marks[-1].fields["parted"] = histtype == "bar"
         marks[-1].set_label(labels[i])
         marks[-1].is_container = histtype == "bar" and labels[i] is None
-        feet = tips if stacked else zeros
+        bases = tops if stacked else zeros
     if histtype != "bar":  # matplotlib draws these from the last to the first.
         ax.marks[-len(marks) :] = marks[::-1]
     return marks
@@ -146,10 +146,10 @@ def _heights(
 
 
 def _outline(
-    ax: Panel, edges: Column, tips: Column, color: str, options: Options, horizontal: bool
+    ax: Panel, edges: Column, tops: Column, color: str, options: Options, horizontal: bool
 ) -> Mark:
     along = _twice(edges)
-    up = array("d", [0, *_twice(tips), 0])
+    up = array("d", [0, *_twice(tops), 0])
     color = options.color("edgecolor") or color
     xs, ys = (up, along) if horizontal else (along, up)
     mark = add_line(ax, xs, ys, color, options)

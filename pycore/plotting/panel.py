@@ -7,7 +7,7 @@ from math import log10
 from typing import Any
 
 from pycore.language import gettext
-from pycore.plotting.artists import Artist, Legend, Mark, Quiet, Spec, Text
+from pycore.plotting.artists import Artist, Legend, Mark, Spec, Text, UnprintedTuple
 from pycore.plotting.axis import Axis
 from pycore.plotting.columns import number
 from pycore.plotting.labels import to_label
@@ -90,12 +90,12 @@ class Panel(Artist):
         self._listed = 0  # How many of the marks it has seen.
         self._aspect: float | None = None
         self._framed = True
-        self._turns = {"lines": 0, "areas": 0}
+        self._colors_used = {"lines": 0, "areas": 0}
 
     def next_color(self, cycle: str) -> str:
         """The next colour for "lines" or for "areas", which take turns separately."""
-        self._turns[cycle] += 1
-        return f"C{(self._turns[cycle] - 1) % 10}"
+        self._colors_used[cycle] += 1
+        return f"C{(self._colors_used[cycle] - 1) % 10}"
 
     def add(self, mark: Mark, options: Options, zorder: float) -> Mark:
         """Draw a mark, with the options that every drawing call takes."""
@@ -143,7 +143,7 @@ class Panel(Artist):
     def _set_limits(self, axis: Axis, first: Any, last: Any) -> tuple[float, float]:
         axis.set_limits(first, last, fix_both=self.strict)
         limits = axis.scale.limits()
-        return limits if first is None and last is None else Quiet(limits)
+        return limits if first is None and last is None else UnprintedTuple(limits)
 
     def get_xlim(self) -> tuple[float, float]:
         return self.xaxis.scale.limits()
@@ -213,7 +213,7 @@ class Panel(Artist):
                     raise ValueError(
                         gettext("a margin must be between 0 and 0.5, not {margin}", margin=margin)
                     )
-                axis.scale.margin, axis.scale.held = float(margin), None
+                axis.scale.margin, axis.scale.frozen = float(margin), None
 
     def set_aspect(self, aspect: str | float, adjustable: str = "box") -> None:
         """Make a unit of y this many times as long as a unit of x."""
@@ -247,7 +247,7 @@ class Panel(Artist):
                 )
             self.set(xlim=setting[:2], ylim=setting[2:])
         limits = (*self.get_xlim(), *self.get_ylim())
-        return limits if setting is None else Quiet(limits)
+        return limits if setting is None else UnprintedTuple(limits)
 
     def legend(
         self, /, *args: Any, handles: Any = None, labels: Any = None, **options: Any

@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from pycore.language import gettext
-from pycore.plotting.artists import Mark, Quiet, Text, missing
+from pycore.plotting.artists import Mark, Text, UnprintedTuple, missing
 from pycore.plotting.current import handover, recorder
 from pycore.plotting.figure import LAYOUT_OPTIONS, Axes, Colorbar, Figure
 from pycore.plotting.styles import Options
@@ -126,7 +126,7 @@ def subplots(nrows: int = 1, ncols: int = 1, *, figsize: Any = None, **options: 
     """Start a figure with a grid of panels, and return (figure, panels)."""
     made = figure(figsize=figsize)
     grid = {name: value for name, value in options.items() if name not in LAYOUT_OPTIONS}
-    return Quiet((made, made.subplots(nrows, ncols, **grid)))
+    return UnprintedTuple((made, made.subplots(nrows, ncols, **grid)))
 
 
 @_shared

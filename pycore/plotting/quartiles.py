@@ -10,7 +10,7 @@ from pycore.language import gettext
 from pycore.plotting.columns import Column, column, is_scalar, number
 
 
-class Summary(NamedTuple):
+class BoxStatistics(NamedTuple):
     """What a box shows of one sample. `notch` is half of a rough 95% interval for the median."""
 
     n: int
@@ -31,14 +31,14 @@ def percentile(data: Column, percent: float) -> float:
     return below + fraction * (data[int(index) + 1] - below) if fraction else below
 
 
-def summarise(data: Column, whis: Any) -> Summary:
-    """The summary of ordered data.
+def box_statistics(data: Column, whis: Any) -> BoxStatistics:
+    """The statistics of a box, from ordered data.
 
     Each whisker ends at the furthest value within `whis` times the box's length of the box, or
     within the pair of percentiles that `whis` gives.
     """
     if not data:
-        return Summary(0, data)
+        return BoxStatistics(0, data)
     q1, median, q3 = (percentile(data, percent) for percent in (25, 50, 75))
     if is_scalar(whis):
         reach = number(whis, "whis", gap=True)
@@ -58,6 +58,6 @@ def summarise(data: Column, whis: Any) -> Summary:
     high = max(data[bisect_right(data, most) - 1], q3)
     outliers = data[: bisect_left(data, low)] + data[bisect_right(data, high) :]
     n = len(data)
-    return Summary(
+    return BoxStatistics(
         n, outliers, low, q1, median, q3, high, fsum(data) / n, 1.57 * (q3 - q1) / sqrt(n)
     )

@@ -9,7 +9,7 @@ from operator import add, sub
 from typing import Any
 
 from pycore.language import gettext
-from pycore.plotting.artists import Artist, Mark, Quiet, Spec
+from pycore.plotting.artists import Artist, Mark, Spec, UnprintedTuple
 from pycore.plotting.axis import Axis
 from pycore.plotting.columns import (
     Column,
@@ -22,9 +22,8 @@ from pycore.plotting.columns import (
     same_length,
     table,
 )
-from pycore.plotting.fields import color_scale
 from pycore.plotting.panel import Panel
-from pycore.plotting.shapes import paint, segments
+from pycore.plotting.shapes import color_fields, color_scale, segments
 from pycore.plotting.styles import (
     Options,
     one_of,
@@ -177,7 +176,7 @@ def _point_colors(ax: Panel, xs: Column, c: Any, options: Options) -> Spec:
             same_length({"x": xs, "c": values})
             return {"color": "C0", "values": values, "scale": color_scale(values, options)}
     color = options.take("color", c)
-    fields = paint(ax.next_color("areas") if color is None else color)
+    fields = color_fields(ax.next_color("areas") if color is None else color)
     if "colors" in fields:
         same_length({"x": xs, "color": fields["colors"]})
     return fields
@@ -244,19 +243,17 @@ class Baseline(Artist):
     """The line that matplotlib draws under stems, and which is left out here."""
 
 
-def stem(ax: Panel, /, x: Any, y: Any = None, **options: Any) -> Quiet:
-    """Draw each value as a point on a stalk, as for the probabilities of counts."""
+def stem(ax: Panel, /, x: Any, y: Any = None, **options: Any) -> UnprintedTuple:
+    """Draw each value as a point on a stem, as for the probabilities of counts."""
     if y is None:
         y = listed(x, "y")
         x = range(len(y))
     xs, ys = _points(ax, x, y)
     heads = add_line(ax, xs, ys, "C0o" if ax.strict else "o", Options("stem", options))
-    stalks = segments(
-        xs, array("d", [0]) * len(xs), xs, ys, nameable=False, color=heads.get_color()
-    )
-    ax.add(stalks, Options("stem", {"alpha": heads.fields["alpha"]}), 1.9)
+    stems = segments(xs, array("d", [0]) * len(xs), xs, ys, nameable=False, color=heads.get_color())
+    ax.add(stems, Options("stem", {"alpha": heads.fields["alpha"]}), 1.9)
     heads.is_container = True
-    return Quiet((heads, stalks, Baseline()))
+    return UnprintedTuple((heads, stems, Baseline()))
 
 
 def fill_between(

@@ -74,7 +74,7 @@ _ALIASES = {
 
 
 class Options:
-    """The keyword arguments of one call. Any that nobody takes is an error."""
+    """The keyword arguments of one call. `finish` refuses any that were not read."""
 
     def __init__(self, call: str, given: dict[str, Any]) -> None:
         self.call = call
@@ -114,9 +114,9 @@ class Options:
         """One of the allowed words, of which the first is the default."""
         return one_of(self.take(name, allowed[0]), name, allowed)
 
-    def finish(self, *left_to_the_page: str) -> None:
-        """Refuse what is left, but for the named matters of typography and placement."""
-        self._known.update(left_to_the_page)
+    def finish(self, *ignored: str) -> None:
+        """Raise an error for any option that was neither taken nor is among those *ignored*."""
+        self._known.update(ignored)
         for name, (spelling, _) in self._given.items():
             if name not in self._known:
                 if self._known:

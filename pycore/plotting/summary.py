@@ -74,6 +74,7 @@ def _range(values: Column, axis: Spec | None = None) -> str:
 
 
 def _axes(x: Spec, y: Spec) -> str:
+    # Translators: {x} and {y} are each "runs from 0 to 1" or "shows a, b, c".
     return gettext("The horizontal axis {x}; the vertical axis {y}.", x=_axis(x), y=_axis(y))
 
 
@@ -131,6 +132,7 @@ def _points(mark: Spec, x: Spec, y: Spec) -> str:
 
 
 def _band(mark: Spec, x: Spec, y: Spec) -> str:
+    # Translators: a {range} is "from 0 to 1".
     return gettext("a shaded area, with x {range}", range=_range(mark["x"], x))
 
 

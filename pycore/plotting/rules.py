@@ -1,4 +1,4 @@
-"""What guides the eye: straight lines and shaded spans."""
+"""Horizontal and vertical lines, and shaded spans."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any
 from pycore.plotting.artists import Mark
 from pycore.plotting.columns import Column, broadcast, number
 from pycore.plotting.panel import Panel
-from pycore.plotting.shapes import bar_style, between, paint, segments
+from pycore.plotting.shapes import bar_style, between, color_fields, segments
 from pycore.plotting.styles import Options, to_dash
 
 
@@ -18,7 +18,7 @@ def _rules(ax: Panel, ends: list[Column], options: Options, across: str | None =
         across=across,
         dash=to_dash(options.take("linestyle", "-")),
         width=options.size("linewidth", 1.25),
-        **paint(options.take("color", "C0")),
+        **color_fields(options.take("color", "C0")),
     )
     return ax.add(mark, options, zorder=2)
 
