@@ -2,6 +2,8 @@
 
 import ast
 import sys
+from functools import cache
+from graphlib import TopologicalSorter
 
 import pytest
 from support.courses import ROOT
@@ -39,7 +41,13 @@ OUTSIDE = {
 }
 
 
+@cache
 def imports_of(path):
+    """Each name that a file imports, in its parts, even in a function or under TYPE_CHECKING."""
+    return list(_imports(path))
+
+
+def _imports(path):
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import):
             yield from (alias.name.split(".") for alias in node.names)
@@ -83,3 +91,19 @@ def test_the_builders_stages_do_not_look_ahead(path):
     [stage] = [at for at, parts in enumerate(STAGES) if part in parts]
     imported = {rest[0] for top, *rest in imports_of(path) if top == "likelab"}
     assert imported <= {part}.union(*STAGES[:stage])
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    modules = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for package in ("pycore", "likelab")
+        for path in (ROOT / package).rglob("*.py")
+    }
+
+    def module_of(parts):
+        name = ".".join(parts)
+        return name if name in modules else name.rpartition(".")[0]
+
+    graph = {name: set(map(module_of, imports_of(path))) - {name} for name, path in modules.items()}
+    assert "pycore.plotting.handover" in graph["pycore.plotting.current"]  # A late import.
+    TopologicalSorter(graph).prepare()  # Its CycleError names the modules of a circle.
