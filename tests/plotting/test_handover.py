@@ -3,11 +3,13 @@
 import subprocess
 import sys
 from fractions import Fraction
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib import pyplot as plt
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from pycore.plotting import pyplot
 from pycore.running import figures
@@ -28,6 +30,21 @@ def events_of(program, calls=pyplot):
     return events
 
 
+@pytest.fixture
+def _as_pixels(monkeypatch):
+    """Compare figures by their pixels, which takes one drawing where a cropped PNG takes two."""
+
+    def pixels(figure):
+        figure.set(size_inches=(4, 3), dpi=60)
+        figure.subplots_adjust(left=0.2, bottom=0.3, right=0.8, top=0.8)
+        canvas = FigureCanvasAgg(figure)
+        canvas.draw()
+        return {"type": "image", "pixels": crc32(canvas.buffer_rgba())}
+
+    monkeypatch.setattr(figures, "_image_of", pixels)
+
+
+@pytest.mark.usefixtures("_as_pixels")
 @pytest.mark.parametrize(
     "program",
     [
@@ -65,6 +82,7 @@ def test_a_mixed_program_draws_what_matplotlib_does(program):
     assert events_of(program) == expected
 
 
+@pytest.mark.usefixtures("_as_pixels")
 @pytest.mark.parametrize(
     ("mixed", "plain"),
     [
