@@ -200,6 +200,44 @@ def test_labels_stay_text_in_the_page(page, draw, live):
     assert page.locator("img").count() == 0
 
 
+@pytest.mark.parametrize("live", [True, False])
+def test_a_right_to_left_page_leaves_a_figure_as_it_is(page, draw, live):
+    draw("barh(['a', 'bb'], [-3, 4], label='c', ylabel='d'); text(0, 0, 'e!'); title('f?')", live)
+    before = page.locator(".figure-body").screenshot()
+    page.evaluate("document.dir = 'rtl'")
+    assert page.locator(".figure-body").screenshot() == before
+
+
+@pytest.mark.parametrize("live", [True, False])
+def test_a_hebrew_label_ends_on_its_left(page, draw, live):
+    draw("s = 'שלום!'; barh([s], [1], label=s, title=s, xlabel=s); text(0.5, 0, s)", live)
+    lefts = page.evaluate(
+        """() => [...document.querySelectorAll(".figure-words, text")].flatMap(({firstChild}) => {
+            const left = (letter) => {
+                const [range, at] = [new Range(), firstChild.data.indexOf(letter)];
+                range.setStart(firstChild, at);
+                range.setEnd(firstChild, at + 1);
+                return range.getBoundingClientRect().left;
+            };
+            return firstChild.data.includes("!") ? [[left("!"), left("ם"), left("ש")]] : [];
+        })"""
+    )
+    assert len(lefts) == 5
+    assert all(mark < last < first for mark, last, first in lefts)
+
+
+@pytest.mark.parametrize("width", [340, 730])
+def test_long_names_and_a_long_legend_leave_room_for_the_frames(page, draw, width):
+    page.set_viewport_size({"width": width, "height": 700})
+    draw(
+        "_, (a, b) = subplots(1, 2); a.bar(['企鹅' * 15, '帽带企鹅'], [1, 2])\n"
+        "for i in range(20): b.plot([i], label=f'the series that has the number {i}')"
+    )
+    assert all(
+        frame.bounding_box()["height"] >= 90 for frame in page.locator(".figure-frame").all()
+    )
+
+
 @pytest.mark.parametrize(
     ("code", "lines"),
     [

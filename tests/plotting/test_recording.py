@@ -6,8 +6,10 @@ from base64 import b64decode
 import numpy as np
 import pytest
 
+from likelab.paths import SITE
 from pycore.plotting import is_artist, pyplot, recording
 from pycore.plotting.labels import to_label, to_mathtext
+from pycore.plotting.styles import COLORMAPS
 
 
 @pytest.mark.parametrize(
@@ -121,6 +123,11 @@ def test_a_label_has_no_control_characters():
     assert to_label("a\x00b") == "a\ufffdb"
     with pytest.raises(ValueError, match="put r before the quotes"):
         to_label("$\theta$")
+
+
+def test_the_page_has_every_colour_map():
+    source = (SITE / "app/figures/colormaps.ts").read_text("utf-8")
+    assert re.findall(r"^  (\w+): ", source, re.M) == COLORMAPS.split()
 
 
 def test_plotting_lists_loads_no_heavy_package():

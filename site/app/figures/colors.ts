@@ -1,7 +1,7 @@
 /** Colours for both themes. They live here and not in CSS because pixels and downloads need them. */
 
-import * as Plot from "@observablehq/plot";
-import { bisectRight, hsl, interpolateRgb, lab, type RGBColor, rgb } from "d3";
+import { bisectRight, hsl, interpolateRgb, interpolateViridis, lab, type RGBColor, rgb } from "d3";
+import { COLORMAPS } from "./colormaps";
 import { at, type Shading } from "./spec";
 
 export const INK = "var(--ink)";
@@ -60,14 +60,6 @@ export function standalone(color: string): string {
   return PRINTED[color] ?? /^light-dark\(([^,]+),/.exec(color)?.[1] ?? color;
 }
 
-const STOPS: Record<string, string[]> = {
-  gray: ["#000", "#fff"],
-  binary: ["#fff", "#000"],
-  bwr: ["#00f", "#fff", "#f00"],
-  coolwarm: ["#3b4cc0", "#8db0fe", "#dddddd", "#f4987a", "#b40426"],
-  hot: ["#0b0000", "#b30000", "#ff5a00", "#ffff04", "#ffffff"],
-  jet: ["#000080", "#00f", "#0080ff", "#0ff", "#7bff7b", "#ff0", "#ff9400", "#f10", "#800000"],
-};
 const SHADES = 256;
 const ramps = new Map<string, RGBColor[]>();
 
@@ -78,14 +70,10 @@ function ramp({ kind, filled, scale: { cmap } }: Shading): RGBColor[] {
   let shades = ramps.get(key);
   if (!shades) {
     const name = (cmap ?? "viridis").replace(/_r$/, "");
-    const range = STOPS[name];
-    const source = range ? { range, interpolate: "rgb" as const } : { scheme: name.toLowerCase() };
-    const { apply } = Plot.scale({
-      color: { type: "linear", domain: [0, 1], ...source } as Plot.ScaleOptions,
-    });
+    const colorAt = COLORMAPS[name] ?? interpolateViridis;
     const [from, to] = thin ? [0.25, 0.85] : cmap?.endsWith("_r") ? [1, 0] : [0, 1];
     shades = Array.from({ length: SHADES }, (_, i) =>
-      rgb(apply(from + ((to - from) * i) / (SHADES - 1))),
+      rgb(colorAt(from + ((to - from) * i) / (SHADES - 1))),
     );
     ramps.set(key, shades);
   }

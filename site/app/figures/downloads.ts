@@ -4,10 +4,11 @@ import { download } from "../dom";
 import { gettext } from "../language";
 import { INK, MUTED, PAPER, standalone } from "./colors";
 import { toCsv } from "./csv";
-import { mapLabels, plain } from "./labels";
+import { isolated, mapLabels, plain } from "./labels";
 import { element } from "./skeleton";
 import type { Figure, FigureSpec } from "./spec";
-import { round, svgElement } from "./view";
+import { svgElement } from "./svg";
+import { round } from "./view";
 
 type Source = { figure: Figure; body: HTMLElement };
 
@@ -25,8 +26,10 @@ function linesOf(node: Node): { text: string; box: DOMRect }[] {
     range.setEnd(node, offset);
     const box = range.getBoundingClientRect();
     const line = lines.at(-1);
-    if (line && box.top < line.box.top + line.box.height / 2) line.text += letter;
-    else if (letter.trim()) lines.push({ text: letter, box });
+    if (line && box.top < line.box.top + line.box.height / 2) {
+      line.text += letter;
+      if (box.width) line.box.x = Math.min(line.box.x, box.x); // Text may run from right to left.
+    } else if (letter.trim()) lines.push({ text: letter, box });
   }
   return lines;
 }
@@ -90,7 +93,7 @@ export function toSvg({ figure, body }: { figure: FigureSpec; body: HTMLElement 
     for (const { text, box } of texts.flatMap(linesOf)) {
       const style = { "font-size": fontSize, "font-weight": fontWeight, fill };
       const line = svgElement(document, "text", { ...corner(box, 0.8 * box.height), ...style });
-      line.append(text);
+      line.append(isolated(text));
       svg.append(line);
     }
   }

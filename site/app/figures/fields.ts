@@ -1,54 +1,61 @@
 /** Contours and images. */
 
-import * as Plot from "@observablehq/plot";
 import { contours, greatest, type RGBColor, range, rgb, scaleLinear } from "d3";
-import { bandOf, levelColors, midtone, PAPER, paint, smoothShader } from "./colors";
-import { type Layer, stroked } from "./layers";
+import { bandOf, levelColors, midtone, paint, smoothShader } from "./colors";
+import { type Layer, pathOf, stroked } from "./layers";
+import { Polyline } from "./polyline";
 import { Raster } from "./raster";
 import { at, type Contour, type Picture } from "./spec";
-import { hooks, path } from "./svg";
+import {
+  type Attributes,
+  halo,
+  markAttributes,
+  opacity,
+  placedAt,
+  svgElement,
+  svgText,
+} from "./svg";
 import { formatValue } from "./ticks";
-import { Trace } from "./trace";
-import { type Box, pixels, type Ruler, round, type View } from "./view";
+import { type Box, round, type Scale, type View } from "./view";
 
 /** Past this many crossings of a level the field is noise, which is quicker to draw as pixels. */
 const MAX_CROSSINGS = 40_000;
-const MAX_CELLS = 400;
+/** An image with few cells repeats them up to this many pixels, as some viewers blur it otherwise. */
+const LEAST_PIXELS = 128;
 
 /** From a value along an axis to a fractional index into the grid's `places`. */
 export function gridIndex(places: Float64Array): (value: number) => number {
   return scaleLinear(places, range(places.length));
 }
 
-export function pictureLayer(raster: Raster, box: Box, view: View, kind: string): Layer {
-  const element = view.picture(raster, box);
-  element.setAttribute("data-mark", kind);
+export function pictureLayer(raster: Raster, box: Box, view: View, tags: Attributes): Layer {
+  const element = view.picture(raster, { ...box, ...tags });
   return { cost: 0, vector: () => element };
 }
 
 /** Where the span between two values shows in the frame, and whether all of it does. */
-function visible(ruler: Ruler, first: number, last: number) {
-  const [a, b] = [ruler.edge(first), ruler.edge(last)];
-  const [start, end] = [Math.max(0, Math.min(a, b)), Math.min(ruler.length, Math.max(a, b))];
+function visible(scale: Scale, first: number, last: number) {
+  const [a, b] = [scale.edge(first), scale.edge(last)];
+  const [start, end] = [Math.max(0, Math.min(a, b)), Math.min(scale.length, Math.max(a, b))];
   return { start, size: end - start, whole: Math.abs(a - b) < end - start + 0.01 };
 }
 
 type Sampler = { x: (value: number) => number; y: (value: number) => number };
 
-/** Colour the mark's box pixel by pixel. `cells` caps the resolution where the grid is even. */
+/** Colour the mark's box pixel by pixel. `most` caps the pixels along an axis whose grid is even. */
 function sampled(
   mark: Contour | Picture,
   view: View,
   index: Sampler,
   colorAt: (i: number, j: number, di: number, dj: number) => RGBColor | undefined,
-  cells?: { x: number; y: number },
+  most?: { x: number; y: number },
 ): Layer[] {
   const [across, down] = (["x", "y"] as const).map((k) => {
-    const ruler = view[k];
-    const { start, size, whole } = visible(ruler, at(mark[k], 0), at(mark[k], mark[k].length - 1));
-    const indexAt = (part: number) => index[k](ruler.value(start + size * part));
+    const scale = view[k];
+    const { start, size, whole } = visible(scale, at(mark[k], 0), at(mark[k], mark[k].length - 1));
+    const indexAt = (part: number) => index[k](scale.value(start + size * part));
     const even = whole && Math.abs(indexAt(0) + indexAt(1) - 2 * indexAt(0.5)) < 1e-6;
-    const count = Math.min(Math.ceil(size * view.density), even && cells ? cells[k] : Infinity);
+    const count = Math.min(Math.ceil(size * view.density), even && most ? most[k] : Infinity);
     return { start, size, indices: range(count + 1).map((n) => indexAt((n + 0.5) / count)) };
   });
   if (!across || !down || across.size <= 0 || down.size <= 0) return [];
@@ -62,8 +69,9 @@ function sampled(
       if (color) raster.blend(row * raster.width + column, color, mark.alpha * color.opacity);
     }
   }
-  const box = { x: across.start, y: down.start, width: across.size, height: down.size };
-  return [pictureLayer(raster, box, view, mark.kind)];
+  const [x, y, width, height] = [across.start, down.start, across.size, down.size];
+  const box = { x: round(x), y: round(y), width: round(width), height: round(height) };
+  return [pictureLayer(raster, box, view, markAttributes(mark))];
 }
 
 /** From an image's axes to its columns and rows, whose centres are at a half. */
@@ -74,26 +82,11 @@ export function cellIndex({ x, y, values, columns }: Picture): Sampler {
 export function imageLayers(mark: Picture, view: View): Layer[] {
   const { values, columns } = mark;
   const shade = smoothShader(mark);
-  const rows = values.length / columns;
-  if (values.length > MAX_CELLS) {
-    const colorAt = (i: number, j: number) =>
-      shade(at(values, Math.floor(j) * columns + Math.floor(i)));
-    return sampled(mark, view, cellIndex(mark), colorAt, { x: columns, y: rows });
-  }
-  const cells = range(values.length).filter((k) => Number.isFinite(values[k]));
-  const [x, y] = [scaleLinear([0, columns], mark.x), scaleLinear([0, rows], mark.y)];
-  const xs = (d: number) => pixels(cells.map((k) => round(view.x.edge(x((k % columns) + d)))));
-  const ys = (d: number) =>
-    pixels(cells.map((k) => round(view.y.edge(y(Math.floor(k / columns) + d)))));
-  const vector = () =>
-    Plot.rect(cells, {
-      ...{ x1: xs(0), x2: xs(1), y1: ys(0), y2: ys(1) },
-      fill: { value: cells.map((k) => shade(at(values, k))?.formatHex()), scale: null },
-      opacity: mark.alpha,
-      shapeRendering: "crispEdges",
-      ...hooks(mark),
-    });
-  return [{ cost: 0, vector }];
+  const colorAt = (i: number, j: number) =>
+    shade(at(values, Math.floor(j) * columns + Math.floor(i)));
+  const pixels = (cells: number) => cells * Math.ceil(LEAST_PIXELS / cells);
+  const resolution = { x: pixels(columns), y: pixels(values.length / columns) };
+  return sampled(mark, view, cellIndex(mark), colorAt, resolution);
 }
 
 /** The field's height at fractional grid indices. */
@@ -155,14 +148,18 @@ export function contourLayers(mark: Contour, view: View): Layer[] {
     return colors.map((color, k) => {
       // Opaque bands are stacked, which leaves no seams. Others have the next band cut out.
       const stacked = mark.alpha === 1 && colors.every((c) => midtone(c).opacity === 1);
-      const trace = new Trace(view.grain);
+      const polyline = new Polyline(view.resolution);
       for (const ring of [...(rings[k] ?? []), ...(rings.at(stacked ? -1 : k + 1) ?? [])]) {
-        for (const [i, j] of ring) trace.add(px(i), py(j));
-        trace.lift();
+        for (const [i, j] of ring) polyline.add(px(i), py(j));
+        polyline.lift();
       }
-      const fill = { fill: paint(color, true), fillOpacity: mark.alpha, fillRule: "evenodd" };
+      const fill = {
+        fill: paint(color, true),
+        "fill-opacity": opacity(mark.alpha),
+        "fill-rule": "evenodd",
+      };
       const style = { ...fill, "data-level": levels[k] };
-      return { cost: trace.x.length, vector: () => path(mark, trace, view, style) };
+      return { cost: polyline.x.length, vector: () => pathOf(mark, polyline, view, style) };
     });
   }
 
@@ -186,23 +183,26 @@ export function contourLayers(mark: Contour, view: View): Layer[] {
     });
   });
   if (!mark.numbered) return lines;
-  const numbers = rings.flatMap((level, k) => {
-    const longest =
-      greatest(
-        level.map((ring) => ring.filter(onLevel)),
-        (ring) => ring.length,
-      ) ?? [];
+  // A label at the edge of the frame would be cut off.
+  const hasRoom = (point: [number, number]) =>
+    onLevel(point) &&
+    Math.abs(2 * px(point[0]) - view.x.length) < view.x.length - 40 &&
+    Math.abs(2 * py(point[1]) - view.y.length) < view.y.length - 16;
+  const labels = rings.flatMap((level, k) => {
+    const candidates = level.map((ring) => ring.filter(hasRoom));
+    const longest = greatest(candidates, (ring) => ring.length) ?? [];
     // Each label is further round its ring than the last, so that neighbours do not collide.
     const point = longest[Math.floor(longest.length * ((0.15 + 0.38 * k) % 1))];
-    return point ? [{ k, x: round(px(point[0])), y: round(py(point[1])) }] : [];
+    if (!point) return [];
+    const place = placedAt(px(point[0]), py(point[1]));
+    return [svgText(view.document, formatValue(at(levels, k)), place, "middle")];
   });
-  const vector = () =>
-    Plot.text(numbers, {
-      x: pixels(numbers.map((n) => n.x)),
-      y: pixels(numbers.map((n) => n.y)),
-      text: numbers.map((n) => formatValue(at(levels, n.k))),
-      ...{ fontSize: 11, fill: paint("black"), stroke: PAPER, strokeWidth: 4 },
-      ...hooks(mark, "levels"),
-    });
-  return [...lines, { cost: 0, vector }];
+  const style = { "font-size": 11, fill: paint("black"), ...halo(4) };
+  const group = svgElement(
+    view.document,
+    "g",
+    { ...markAttributes(mark, "levels"), ...style },
+    labels,
+  );
+  return [...lines, { cost: 0, vector: () => group }];
 }

@@ -3,14 +3,14 @@
 import { max } from "d3";
 import { ParseError, renderToString } from "katex";
 import { gettext } from "../language";
-import { type Box, boxOf, type Canvas, EM, ems, row, words } from "./boxes";
-import { END, FORMULA, mapLabels, START, WORDS } from "./labels";
-import { inWords } from "./linear";
+import { END, FORMULA, isRightToLeft, mapLabels, PLAIN, START } from "./labels";
+import { toPlainText } from "./linear";
 import type { Figure } from "./spec";
-import { svgElement } from "./view";
+import { svgElement } from "./svg";
+import { type Box, boxOf, type Canvas, EM, ems, pageText, row } from "./tex-boxes";
 
 /** `above` and `below` are measured from the baseline. */
-type Formula = Box & { above: number; below: number; said: string };
+type Formula = Box & { above: number; below: number; plain: string };
 
 /** KaTeX's letters are small beside a sans-serif of the same size. */
 const SIZE = 1.18 * EM;
@@ -48,15 +48,15 @@ function setWithKatex(tex: string, document: Document): Formula {
     ...boxOf(html, { font: "mathrm", size: SIZE, align: 0 }),
     above: SIZE * (max(struts, (strut) => ems(strut, "height") - depth(strut)) ?? 0),
     below: SIZE * (max(struts, depth) ?? 0),
-    said: inWords(holder.querySelector("math") as Element),
+    plain: toPlainText(holder.querySelector("math") as Element),
   };
 }
 
-/** Add its words to each formula. One that cannot be read is shown as typed, with the reason. */
-export function withWords(figure: Figure, document: Document): Figure {
+/** Add a plain version to each formula. One that cannot be read is shown as typed, with the reason. */
+export function withPlainFormulas(figure: Figure, document: Document): Figure {
   const explain = (_: string, tex: string) => {
     try {
-      return START + tex + WORDS + formulaOf(tex, document).said + END;
+      return START + tex + PLAIN + formulaOf(tex, document).plain + END;
     } catch (error) {
       if (!(error instanceof ParseError)) throw error;
       return gettext("{formula} (cannot be typeset: {reason})", {
@@ -82,7 +82,7 @@ function drawn(box: Box, x: number, y: number, document: Document): Element[] {
   return [...canvas.others, svgElement(document, "path", { d: canvas.path })];
 }
 
-/** A formula among HTML's words. */
+/** A formula as an inline element of HTML text. */
 function inline(formula: Formula, document: Document): Element {
   const [width, above, below] = [formula.width, formula.above, formula.below].map((length) =>
     Math.max(1, Math.ceil(length)),
@@ -91,7 +91,7 @@ function inline(formula: Formula, document: Document): Element {
     ...{
       class: "figure-formula",
       role: "img",
-      "aria-label": formula.said.trim() || gettext("an empty formula"),
+      "aria-label": formula.plain.trim() || gettext("an empty formula"),
     },
     ...{ viewBox: `0 ${-above} ${width} ${above + below}`, fill: "currentColor" },
     // Outlines have no hinting, and without this their hairlines would fade.
@@ -102,12 +102,12 @@ function inline(formula: Formula, document: Document): Element {
   return svg;
 }
 
-/** What Plot has passed down to a text for an attribute. */
+/** The value that a text has for an attribute, or takes from a group around it. */
 function inherited(text: Element, name: string): string | undefined {
   return text.closest(`[${name}]`)?.getAttribute(name) ?? undefined;
 }
 
-/** A drawing to take the place of one of Plot's texts, which has a tspan a line if it has several. */
+/** A drawing to take the place of an SVG text, which has a tspan a line if it has several. */
 function inPlaceOf(text: Element, document: Document): Element {
   const size = Number(inherited(text, "font-size") ?? 12);
   const anchor = { start: 0, end: 1 }[inherited(text, "text-anchor") ?? ""] ?? 0.5;
@@ -116,11 +116,12 @@ function inPlaceOf(text: Element, document: Document): Element {
     transform: `scale(${size / EM})`,
     "stroke-width": (Number(inherited(text, "stroke-width") ?? 1) * EM) / size,
   });
-  let y = 0;
   for (const line of text.children.length ? text.children : [text]) {
-    const parts = partsOf(line.textContent ?? "", document);
-    const box = row(parts.map((part) => (typeof part === "string" ? words(part) : part)));
-    y += EM * Number.parseFloat(line.getAttribute("y") ?? line.getAttribute("dy") ?? "0");
+    const label = line.textContent?.replace(/^\u2067|\u200f\u2069$/g, "") ?? "";
+    const parts = partsOf(label, document);
+    if (isRightToLeft(label)) parts.reverse();
+    const box = row(parts.map((part) => (typeof part === "string" ? pageText(part) : part)));
+    const y = EM * Number.parseFloat(line.getAttribute("y") ?? "0");
     scaled.append(...drawn(box, -anchor * box.width, y, document));
   }
   const group = svgElement(document, "g");

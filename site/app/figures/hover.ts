@@ -3,7 +3,7 @@
 import { plain } from "./labels";
 import { probe } from "./probe";
 import { element, type Frame, keyColor } from "./skeleton";
-import { ruler } from "./view";
+import { scalesOf } from "./view";
 
 const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
@@ -30,11 +30,7 @@ export function followPointer(shown: Frame, body: HTMLElement): void {
 
   function read(x: number, y: number) {
     const { panel } = shown.layout;
-    const view = {
-      x: ruler(panel.x, frame.clientWidth, false),
-      y: ruler(panel.y, frame.clientHeight, true),
-    };
-    return probe(panel, view, x, y);
+    return probe(panel, scalesOf(panel, [frame.clientWidth, frame.clientHeight]), x, y);
   }
 
   function showAt(x: number, y: number) {

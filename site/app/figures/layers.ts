@@ -1,19 +1,26 @@
-/** Lines, points, bands, segments and bars, as Plot's marks or, when crowded, as pixels. */
+/** Lines, points, bands, segments and bars, as SVG or, when crowded, as pixels. */
 
-import * as Plot from "@observablehq/plot";
 import { group, type RGBColor, range } from "d3";
 import { midtone, paint, smoothShader } from "./colors";
 import { radiusOf, shapeOf } from "./markers";
+import { clipped, type Pen, Polyline, stepped } from "./polyline";
 import { type Raster, type Stamp, stamp } from "./raster";
 import { at, type Band, type Bars, type Dash, type Mark, type Segments, type Series } from "./spec";
-import { hooks, path } from "./svg";
-import { clipped, type Pen, stepped, Trace } from "./trace";
-import { type Drawing, POINT, pixels, round, strokeStyle, type View } from "./view";
+import {
+  type Attributes,
+  markAttributes,
+  opacity,
+  placedAt,
+  rectangle,
+  strokeAttributes,
+  svgElement,
+} from "./svg";
+import { POINT, round, type Scales, type View } from "./view";
 
 /** One thing to draw. `cost` is about the number of vertices that it puts in the page. */
 export type Layer = {
   cost: number;
-  vector(): Drawing;
+  vector(): SVGElement;
   /** Draw the same as pixels, `scale` of them to the CSS pixel. */
   raster?(raster: Raster, scale: number): void;
 };
@@ -25,25 +32,31 @@ const MAX_STAMP_RADIUS = 40;
 
 type Stroke = { color: string; width: number; dash: Dash | null | undefined };
 
+export function pathOf(mark: Mark, polyline: Polyline, { document }: View, style: Attributes) {
+  const path = svgElement(document, "path", { d: polyline.toString() });
+  const attributes = { ...markAttributes(mark), "stroke-linejoin": "round", ...style };
+  return svgElement(document, "g", attributes, [path]);
+}
+
 /** The line that `draw` makes with a pen, in pixels. */
 export function stroked(mark: Mark, view: View, style: Stroke, draw: (pen: Pen) => void): Layer {
-  const trace = new Trace(view.grain);
-  const pen = clipped(trace, view);
+  const polyline = new Polyline(view.resolution);
+  const pen = clipped(polyline, view);
   draw(pen);
   pen.lift();
   return {
-    cost: trace.x.length,
+    cost: polyline.x.length,
     vector: () =>
-      path(mark, trace, view, {
+      pathOf(mark, polyline, view, {
         fill: "none",
-        ...strokeStyle(paint(style.color, view.fixed), style.width, style.dash),
-        strokeOpacity: mark.alpha,
-        ...(mark.kind === "segments" && style.dash !== ":" && { strokeLinecap: "butt" }),
+        ...strokeAttributes(paint(style.color, view.fixed), style.width, style.dash),
+        "stroke-opacity": opacity(mark.alpha),
+        ...(mark.kind === "segments" && style.dash !== ":" && { "stroke-linecap": "butt" }),
       }),
     raster(raster, scale) {
       const color = midtone(style.color);
       const radius = Math.min((style.width * POINT * scale) / 2, MAX_STAMP_RADIUS);
-      raster.stroke(trace, scale, stamp(undefined, radius), color, mark.alpha * color.opacity);
+      raster.stroke(polyline, scale, stamp(undefined, radius), color, mark.alpha * color.opacity);
     },
   };
 }
@@ -61,7 +74,7 @@ function memoised<K, V>(make: (key: K) => V): (key: K) => V {
   };
 }
 
-function dots(mark: Series, marker: string, view: View): Layer {
+function pointLayer(mark: Series, marker: string, view: View): Layer {
   const { x, y, areas, values, scale, face, alpha } = mark;
   const shape = shapeOf(marker);
   const shade = scale && smoothShader({ kind: mark.kind, scale });
@@ -83,27 +96,32 @@ function dots(mark: Series, marker: string, view: View): Layer {
     const css = memoised((name: string) => paint(name, view.fixed));
     const fill = (i: number) =>
       (values && shade?.(at(values, i))?.formatHex()) ?? css(face ?? colorAt(mark, i));
-    return Plot.dot(shown, {
-      x: pixels(shown.map((i) => round(view.x.place(at(x, i))))),
-      y: pixels(shown.map((i) => round(view.y.place(at(y, i))))),
-      r: areas ? pixels(shown.map((i) => round(radius(i)))) : round(radius(0)),
-      fill: values || mark.colors ? { value: shown.map(fill), scale: null } : fill(0),
-      fillOpacity: alpha,
-      stroke: edge ? css(edge) : "none",
-      strokeWidth: round(edgeWidth),
-      strokeOpacity: alpha,
-      sort: null,
-      symbol: shape && {
-        draw(context, area) {
-          const r = Math.sqrt(area / Math.PI);
-          shape.forEach(([dx, dy], k) => {
-            context[k ? "lineTo" : "moveTo"](round(r * dx), round(r * dy));
-          });
-          context.closePath();
-        },
-      },
-      ...hooks(mark, "points"),
+    const polygon = memoised((r: number) => {
+      const corners = shape?.map(([dx, dy]) => `${round(r * dx)},${round(r * dy)}`);
+      return `M${corners?.join("L")}Z`;
     });
+    const isMixed = values || mark.colors;
+    const points = shown.map((i) => {
+      const [cx, cy] = [round(view.x.place(at(x, i))), round(view.y.place(at(y, i)))];
+      const [r, own] = [round(radius(i)), isMixed && fill(i)];
+      return shape
+        ? svgElement(view.document, "path", {
+            transform: placedAt(cx, cy),
+            d: polygon(r),
+            fill: own,
+          })
+        : svgElement(view.document, "circle", { cx, cy, r, fill: own });
+    });
+    const style = {
+      fill: isMixed ? undefined : fill(0),
+      "fill-opacity": opacity(alpha),
+      ...(edge && {
+        stroke: css(edge),
+        "stroke-width": round(edgeWidth),
+        "stroke-opacity": opacity(alpha),
+      }),
+    };
+    return svgElement(view.document, "g", { ...markAttributes(mark, "points"), ...style }, points);
   }
 
   function raster(raster: Raster, scale: number) {
@@ -118,13 +136,13 @@ function dots(mark: Series, marker: string, view: View): Layer {
     const py = shown.map((i) => view.y.place(at(y, i)) * scale);
     const cell = (k: number) => Math.floor(at(py, k)) * raster.width + Math.floor(at(px, k));
     for (let k = 0; opaque && k < shown.length; k++) last[cell(k)] = k;
-    const press = (outline: Stamp, k: number, color: RGBColor) =>
-      raster.press(outline, at(px, k), at(py, k), color, alpha * color.opacity);
+    const draw = (outline: Stamp, k: number, color: RGBColor) =>
+      raster.drawStamp(outline, at(px, k), at(py, k), color, alpha * color.opacity);
     shown.forEach((i, k) => {
       if (opaque && at(last, cell(k)) > k) return;
       const r = Math.min(Math.round(4 * radius(i) * scale) / 4, MAX_STAMP_RADIUS);
-      press(faces(r), k, (values && shade?.(at(values, i))) ?? tone(face ?? colorAt(mark, i)));
-      if (edge) press(edges(r), k, tone(edge));
+      draw(faces(r), k, (values && shade?.(at(values, i))) ?? tone(face ?? colorAt(mark, i)));
+      if (edge) draw(edges(r), k, tone(edge));
     });
   }
 
@@ -133,7 +151,7 @@ function dots(mark: Series, marker: string, view: View): Layer {
 
 export function seriesLayers(mark: Series, view: View): Layer[] {
   const { x, y, color, dash, marker } = mark;
-  const layers = marker ? [dots(mark, marker, view)] : [];
+  const layers = marker ? [pointLayer(mark, marker, view)] : [];
   if (!dash) return layers;
   const curve = stroked(mark, view, { color, dash, width: mark.width ?? 1.5 }, (straight) => {
     const pen = stepped(straight, mark.step);
@@ -143,31 +161,31 @@ export function seriesLayers(mark: Series, view: View): Layer[] {
 }
 
 function outline({ edge, width }: Band | Bars, view: View) {
-  return edge ? strokeStyle(paint(edge, view.fixed), width, "-") : { stroke: "none" };
+  return edge ? strokeAttributes(paint(edge, view.fixed), width, "-") : {};
 }
 
 export function bandLayers(mark: Band, view: View): Layer[] {
-  const trace = new Trace(view.grain);
-  const forwards = stepped(trace, mark.step);
+  const polyline = new Polyline(view.resolution);
+  const forwards = stepped(polyline, mark.step);
   const mirrored = mark.step && ({ pre: "post", post: "pre", mid: "mid" } as const)[mark.step];
-  const backwards = stepped(trace, mirrored);
+  const backwards = stepped(polyline, mirrored);
   const x = (i: number) => view.x.edge(at(mark.x, i));
   const top = (i: number) => view.y.edge(at(mark.y, i));
   const bottom = (i: number) => view.y.edge(at(mark.y2, i));
   for (let start = 0, end = 0; start < mark.x.length; start = ++end) {
     for (; !Number.isNaN(x(end) + top(end) + bottom(end)); end++) forwards.add(x(end), top(end));
     for (let i = end - 1; i >= start; i--) backwards.add(x(i), bottom(i));
-    if (end > start) trace.add(x(start), top(start));
+    if (end > start) polyline.add(x(start), top(start));
     forwards.lift();
     backwards.lift();
   }
-  const style = { fill: paint(mark.color, view.fixed), opacity: mark.alpha };
-  const vector = () => path(mark, trace, view, { ...style, ...outline(mark, view) });
-  return [{ cost: trace.x.length, vector }];
+  const style = { fill: paint(mark.color, view.fixed), opacity: opacity(mark.alpha) };
+  const vector = () => pathOf(mark, polyline, view, { ...style, ...outline(mark, view) });
+  return [{ cost: polyline.x.length, vector }];
 }
 
 /** The pixels of the two ends of a segment, or of opposite corners of a bar. */
-export function ends(mark: Segments | Bars, i: number, view: Pick<View, "x" | "y">) {
+export function ends(mark: Segments | Bars, i: number, view: Scales) {
   const x = mark.across === "x" ? view.x.fraction : view.x.edge;
   const y = mark.across === "y" ? view.y.fraction : view.y.edge;
   return [x(at(mark.x, i)), y(at(mark.y, i)), x(at(mark.x2, i)), y(at(mark.y2, i))] as const;
@@ -202,7 +220,7 @@ export function segmentLayers(mark: Segments, view: View): Layer[] {
 }
 
 /** Bars too many to be wider than a pixel or so, as one stroke along the middle of each. */
-function slivers(mark: Bars, view: View): Layer[] {
+function thinBars(mark: Bars, view: View): Layer[] {
   const [x, y, x2, y2] = ends(mark, 0, view);
   const width = Math.max(1, Math.abs(mark.horizontal ? y2 - y : x2 - x) || 0) / POINT;
   return byColor(mark).map(([color, indices]) =>
@@ -227,28 +245,28 @@ export function barLayers(mark: Bars, view: View): Layer[] {
     if (!Number.isNaN(x + y + x2 + y2) && !outside(x, x2) && !outside(y, y2)) {
       boxes.push({ i, x, y, x2, y2 });
     }
-    if (boxes.length > MAX_RECTANGLES) return slivers(mark, view);
+    if (boxes.length > MAX_RECTANGLES) return thinBars(mark, view);
   }
-  const drawn = boxes;
-  const thickness = drawn.map((b) => Math.abs(mark.horizontal ? b.y2 - b.y : b.x2 - b.x));
+  const thickness = boxes.map((b) => Math.abs(mark.horizontal ? b.y2 - b.y : b.x2 - b.x));
   const gap = mark.parted && !mark.edge && Math.max(...thickness) > 6 ? 0.5 : 0;
-  const fills = drawn.map(({ i }) => paint(colorAt(mark, i), view.fixed));
-  const vector = () =>
-    Plot.rect(drawn, {
-      x1: pixels(drawn.map((b) => b.x)),
-      x2: pixels(drawn.map((b) => b.x2)),
-      y1: pixels(drawn.map((b) => b.y)),
-      y2: pixels(drawn.map((b) => b.y2)),
-      ...(mark.horizontal
-        ? { insetTop: gap, insetBottom: gap }
-        : { insetLeft: gap, insetRight: gap }),
-      fill: mark.colors ? { value: fills, scale: null } : paint(mark.color, view.fixed),
-      opacity: mark.alpha,
-      // Snapping to pixels hides the seams between bars that touch, but would lose very thin ones.
-      shapeRendering:
-        mark.parted !== undefined || thickness.every((t) => t > 3) ? "crispEdges" : "auto",
-      ...outline(mark, view),
-      ...hooks(mark),
+  const inset = (a: number, b: number) => Math.sign(b - a) * Math.min(gap, Math.abs(b - a) / 2);
+  const css = memoised((name: string) => paint(name, view.fixed));
+  const rectangles = boxes.map(({ i, x, y, x2, y2 }) => {
+    const [dx, dy] = mark.horizontal ? [0, inset(y, y2)] : [inset(x, x2), 0];
+    const fill = mark.colors && css(colorAt(mark, i));
+    return svgElement(view.document, "rect", {
+      ...rectangle(x + dx, y + dy, x2 - dx, y2 - dy),
+      fill,
     });
-  return [{ cost: 0, vector }];
+  });
+  // Snapping to pixels hides the seams between bars that touch, but would lose very thin ones.
+  const snaps = mark.parted !== undefined || thickness.every((t) => t > 3);
+  const attributes = {
+    ...markAttributes(mark),
+    fill: css(mark.color),
+    opacity: opacity(mark.alpha),
+    "shape-rendering": snaps ? "crispEdges" : undefined,
+    ...outline(mark, view),
+  };
+  return [{ cost: 0, vector: () => svgElement(view.document, "g", attributes, rectangles) }];
 }

@@ -4,9 +4,9 @@
  */
 
 import { max, sum } from "d3";
+import { textWidth } from "./labels";
 import type { Axis, Figure, Panel } from "./spec";
-import { chooseTicks, type Ticks } from "./ticks";
-import { textWidth } from "./view";
+import { chooseTicks, type Ticks, widestLabel } from "./ticks";
 
 export type Width = "wide" | "narrow";
 
@@ -16,7 +16,9 @@ const COLUMN = 700;
 const PIXELS_PER_INCH = 115;
 const GAP = 16;
 const RIGHT = 16;
-export const KEY = { gap: 12, width: 12 };
+/** The room under a frame that a figure's usual height allows for. */
+const USUAL_BOTTOM = 60;
+export const COLORBAR = { gap: 12, width: 12 };
 
 export type PanelLayout = {
   panel: Panel;
@@ -26,16 +28,12 @@ export type PanelLayout = {
   width: number;
   height: number;
   y: Ticks;
-  key: { axis: Axis; ticks: Ticks } | null;
+  colorbar: { axis: Axis; ticks: Ticks } | null;
 } & Record<Width, { x: Ticks; tickRoom: number; bottom: number }>;
 
 export type Layout = { panels: PanelLayout[]; style: Record<string, string> };
 
-function widest({ labels }: Ticks): number {
-  return Math.ceil(max(labels, (label) => textWidth(label)) ?? 0);
-}
-
-function colorKey({ colorbar }: Panel, height: number): PanelLayout["key"] {
+function colorbarAxis({ colorbar }: Panel, height: number): PanelLayout["colorbar"] {
   if (!colorbar) return null;
   const { levels, label } = colorbar;
   let [low, high] = levels ? [levels[0] ?? 0, levels.at(-1) ?? 1] : colorbar.scale.limits;
@@ -72,15 +70,25 @@ export function layOut(figure: Figure): Layout {
     // Equal axes may leave the frame much lower than its room.
     const least = Math.min(tall, stackedRow - 60, panel.shape ? 200 / panel.shape : tall);
     const y = chooseTicks(panel.y, panel.y.ticks ? least : Math.min(tall, 1.3 * least), true);
-    return { panel, tall, y, key: colorKey(panel, least), left: Math.max(36, widest(y) + 10) };
+    return {
+      panel,
+      tall,
+      y,
+      colorbar: colorbarAxis(panel, least),
+      left: Math.max(36, widestLabel(y) + 10),
+    };
   });
 
-  const laidOut = planned.map(({ panel, tall, y, key, ...own }): PanelLayout => {
+  const laidOut = planned.map(({ panel, tall, y, colorbar, ...own }): PanelLayout => {
     const [, first, , last] = panel.cell;
     const aligned = planned.filter((p) => p.panel.cell[1] === first && p.left < own.left + 30);
     const left = panel.framed ? (max(aligned, (p) => p.left) ?? 0) : RIGHT;
-    const right = key
-      ? KEY.gap + KEY.width + 8 + widest(key.ticks) + (key.axis.label ? 20 : 0)
+    const right = colorbar
+      ? COLORBAR.gap +
+        COLORBAR.width +
+        8 +
+        widestLabel(colorbar.ticks) +
+        (colorbar.axis.label ? 20 : 0)
       : RIGHT;
     const part = share(columns, first, last);
     const frame = (whole: number, high: number) =>
@@ -89,8 +97,10 @@ export function layOut(figure: Figure): Layout {
       const x = chooseTicks(panel.x, length, false);
       const tilt = Math.abs(Math.sin((x.rotation * Math.PI) / 180));
       const lines = max(x.labels, (label) => label.split("\n").length) ?? 1;
-      const tickRoom = panel.framed ? Math.ceil(12 + 12 * lines + tilt * widest(x)) : 4;
-      const labelLines = Math.ceil(textWidth(panel.x.label, 13) / (length + 2 * RIGHT));
+      const tickRoom = panel.framed ? Math.ceil(12 + 12 * lines + tilt * widestLabel(x)) : 4;
+      const labelLines = sum(panel.x.label.split("\n"), (line) =>
+        Math.ceil(textWidth(line, 13) / (length + 2 * RIGHT)),
+      );
       return { x, tickRoom, bottom: tickRoom + 18 * labelLines };
     };
     if (panel.shape && panels.length === 1) {
@@ -98,7 +108,7 @@ export function layOut(figure: Figure): Layout {
     }
     const drawn = frame((width + GAP) * part - GAP, tall);
     return {
-      ...{ panel, left, right, y, key },
+      ...{ panel, left, right, y, colorbar },
       width: Math.round(drawn),
       height: Math.max(1, Math.round(panel.shape ? drawn / panel.shape : tall)),
       wide: below(frame((Math.min(width, LEAST.wide) + GAP) * part - GAP, tall)),
@@ -112,16 +122,20 @@ export function layOut(figure: Figure): Layout {
     wide.bottom = max(beside, (other) => other.wide.bottom) ?? 0;
   }
 
+  // Long, turned names make the figure taller, and leave its frames their height.
+  const excess = (width: Width) =>
+    Math.max(0, ...laidOut.map((panel) => panel[width].bottom - USUAL_BOTTOM));
+
   const least = Math.min(...rows);
   const rowTracks = (ratios: number[]) => ratios.map((r) => `auto ${r / least}fr`).join(" ");
   return {
     panels: laidOut,
     style: {
       "--width": `${width < COLUMN ? `${Math.round(width)}px` : "100%"}`,
-      "--height": `${Math.round(height)}px`,
+      "--height": `${Math.round(height + excess("wide"))}px`,
       "--rows": rowTracks(rows),
       "--columns": columns.map((c) => `minmax(0,${c / Math.min(...columns)}fr)`).join(" "),
-      "--stacked-height": `${Math.round(stackedRow * stackedDown)}px`,
+      "--stacked-height": `${Math.round(stackedRow * stackedDown + excess("narrow"))}px`,
       "--stacked-rows": `${stackedDown}`,
       "--stacked-columns": `${stackedAlong}`,
     },

@@ -109,7 +109,7 @@ function written(node: Element): string {
   }
 }
 
-export function inWords(math: Element): string {
+export function toPlainText(math: Element): string {
   const text = linear(math).replaceAll(`${APPLIED}(`, "(").replaceAll(APPLIED, " ");
   return text.replace(/\s+/g, " ").normalize();
 }

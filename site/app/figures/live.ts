@@ -1,13 +1,14 @@
 /** Figures in the page: drawn at their real size, with values on hover and downloads. */
 
 import { downloadButtons } from "./downloads";
-import { drawPanel, guidesOf, redrawMarks } from "./draw";
+import { axesKey, drawPanel, redrawMarks } from "./draw";
 import { followPointer } from "./hover";
 import { hasFormulas } from "./labels";
 import { layOut, type Width } from "./layout";
-import { caption, type Frame, skeleton, summary } from "./skeleton";
+import { caption, type Frame, skeleton, updateCaption } from "./skeleton";
 import { type Figure, type FigureSpec, unpack } from "./spec";
-import { ruler, type Surface, svgElement } from "./view";
+import { svgElement } from "./svg";
+import { type Size, type Surface, scalesOf } from "./view";
 
 export { toSvg } from "./downloads";
 
@@ -17,10 +18,10 @@ type Shown = {
   body: HTMLElement;
   /** The markup of the body before anything was drawn in it. */
   outline: string;
-  frames: (Frame & { guides?: string })[];
+  frames: (Frame & { axes?: string })[];
   room?: Room;
 };
-type Room = { sizes: [number, number][]; width: Width };
+type Room = { sizes: Size[]; width: Width };
 
 const shown = new WeakMap<Element, Shown>();
 
@@ -47,24 +48,26 @@ const picture: Surface["picture"] = ({ width, height, data }, box) => {
 
 function measure({ frames, body }: Shown): Room {
   // A figure that is hidden has no size yet, and is drawn again when it gets one.
-  const sizes = frames.map(({ frame, layout }): [number, number] => [
-    frame.clientWidth || layout.width,
-    frame.clientHeight || layout.height,
-  ]);
+  const sizes = frames.map(
+    ({ frame, layout }): Size => [
+      frame.clientWidth || layout.width,
+      frame.clientHeight || layout.height,
+    ],
+  );
   return { sizes, width: getComputedStyle(body).getPropertyValue("--narrow") ? "narrow" : "wide" };
 }
 
 function draw(state: Shown, room: Room): void {
   state.room = room;
   const density = Math.min(devicePixelRatio, 2);
-  const surface = { document, density, grain: 0.5, offset: density > 1 ? 0 : 0.5, picture };
+  const surface = { document, density, resolution: 0.5, picture };
   state.frames.forEach((part, at) => {
     const { frame, layout } = part;
     const size = room.sizes[at] ?? [1, 1];
-    const guides = guidesOf(layout, size, room.width, surface);
-    if (guides === part.guides) redrawMarks(frame, layout, size, surface);
+    const axes = axesKey(layout, size, room.width);
+    if (axes === part.axes) redrawMarks(frame, layout, size, surface);
     else frame.replaceChildren(...drawPanel(layout, size, [room.width], surface));
-    part.guides = guides;
+    part.axes = axes;
     if (state.hasFormulas) formulas?.typeset(frame);
   });
   state.body.dispatchEvent(new Event("drawn", { bubbles: true }));
@@ -74,9 +77,7 @@ function draw(state: Shown, room: Room): void {
 export function framesIn(figure: Element) {
   const { frames = [], room } = shown.get(figure) ?? {};
   return frames.map(({ frame, layout: { panel } }, at) => {
-    const [width, height] = room?.sizes[at] ?? [1, 1];
-    const [x, y] = [ruler(panel.x, width, false), ruler(panel.y, height, true)];
-    return { frame, marks: panel.marks, x, y };
+    return { frame, marks: panel.marks, ...scalesOf(panel, room?.sizes[at] ?? [1, 1]) };
   });
 }
 
@@ -98,7 +99,7 @@ export async function show(target: HTMLElement, spec: FigureSpec): Promise<void>
     formulas = await import("./formulas");
     if (awaited.get(target) !== spec) return;
   }
-  render(target, formulas.withWords(figure, document), true);
+  render(target, formulas.withPlainFormulas(figure, document), true);
 }
 
 function render(target: HTMLElement, figure: Figure, hasFormulas: boolean): void {
@@ -106,7 +107,7 @@ function render(target: HTMLElement, figure: Figure, hasFormulas: boolean): void
   const next: Shown = { figure, hasFormulas, body, frames, outline: outlineOf(body) };
   const before = shown.get(target);
   // The foot stays, so that an open description stays open and a focused button keeps the focus.
-  target.querySelector(".figure-summary")?.replaceWith(summary(document, figure));
+  updateCaption(target, figure);
   if (before?.room && before.outline === next.outline) update(before, before.room, next);
   else replace(target, next);
 }
@@ -141,7 +142,7 @@ function replace(target: HTMLElement, state: Shown): void {
   resizing.observe(target);
 }
 
-/** The frames' labels describe the data, and take no room. */
+/** A body's markup without its frames' ARIA labels, which change with the data but take no room. */
 function outlineOf(body: HTMLElement): string {
   return body.outerHTML.replace(/ role="img" aria-label="[^"]*"/g, "");
 }

@@ -6,9 +6,8 @@ import { cellIndex, gridIndex } from "./fields";
 import { ends } from "./layers";
 import { at, type Bars, type Box, type Mark, type Panel, type Segments } from "./spec";
 import { formatOn, formatValue } from "./ticks";
-import type { View } from "./view";
+import type { Scales } from "./view";
 
-type Rulers = Pick<View, "x" | "y">;
 /** `distance` ranks readings: it is in pixels for points, and larger for what lies behind them. */
 export type Reading = { mark: Mark; x: number; y: number; distance: number; rows: string[][] };
 
@@ -32,7 +31,7 @@ function outside(value: number, a: number, b: number): number {
   return Math.max(Math.min(a, b) - value, value - Math.max(a, b), 0);
 }
 
-function readMark(mark: Mark, panel: Panel, view: Rulers, px: number, py: number): Reading | null {
+function readMark(mark: Mark, panel: Panel, view: Scales, px: number, py: number): Reading | null {
   const row = (k: "x" | "y", first: number, last = first) => {
     const [from, to] = [formatOn(panel[k], first), formatOn(panel[k], last)];
     const isSingle = Object.is(first + 0, last + 0);
@@ -152,7 +151,7 @@ export function cellCentre(mark: Mark & { kind: "image" }, k: number): [number, 
   ];
 }
 
-export function probe(panel: Panel, view: Rulers, x: number, y: number): Reading | undefined {
+export function probe(panel: Panel, view: Scales, x: number, y: number): Reading | undefined {
   const readings = panel.marks.map((mark) => readMark(mark, panel, view, x, y)).reverse();
   const [best] = nearest(readings.length, (i) => readings[i]?.distance ?? Infinity);
   return readings[best] ?? undefined;

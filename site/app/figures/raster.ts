@@ -2,7 +2,7 @@
 
 import { polygonContains, type RGBColor } from "d3";
 import type { Polygon } from "./markers";
-import type { Trace } from "./trace";
+import type { Polyline } from "./polyline";
 
 /** How much of each pixel around a centre a marker covers, as (dx, dy, cover) triples. */
 export type Stamp = Float32Array;
@@ -59,7 +59,7 @@ export class Raster {
     data[i + 3] = 255 * total;
   }
 
-  press(shape: Stamp, x: number, y: number, color: RGBColor, alpha: number): void {
+  drawStamp(shape: Stamp, x: number, y: number, color: RGBColor, alpha: number): void {
     const { width, height } = this;
     const column = Math.floor(x);
     const row = Math.floor(y);
@@ -72,8 +72,8 @@ export class Raster {
     }
   }
 
-  /** Draw a path with a round nib. Like a stroke in SVG, it does not darken where it crosses itself. */
-  stroke({ x, y }: Trace, scale: number, nib: Stamp, color: RGBColor, alpha: number): void {
+  /** Draw a path with a brush. Like a stroke in SVG, it does not darken where it crosses itself. */
+  stroke({ x, y }: Polyline, scale: number, brush: Stamp, color: RGBColor, alpha: number): void {
     const { width, height } = this;
     this.#visited ??= new Uint8Array(width * height);
     this.#cover ??= new Float32Array(width * height);
@@ -99,12 +99,12 @@ export class Raster {
     const covered: number[] = [];
     for (const centre of centres) {
       visited[centre] = 0;
-      for (let k = 0; k < nib.length; k += 3) {
-        const i = (centre % width) + (nib[k] as number);
-        const index = centre + (nib[k + 1] as number) * width + (nib[k] as number);
+      for (let k = 0; k < brush.length; k += 3) {
+        const i = (centre % width) + (brush[k] as number);
+        const index = centre + (brush[k + 1] as number) * width + (brush[k] as number);
         if (i < 0 || i >= width || index < 0 || index >= cover.length) continue;
         if (cover[index] === 0) covered.push(index);
-        cover[index] = Math.max(cover[index] as number, nib[k + 2] as number);
+        cover[index] = Math.max(cover[index] as number, brush[k + 2] as number);
       }
     }
     for (const index of covered) {

@@ -5,7 +5,8 @@ import { levelColors, paint, smoothShader } from "./colors";
 import type { Layout, PanelLayout } from "./layout";
 import { radiusOf, shapeOf } from "./markers";
 import type { Figure, Mark, Panel } from "./spec";
-import { round, strokeStyle, svgElement } from "./view";
+import { type Attributes, strokeAttributes, svgElement } from "./svg";
+import { round } from "./view";
 
 const MAX_LEGEND = 24;
 
@@ -21,7 +22,7 @@ export function element(
   return made;
 }
 
-function words(document: Document, className: string, text: string): HTMLElement[] {
+function labelOf(document: Document, className: string, text: string): HTMLElement[] {
   return text ? [element(document, "div", `figure-words ${className}`, text)] : [];
 }
 
@@ -45,18 +46,14 @@ export function keyColor(mark: Mark): string {
 
 function swatch(document: Document, mark: Mark): SVGElement {
   const color = keyColor(mark);
-  const add = (name: string, attributes: Parameters<typeof svgElement>[2]) =>
+  const add = (name: string, attributes: Attributes) =>
     svg.append(svgElement(document, name, attributes));
   const svg = svgElement(document, "svg", { width: 22, height: 12, "aria-hidden": "true" });
   const opacity = Math.max(mark.alpha, 0.25);
   const edge = "edge" in mark && mark.edge ? paint(mark.edge) : undefined;
   if (mark.kind === "contour" ? !mark.filled : "dash" in mark && mark.dash) {
     const { dash, width = 1 } = mark as Mark & { kind: "line" };
-    const style = strokeStyle(color, Math.min(width, 4), dash);
-    add("path", {
-      ...{ d: "M1 6H21", stroke: color, opacity, "stroke-width": style.strokeWidth },
-      ...{ "stroke-dasharray": style.strokeDasharray, "stroke-linecap": style.strokeLinecap },
-    });
+    add("path", { d: "M1 6H21", opacity, ...strokeAttributes(color, Math.min(width, 4), dash) });
   } else if (mark.kind !== "points") {
     add("rect", { x: 3, width: 16, height: 12, rx: 2, fill: color, stroke: edge, opacity });
   }
@@ -84,7 +81,7 @@ function legendOf(document: Document, { marks, legend, legendTitle }: Panel): HT
   const distinct = [...new Map(named.map((mark) => [looks(mark).join(), mark])).values()];
   if (!distinct.length) return [];
   const item = (text: string, ...key: Node[]) =>
-    element(document, "li", "", ...key, ...words(document, "", text));
+    element(document, "li", "", ...key, ...labelOf(document, "", text));
   const more = distinct.length - MAX_LEGEND;
   const items = [
     ...(legendTitle ? [item(`${legendTitle}:`)] : []),
@@ -104,14 +101,14 @@ function panelParts(document: Document, layout: PanelLayout) {
     "div",
     "figure-box",
     frame,
-    ...words(document, "figure-x", panel.x.label),
+    ...labelOf(document, "figure-x", panel.x.label),
   );
-  const keys = [...words(document, "figure-y", panel.y.label), ...legendOf(document, panel)];
+  const keys = [...labelOf(document, "figure-y", panel.y.label), ...legendOf(document, panel)];
   const head = element(
     document,
     "div",
     "figure-head",
-    ...words(document, "figure-heading", panel.title),
+    ...labelOf(document, "figure-heading", panel.title),
     ...(keys.length ? [element(document, "div", "figure-keys", ...keys)] : []),
   );
   const root = element(
@@ -146,16 +143,28 @@ export function skeleton(document: Document, figure: Figure, layout: Layout) {
     document,
     "div",
     "figure-body",
-    ...words(document, "figure-title", figure.title),
+    ...labelOf(document, "figure-title", figure.title),
     grid,
   );
   setStyle(body, layout.style);
   return { body, frames: parts as Frame[] };
 }
 
-export function summary(document: Document, { panels }: Figure): HTMLElement {
+function summary(document: Document, { panels }: Figure): HTMLElement {
   const paragraphs = panels.map((panel) => element(document, "p", "", panel.summary.join(" ")));
   return element(document, "div", "figure-summary", ...paragraphs);
+}
+
+/** Put a new figure's description in a caption. Its elements are kept if possible, as that is quicker. */
+export function updateCaption(caption: Element, figure: Figure): void {
+  const old = caption.querySelector(".figure-summary");
+  if (old?.children.length !== figure.panels.length) {
+    old?.replaceWith(summary(caption.ownerDocument, figure));
+    return;
+  }
+  figure.panels.forEach((panel, at) => {
+    (old.children[at]?.firstChild as Text).data = panel.summary.join(" ");
+  });
 }
 
 export function caption(document: Document, figure: Figure): HTMLElement {

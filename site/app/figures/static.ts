@@ -2,17 +2,17 @@
 
 import { crc32, deflateSync } from "node:zlib";
 import { drawPanel } from "./draw";
-import { typeset, withWords } from "./formulas";
+import { typeset, withPlainFormulas } from "./formulas";
 import { layOut, type Width } from "./layout";
-import type { Raster } from "./raster";
 import { caption, element, skeleton } from "./skeleton";
 import { at, type FigureSpec, unpack } from "./spec";
-import { type Surface, svgElement } from "./view";
+import { svgElement } from "./svg";
+import type { Pixels, Surface } from "./view";
 
-/** A path with more vertices than this is jagged, and loses nothing on a grid of whole pixels. */
+/** A path that keeps more vertices than this is noisy, and is rounded to whole pixels. */
 const JAGGED = 500;
 
-function png({ width, height, data }: Raster): string {
+function png({ width, height, data }: Pixels): string {
   const chunk = (type: string, body: Uint8Array) => {
     const bytes = Buffer.concat([Buffer.alloc(4), Buffer.from(type), body, Buffer.alloc(4)]);
     bytes.writeUInt32BE(body.length);
@@ -54,10 +54,10 @@ function relative(d: string): string {
 }
 
 /**
- * Free a drawing from the size at which it was made. Text and markers keep their own size at
+ * Make a drawing fit a frame of any size. Text and markers keep their own size at
  * places given in per cent; lines and areas stretch, and figures.css keeps their strokes even.
  */
-function makeFluid(svg: SVGSVGElement, document: Document): void {
+function makeFluid(svg: SVGElement, document: Document): void {
   const [width, height] = [Number(svg.getAttribute("width")), Number(svg.getAttribute("height"))];
   const percent = (value: unknown, whole: number) =>
     `${Math.round((Number(value) / whole) * 1000) / 10}%`;
@@ -96,26 +96,16 @@ function makeFluid(svg: SVGSVGElement, document: Document): void {
   }
   for (const name of ["viewBox", "preserveAspectRatio", "width", "height"])
     svg.removeAttribute(name);
-  for (const node of svg.querySelectorAll("rect, line, image, path")) {
-    for (const { name, value } of [...node.attributes]) {
-      if (!/^(d|[xy][12]?|width|height)$/.test(name)) continue;
-      node.setAttribute(
-        name,
-        value.replace(/\d*\.\d{3,}/g, (n) => `${Number(Number(n).toFixed(2))}`),
-      );
-    }
-  }
 }
 
 export function renderStatic(spec: FigureSpec, document: Document): string {
-  const figure = withWords(unpack(spec), document);
+  const figure = withPlainFormulas(unpack(spec), document);
   const surface: Surface = {
     document,
     density: 1,
-    grain: 1.25,
-    offset: 0,
-    picture: (raster, box) =>
-      svgElement(document, "image", { ...box, preserveAspectRatio: "none", href: png(raster) }),
+    resolution: 1.25,
+    picture: (pixels, box) =>
+      svgElement(document, "image", { ...box, preserveAspectRatio: "none", href: png(pixels) }),
   };
   const { body, frames } = skeleton(document, figure, layOut(figure));
   for (const { frame, layout } of frames) {

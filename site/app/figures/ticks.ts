@@ -3,15 +3,19 @@
 import { format, max, precisionFixed, ticks as roundValues, scaleLog } from "d3";
 import { gettext } from "../language";
 import { dateTicks, formatDate } from "./dates";
-import { plain } from "./labels";
+import { textWidth, truncated } from "./labels";
 import { type Axis, at } from "./spec";
-import { ruler, textWidth } from "./view";
+import { scaleOf } from "./view";
 
 export type Ticks = { values: number[]; labels: string[]; rotation: number };
 
 const LINE = 14;
-const MAX_NAME = 22;
-const MOST_KEPT = 200;
+/** The width in pixels past which the name of a tick is cut short. */
+const WIDEST_NAME = 160;
+
+export function widestLabel({ labels }: Ticks): number {
+  return Math.ceil(max(labels, (label) => textWidth(label)) ?? 0);
+}
 
 /** 1.5e-7 as 1.5×10⁻⁷. */
 function scientific(value: number, digits: number): string {
@@ -65,9 +69,11 @@ function logTicks(axis: Axis, count: number): Pick<Ticks, "values" | "labels"> {
 }
 
 function fits(axis: Axis, ticks: Ticks, length: number, upright: boolean): boolean {
-  const { place } = ruler(axis, length, false);
+  const { place } = scaleOf(axis, length, false);
   const size = (i: number) =>
-    upright || ticks.rotation ? LINE : textWidth(ticks.labels[i] ?? "", axis.names ? 10.5 : 12) + 7;
+    upright || ticks.rotation
+      ? LINE
+      : textWidth(ticks.labels[i] ?? "", 12, axis.names ? 0.875 : 1) + 7;
   return ticks.values.every(
     (value, i) =>
       !i || Math.abs(place(value) - place(at(ticks.values, i - 1))) >= (size(i) + size(i - 1)) / 2,
@@ -75,31 +81,17 @@ function fits(axis: Axis, ticks: Ticks, length: number, upright: boolean): boole
 }
 
 function givenTicks(axis: Axis, places: number[]): Pick<Ticks, "values" | "labels"> {
-  const { place } = ruler(axis, 1, false);
+  const { place } = scaleOf(axis, 1, false);
   const shown = places
     .map((value, i) => ({ value, label: axis.names?.[i] ?? formatOn(axis, value) }))
     .filter(({ value }) => Math.abs(place(value) - 0.5) <= 0.5 + 1e-9)
     .sort((a, b) => a.value - b.value);
-  const short = (label: string) => {
-    const letters = [...plain(label)];
-    return letters.length > MAX_NAME ? `${letters.slice(0, MAX_NAME - 1).join("")}…` : label;
-  };
-  return { values: shown.map((t) => t.value), labels: shown.map((t) => short(t.label)) };
+  const labels = shown.map((t) => truncated(t.label, WIDEST_NAME));
+  return { values: shown.map((t) => t.value), labels };
 }
-
-/** Under a slider most axes stay as they were. */
-const chosen = new Map<string, Ticks>();
 
 /** Ticks whose labels do not collide on an axis at least `length` pixels long. */
 export function chooseTicks(axis: Axis, length: number, upright: boolean): Ticks {
-  const key = JSON.stringify([axis, length, upright]);
-  const ticks = chosen.get(key) ?? fittingTicks(axis, length, upright);
-  if (chosen.size > MOST_KEPT) chosen.clear();
-  chosen.set(key, ticks);
-  return ticks;
-}
-
-function fittingTicks(axis: Axis, length: number, upright: boolean): Ticks {
   let { rotation } = axis;
   if (axis.ticks) {
     const all = givenTicks(axis, axis.ticks);

@@ -1,7 +1,7 @@
 /** What points and guesses share: a row of fields, and a layer over the figure's frame. */
 
 import type { framesIn } from "../figures/live";
-import type { Ruler } from "../figures/view";
+import type { Scale } from "../figures/view";
 import type { Field, Handled, Point } from "../python/messages";
 
 export type Frame = ReturnType<typeof framesIn>[number];
@@ -98,7 +98,7 @@ export function middleOf({ low, high, step }: Field): number {
 }
 
 /** The value at a pixel, with no more digits than a pixel can tell apart. */
-export function valueAt(pixel: number, ruler: Ruler, field: Field): number {
+export function valueAt(pixel: number, ruler: Scale, field: Field): number {
   const value = ruler.value(pixel);
   const unit = 10 ** Math.floor(Math.log10(Math.abs(ruler.value(pixel + 1) - value)));
   return clip(tidy(Math.round(value / unit) * unit || value), field);

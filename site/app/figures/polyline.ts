@@ -4,16 +4,16 @@ import type { Step } from "./spec";
 import { round, type View } from "./view";
 
 /** Simplifying is quadratic at worst, so it works on this many vertices at a time. */
-const STRETCH = 256;
-/** A piece with so many vertices is a scribble, which simplifying would not shorten. */
-const SCRIBBLE = 200_000;
+const BATCH = 256;
+/** A piece that keeps this many vertices is noise, which simplifying would not shorten. */
+const TOO_NOISY = 200_000;
 const OVERHANG = 20;
 
 /** A path in pixels, with NaN between its pieces. */
-export class Trace {
+export class Polyline {
   readonly x: number[] = [];
   readonly y: number[] = [];
-  readonly #grain: number;
+  readonly #resolution: number;
   #xs: number[] = [];
   #ys: number[] = [];
   // The run of points in one narrow column, of which the first, the last and the extremes matter.
@@ -27,12 +27,12 @@ export class Trace {
   #lastX = 0;
   #lastY = 0;
 
-  constructor(grain: number) {
-    this.#grain = grain;
+  constructor(resolution: number) {
+    this.#resolution = resolution;
   }
 
   add(x: number, y: number): void {
-    const column = Math.floor(x / this.#grain);
+    const column = Math.floor(x / this.#resolution);
     if (column !== this.#column) {
       this.#endRun();
       this.#keep(x, y);
@@ -53,6 +53,16 @@ export class Trace {
     this.#lastY = y;
   }
 
+  /** The path as SVG's `d` attribute. */
+  toString(): string {
+    let [d, command] = ["", "M"];
+    this.x.forEach((x, i) => {
+      if (!Number.isNaN(x)) d += `${command}${x},${this.y[i]}`;
+      command = Number.isNaN(x) ? "M" : "L";
+    });
+    return d;
+  }
+
   /** End the present piece. */
   lift(): void {
     this.#endRun();
@@ -61,9 +71,9 @@ export class Trace {
     if (!xs.length) return;
     if (this.x.length) this.#emit(Number.NaN, Number.NaN);
     this.#emit(xs[0] as number, ys[0] as number);
-    const stretch = xs.length < SCRIBBLE ? STRETCH : 1;
-    for (let i = 0; i < xs.length - 1; i += stretch) {
-      this.#simplify(i, Math.min(i + stretch, xs.length - 1));
+    const batch = xs.length < TOO_NOISY ? BATCH : 1;
+    for (let i = 0; i < xs.length - 1; i += batch) {
+      this.#simplify(i, Math.min(i + batch, xs.length - 1));
     }
     this.#xs = [];
     this.#ys = [];
@@ -97,7 +107,7 @@ export class Trace {
     const [x0, y0] = [xs[from] as number, ys[from] as number];
     const [dx, dy] = [(xs[to] as number) - x0, (ys[to] as number) - y0];
     const squared = dx * dx + dy * dy || 1;
-    let worst = (this.#grain / 6) ** 2;
+    let worst = (this.#resolution / 6) ** 2;
     let split = 0;
     for (let i = from + 1; i < to; i++) {
       const px = (xs[i] as number) - x0;
@@ -154,7 +164,7 @@ export function clipped(pen: Pen, view: View): Pen {
   };
 }
 
-/** A pen that goes from point to point by a stair. */
+/** A pen that joins points with horizontal and vertical steps. */
 export function stepped(pen: Pen, step: Step | null | undefined): Pen {
   if (!step) return pen;
   let lastX = Number.NaN;

@@ -5,7 +5,8 @@
 
 import { max, sum } from "d3";
 import { type FontName, fontFor, glyphOf } from "./glyphs";
-import { svgElement, textWidth } from "./view";
+import { isolated, textWidth } from "./labels";
+import { svgElement } from "./svg";
 
 /** The units of a drawing to one em of the text around it. */
 export const EM = 200;
@@ -69,7 +70,7 @@ export function row(boxes: Box[]): Box {
 }
 
 /** Text in the page's own font, held to an estimate of its width. */
-export function words(text: string, size = EM): Box {
+export function pageText(text: string, size = EM): Box {
   const widthOf = (letter: string) =>
     WIDER * (glyphOf(letter, "textsf", size)?.width ?? textWidth(letter, size) / WIDER);
   const width = Math.round(sum(text, widthOf));
@@ -80,7 +81,7 @@ export function words(text: string, size = EM): Box {
         ...{ x: Math.round(x), y: Math.round(y), "font-size": size, "text-anchor": "start" },
         ...{ textLength: width, lengthAdjust: "spacingAndGlyphs", style: "white-space:pre" },
       });
-      node.append(text);
+      node.append(isolated(text));
       if (text) on.others.push(node);
     },
   };
@@ -89,7 +90,7 @@ export function words(text: string, size = EM): Box {
 function letters(text: string, { font, size }: Style): Box {
   const boxes = [...text.replaceAll("\u200b", "")].map((letter): Box => {
     const glyph = glyphOf(letter, font, size);
-    if (!glyph) return words(letter, size);
+    if (!glyph) return pageText(letter, size);
     return { width: glyph.width, draw: (on, x, y) => (on.path += glyph.path(x, y)) };
   });
   return row(boxes);
