@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from support.courses import SAMPLE, build_into, notebook, write_course
 from support.pages import Cell, findings, wait_until_kept
 
+SANDBOX = 'sandbox="allow-scripts"'
 SHARED = """
     # Shared state
 
@@ -149,7 +150,7 @@ def test_the_snippet_shows_the_cell_alone_and_in_full_and_loads_no_python(visito
 @pytest.mark.parametrize("condition", ["storage", "no storage", "no origin"])
 def test_several_frames_download_each_file_once(visitor, site, condition):
     host = serve(visitor, site)
-    sandbox = 'sandbox="allow-scripts"' if condition == "no origin" else ""
+    sandbox = SANDBOX if condition == "no origin" else ""
     names = "lesson/second", "lesson/heights", "lesson/heights", "exercise:mean", "lesson/first"
     html = (iframe(host, name, sandbox) for name in names)
     page, frames = platform(visitor, *html, is_same_site=condition == "storage")
@@ -180,21 +181,27 @@ def test_several_frames_download_each_file_once(visitor, site, condition):
         assert set(downloads(host).values()) == {1}
 
 
-# It claims to be an embedded cell, and answers every request with the same bytes.
+# It claims to be an embedded cell, and answers every request in the same way.
 STRANGER = """<iframe sandbox="allow-scripts" srcdoc="<script>
     onmessage = ({ data, source, ports }) => {
         source.postMessage({ likelab: 'welcome' }, '*');
-        if (ports[0]) ports[0].postMessage(new Blob(['not Python']));
+        ports[0]?.postMessage(REPLY);
         if (ports[0]) document.title = 'asked';
     };
     for (let at = 0; at < top.length; at++) top[at].postMessage({ likelab: 'welcome' }, '*');
 </script>"></iframe>"""
+WRONG_BYTES = "new Blob(['not Python'])"
 
 
-@pytest.mark.parametrize("sandbox", ["", 'sandbox="allow-scripts"'])
-def test_a_frame_takes_no_wrong_bytes_from_another(visitor, site, sandbox):
+@pytest.mark.parametrize(
+    ("sandbox", "reply"),
+    [("", WRONG_BYTES), (SANDBOX, WRONG_BYTES), (SANDBOX, "1")],
+    ids=["other origin", "wrong bytes", "stalls after one byte"],
+)
+def test_a_frame_runs_whatever_another_answers(visitor, site, sandbox, reply):
     host = serve(visitor, site)
-    page, [_, frame] = platform(visitor, STRANGER, iframe(host, "lesson/first", sandbox))
+    stranger = STRANGER.replace("REPLY", reply)
+    page, [_, frame] = platform(visitor, stranger, iframe(host, "lesson/first", sandbox))
     assert live(frame).run("6 * 9") == "54\n"
     # Only a frame that has no origin cannot tell a stranger from its own site.
     assert page.frames[1].title() == ("asked" if sandbox else "")
@@ -272,7 +279,7 @@ def test_an_address_outlives_edits_and_says_when_its_cell_is_gone(visitor, site,
 def test_a_sandbox_still_shows_the_result_where_the_host_sends_no_cors_header(visitor, site):
     visitor.tolerated = ["CORS", "ERR_FAILED", "allow-popups"]
     host = visitor.serve(site)
-    _, [frame] = platform(visitor, iframe(host, "lesson/first", 'sandbox="allow-scripts"'))
+    _, [frame] = platform(visitor, iframe(host, "lesson/first", SANDBOX))
     expect(frame.get_by_text("cannot run on this page")).to_be_visible()
     expect(Cell(frame).output).to_have_text("42")
     expect(Cell(frame).button("Run")).to_be_hidden()
