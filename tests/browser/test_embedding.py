@@ -207,6 +207,16 @@ def test_a_frame_runs_whatever_another_answers(visitor, site, sandbox, reply):
     assert page.frames[1].title() == ("asked" if sandbox else "")
 
 
+def test_a_sandboxed_frame_can_reach_no_other_site(visitor, site):
+    visitor.tolerated = ["Content Security Policy"]
+    host, other = serve(visitor, site), serve(visitor, site)
+    page, [frame] = platform(visitor, iframe(host, "lesson/first", SANDBOX))
+    live(frame)
+    reach = "url => fetch(url).then(() => true, () => false)"
+    assert page.frames[1].evaluate(reach, host.url)
+    assert not page.frames[1].evaluate(reach, other.url)
+
+
 def test_earlier_cells_run_and_hidden_ones_stay_hidden(visitor, site):
     host = serve(visitor, site)
     book = visitor.open(host.url + "part/book.html")
