@@ -57,11 +57,11 @@ if (root.dataset.script === "on") {
   }
   // For the same reason, a page that opens at its top lays out only what is in view, at first.
   const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  if (!location.hash && visit?.type === "navigate") root.dataset.hurry = "";
+  if (!location.hash && visit?.type === "navigate") root.dataset.lazyLayout = "";
   // A jump within such a page goes by guessed heights, so it is made again with the real ones.
   addEventListener("hashchange", () => {
-    if (!("hurry" in root.dataset)) return;
-    delete root.dataset.hurry;
+    if (!("lazyLayout" in root.dataset)) return;
+    delete root.dataset.lazyLayout;
     document.querySelector(":target")?.scrollIntoView();
   });
 }

@@ -5,7 +5,7 @@ import { setUpFrame } from "./embed/frame";
 import { keepOffline } from "./offline/register";
 import { setUpLesson } from "./pages/lesson";
 import { setUpSearch } from "./pages/search";
-import { hurryFirstVisit } from "./python/assets";
+import { prefetchOnFirstVisit } from "./python/assets";
 import { runtime } from "./python/runtime";
 import { setUpQuestions } from "./questions/question";
 import { isEmbedded, savesData, site, startsAtLoad } from "./site";
@@ -14,7 +14,7 @@ import { setUpTerms } from "./terms/marks";
 
 const root = document.documentElement;
 if (startsAtLoad) {
-  hurryFirstVisit();
+  prefetchOnFirstVisit();
   runtime.warm();
 }
 
@@ -45,7 +45,7 @@ function setUpContents(): void {
 
 /** Lay out, in slices of 10 ms, the parts of the page that early.ts put off so that Python could start. */
 async function layOutTheRest(): Promise<void> {
-  if (!("hurry" in root.dataset)) return;
+  if (!("lazyLayout" in root.dataset)) return;
   let deadline = 0;
   for (const part of findAll("article > *")) {
     if (performance.now() > deadline) {
@@ -55,7 +55,7 @@ async function layOutTheRest(): Promise<void> {
     part.style.contentVisibility = "visible";
     part.getBoundingClientRect();
   }
-  delete root.dataset.hurry;
+  delete root.dataset.lazyLayout;
 }
 
 const pages: Record<string, () => unknown> = {

@@ -13,7 +13,7 @@ def test_no_page_has_a_finding_or_scrolls_sideways(visitor, course_site, axe, sc
     for path in sorted(course_site.glob("*.html")):
         page.goto(host.url + path.name)
         expect(page.locator("html")).to_have_attribute("data-live", "")
-        expect(page.locator("html[data-hurry]")).to_have_count(0)
+        expect(page.locator("html[data-lazy-layout]")).to_have_count(0)
         page.evaluate("document.querySelectorAll('details').forEach((d) => (d.open = true))")
         faults[path.name] = findings(page, axe)
         if page.evaluate("document.documentElement.scrollWidth") > width:

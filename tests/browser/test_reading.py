@@ -85,9 +85,9 @@ def test_a_link_to_a_heading_lands_on_it_while_python_starts(visitor, course_sit
     host = visitor.serve(course_site)
     host.withhold("/python/")
     page = visitor.open(host.url + "likelihood-in-practice.html")
-    expect(page.locator("html[data-hurry][data-live]")).to_have_count(1)
+    expect(page.locator("html[data-lazy-layout][data-live]")).to_have_count(1)
     page.get_by_role("navigation", name="On this page").get_by_text("Measurements").click()
-    expect(page.locator("html[data-hurry]")).to_have_count(0)
+    expect(page.locator("html[data-lazy-layout]")).to_have_count(0)
     assert 0 <= page.locator("#measurements").bounding_box()["y"] <= 60
 
 

@@ -57,7 +57,7 @@ def test_no_construct_has_a_finding_or_asks_another_origin(visitor, site, axe, s
     for name in ("myst.html", "quarto.html"):
         page = visitor.visit(site, name)
         expect(page.locator("html")).to_have_attribute("data-live", "")
-        expect(page.locator("html[data-hurry]")).to_have_count(0)
+        expect(page.locator("html[data-lazy-layout]")).to_have_count(0)
         page.evaluate("document.querySelectorAll('details').forEach((d) => (d.open = true))")
         assert findings(page, axe) == []
         assert page.evaluate("document.documentElement.scrollWidth") == width

@@ -39,7 +39,7 @@ export class Controls {
     });
     box.addEventListener("change", ({ target }) => this.operate(target, true));
     box.addEventListener("focusin", ({ target }) => {
-      if ((target as Element).closest(".handled")) this.useHandles(() => figures.revive());
+      if ((target as Element).closest(".handled")) this.useHandles(() => figures.hydrate());
     });
     figures.box.addEventListener("drawn", () => this.showHandles());
     box.addEventListener("click", ({ target }) => {
@@ -78,7 +78,7 @@ export class Controls {
     }
     this.positions = Object.create(null);
     this.starts = Object.create(null);
-    if (this.handles) this.useHandles(() => this.figures.revive());
+    if (this.handles) this.useHandles(() => this.figures.hydrate());
   }
 
   pause(): void {

@@ -20,7 +20,7 @@ export async function loadDrawing() {
 export class Figures {
   /** The URL of the stored figures' data. It is unset once a run has replaced them. */
   private storedURL: string | undefined;
-  private reviving: Promise<void> | undefined;
+  private hydrating: Promise<void> | undefined;
   private readonly players = new WeakMap<Element, Player>();
 
   constructor(readonly box: HTMLElement) {
@@ -29,17 +29,17 @@ export class Figures {
     this.expectStored();
     if (!this.storedURL) return;
     // Stored figures become interactive when touched, or when in view after Python has started.
-    const revive = () => this.revive().catch(() => {}); // On failure they stay static.
-    for (const type of ["pointerenter", "focusin"]) box.addEventListener(type, revive);
+    const hydrate = () => this.hydrate().catch(() => {}); // On failure they stay static.
+    for (const type of ["pointerenter", "focusin"]) box.addEventListener(type, hydrate);
     runtime.settled.then(() => {
-      const watch = ([entry]: IntersectionObserverEntry[]) => entry?.isIntersecting && revive();
+      const watch = ([entry]: IntersectionObserverEntry[]) => entry?.isIntersecting && hydrate();
       new IntersectionObserver(watch, { rootMargin: "300px" }).observe(box);
     });
   }
 
   expectStored(): void {
     this.storedURL = this.box.dataset.specs;
-    this.reviving = undefined;
+    this.hydrating = undefined;
   }
 
   /** Draw the picture that comes at position `at`, over the one that is there. */
@@ -68,23 +68,23 @@ export class Figures {
   private async operate(target: EventTarget | null, part: string, action: keyof Player) {
     const figure = (target as Element).closest(`.animation ${part}`)?.closest("figure");
     if (!figure) return;
-    await this.revive();
+    await this.hydrate();
     this.players.get(figure)?.[action]();
   }
 
-  revive(): Promise<void> {
-    this.reviving ??= (async () => {
+  hydrate(): Promise<void> {
+    this.hydrating ??= (async () => {
       if (!this.storedURL) return;
       const loading: Promise<Stored[]> = fetch(this.storedURL).then((reply) => reply.json());
       const [stored, { show }] = await Promise.all([loading, loadDrawing()]);
       if (!this.storedURL) return;
-      const revived = findAll("figure:not(.picture)", this.box).map(async (figure, at) => {
+      const hydrated = findAll("figure:not(.picture)", this.box).map(async (figure, at) => {
         const picture = stored[at] as Stored;
         if ("frames" in picture) this.players.set(figure, new Player(figure, picture));
         else await show(figure, picture);
       });
-      await Promise.all(revived);
+      await Promise.all(hydrated);
     })();
-    return this.reviving;
+    return this.hydrating;
   }
 }

@@ -5,7 +5,7 @@ import { gettext, messageLanguage } from "../language";
 import { dismiss } from "../notices";
 import { dropOldPython } from "../offline/unpacked";
 import { setUpCells } from "../pages/lesson";
-import { checkKeptParts, hurryFirstVisit } from "../python/assets";
+import { checkKeptParts, prefetchOnFirstVisit } from "../python/assets";
 import { runtime } from "../python/runtime";
 import { saving } from "../saved/store";
 import { savesData, site } from "../site";
@@ -31,7 +31,7 @@ export function setUpFrame(): void {
 function startPython({ target }: Event): void {
   const isInCell = (target as Element).closest(".code, .bar, .controls, .handles");
   if (!isInCell || savesData || runtime.phase !== "off") return;
-  hurryFirstVisit();
+  prefetchOnFirstVisit();
   runtime.warm();
 }
 

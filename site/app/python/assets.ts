@@ -1,4 +1,4 @@
-/** The bytes that Python is made from: kept on the device once unpacked, or else downloaded. */
+/** Get Python's files from the device's cache, or else download them and then cache them. */
 
 import { pause } from "../dom";
 import { namesFor } from "../offline/names";
@@ -92,10 +92,10 @@ export async function keepWhole(): Promise<void> {
   if (firstPart) await prefetch(wasm, true).then(keep);
 }
 
-/** The packs whose rest has not been seen on the device. */
+/** The packs that come in two parts, and whose second part is not yet known to be cached. */
 const divided = new Set(Object.keys(packs).filter((name) => `${name}.rest` in packs));
 
-/** A package that is on the device should work offline in full. */
+/** Fetch the second part of each cached package, so that all of it works offline. */
 export async function keepRestOfPacks(): Promise<void> {
   if (savesData || isEmbedded) return;
   for (const name of divided) {
@@ -106,7 +106,7 @@ export async function keepRestOfPacks(): Promise<void> {
   }
 }
 
-/** Return bytes that the caller may give away. */
+/** Return a file's bytes in a buffer that the caller may transfer to a worker. */
 export async function take(asset: Asset): Promise<Bytes> {
   const loaded = prefetch(asset);
   const bytes = await loaded;
@@ -130,8 +130,8 @@ export async function takePart(part: Part): Promise<Bytes> {
   return take(parts[part]);
 }
 
-/** On a first visit, do not wait for the worker to find that the cache is empty. */
-export function hurryFirstVisit(): void {
+/** On a first visit, start the downloads without waiting for the worker to find the cache empty. */
+export function prefetchOnFirstVisit(): void {
   try {
     if (navigator.serviceWorker?.controller || localStorage.getItem(names.cache)) return;
     localStorage.setItem(names.cache, "begun");
@@ -166,7 +166,7 @@ export function keep(): Promise<unknown> {
   return keeping;
 }
 
-/** A worker reads its parts unchecked, for speed. This finds damage that has let it start. */
+/** For speed, a worker does not check the cached files that it starts from. Check them afterwards. */
 export async function checkKeptParts(): Promise<void> {
   for (const part of Object.values(parts)) {
     if ((await isKept(part)) && !(await readKept(part))) await forgetKept();
@@ -178,7 +178,7 @@ export async function isKept({ url }: Asset): Promise<boolean> {
   return Boolean(await withCache((cache) => cache.match(url)));
 }
 
-/** Drop what Python starts from, in case the device has damaged it. Say if there was any. */
+/** Delete the cached files that Python starts from, which may be damaged. Return whether there were any. */
 export async function forgetKept(): Promise<boolean> {
   const hadSnapshot = unkept.has(names.snapshot);
   loading.clear();

@@ -1,4 +1,4 @@
-/** The state that a first cell starts from. It gains imports, and is kept as a snapshot. */
+/** The checkpoint that a first cell starts from. Imports extend it, and it is saved as a snapshot. */
 
 import { type Checkpoint, type Checkpoints, rootFor, rootOf } from "./checkpoints";
 import { type Machine, type Supplier, withNeeds } from "./machine";
@@ -9,7 +9,7 @@ import { bestSnapshot } from "./snapshot-store";
 const SLOW_MS_PER_BYTE = 3e-6;
 
 export class Origin {
-  /** There is none while a first interpreter, which started the long way, has made no snapshot. */
+  /** Undefined if Python started without a snapshot and has not made one yet. */
   checkpoint: Checkpoint | undefined;
   private readonly tried = new Set<string>();
   private unsavedMs = 0;
@@ -19,7 +19,7 @@ export class Origin {
     private readonly checkpoints: Checkpoints,
   ) {}
 
-  /** Start from a stored snapshot instead, if one has more of these packs ready. Say if one has. */
+  /** Switch to a stored snapshot that has more of these packs imported. Return whether there was one. */
   async adopt(machine: Machine, packs: string[]): Promise<boolean> {
     const { snapshots, manifest } = this.supplier;
     const stored = (await snapshots.list()).filter(({ id }) => !this.tried.has(id));
@@ -37,7 +37,7 @@ export class Origin {
     return true;
   }
 
-  /** Follow an interpreter that has made more ready, if it did so from here. Say if it did. */
+  /** Advance to a checkpoint that adds imports to this one. Return false if it has another parent. */
   follow(extended: Checkpoint): boolean {
     if (extended.parent !== this.checkpoint) return false;
     this.checkpoint = extended;
@@ -45,12 +45,12 @@ export class Origin {
     return true;
   }
 
-  /** Make the first snapshot if there is none. Every checkpoint must rest on one. */
+  /** Make the first snapshot if there is none. Every checkpoint is a difference from a snapshot. */
   async require(machine: Machine): Promise<void> {
     if (!this.checkpoint) await this.snapshot(machine);
   }
 
-  /** Make a snapshot, if that will spare a later start some time. */
+  /** Make a snapshot if loading it would be quicker than repeating the imports. */
   async save(machine: Machine): Promise<void> {
     await this.require(machine);
     const { packs, length } = (this.checkpoint as Checkpoint).state;
@@ -58,11 +58,11 @@ export class Origin {
       await this.snapshot(machine);
   }
 
-  /** Give up a snapshot that could not be read, and all that rests on it. */
+  /** Drop a snapshot that could not be read, and the checkpoints that descend from it. */
   async lose(id: string): Promise<void> {
-    const restsOnIt = (checkpoint: Checkpoint) => rootOf(checkpoint).snapshot === id;
-    this.checkpoints.dropAll(restsOnIt);
-    if (this.checkpoint && restsOnIt(this.checkpoint)) this.checkpoint = undefined;
+    const descends = (checkpoint: Checkpoint) => rootOf(checkpoint).snapshot === id;
+    this.checkpoints.dropAll(descends);
+    if (this.checkpoint && descends(this.checkpoint)) this.checkpoint = undefined;
     this.tried.add(id);
     await this.supplier.snapshots.drop(id);
   }
