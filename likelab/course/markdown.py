@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from html import escape
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
@@ -31,7 +32,7 @@ def mark_callouts(state: StateCore) -> None:
             marker := re.match(r"\[!(\w+)\] *(.*)\n?", inline.content)
         ):
             quote.meta["callout"] = marker[1].lower()
-            title = marker[2] or kind_name(marker[1].capitalize())
+            title = marker[2] or escape(kind_name(marker[1].capitalize()))
             inline.content = f'<b class="title">{title}</b>\n{inline.content[marker.end() :]}'
 
 

@@ -35,6 +35,7 @@ FILES = {
     "dot.svg": "<svg>1</svg>",
     "spot.svg": "<svg>2</svg>",
     "x.txt": "abc",
+    "translations/fr.po": 'msgid "Footnotes"\nmsgstr "Notes"\n',
 }
 EDITS = [
     ("a.md", "print(n)", "print(-n)"),
@@ -46,6 +47,7 @@ EDITS = [
     ("spot.svg", "2", "4"),
     ("x.txt", "abc", "abcde"),
     ("course.toml", "title", "language = 'fr'\norder = ['b']\ntitle"),
+    ("translations/fr.po", "Notes", "Notes de bas de page"),
 ]
 
 
