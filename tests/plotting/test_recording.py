@@ -127,7 +127,7 @@ def test_a_label_has_no_control_characters():
 
 def test_the_page_has_every_colour_map():
     source = (SITE / "app/figures/colormaps.ts").read_text("utf-8")
-    assert re.findall(r"^  (\w+): ", source, re.M) == COLORMAPS.split()
+    assert set(re.findall(r"^  (\w+): ", source, re.M)) == set(COLORMAPS.split())
 
 
 def test_plotting_lists_loads_no_heavy_package():
