@@ -45,9 +45,11 @@ def _pandas() -> None:
 
 def _pyplot() -> None:
     """Draw one figure now, so that no run pays again for loading the backend and the fonts."""
+    from pycore.running.png import png_of
+
     pyplot = sys.modules["matplotlib.pyplot"]
     pyplot.plot([0, 1])
-    pyplot.savefig(io.BytesIO(), format="png")
+    png_of(pyplot.gcf(), dpi=200)
     pyplot.close("all")
 
 

@@ -1,6 +1,5 @@
 """Show a run's figures, whether pycore or the real matplotlib draws them."""
 
-import io
 import sys
 from binascii import b2a_base64
 from collections.abc import Callable, Iterator
@@ -88,10 +87,9 @@ def _show_figures(pyplot: Any, emit: Emit) -> None:
 
 
 def _image_of(figure: Any) -> Image:
-    png = io.BytesIO()
-    figure.savefig(png, format="png", dpi=200, bbox_inches="tight")
-    data = png.getvalue()
-    width, height = (int.from_bytes(data[at : at + 4]) // 2 for at in (16, 20))
+    from pycore.running.png import png_of
+
+    data, width, height = png_of(figure, dpi=200)
     labels = [
         label
         for axes in figure.axes
@@ -101,8 +99,8 @@ def _image_of(figure: Any) -> Image:
     return {
         "type": "image",
         "png": b2a_base64(data, newline=False).decode(),
-        "width": width,
-        "height": height,
+        "width": width // 2,
+        "height": height // 2,
         "alt": ", ".join([gettext("A matplotlib figure"), *labels]),
     }
 

@@ -29,7 +29,9 @@ export async function startSession(
   const file = async (name: string) => read(manifest.files[name]?.url ?? (await find(name)));
   const connect = () => {
     const kept = readKept(snapshots.plain) ?? new Uint8Array();
-    const snapshot = decodeSnapshot(kept).catch(() => undefined);
+    const snapshot = decodeSnapshot(kept)
+      .then((decoded) => decoded.pages.then(() => decoded))
+      .catch(() => undefined);
     return Interpreter.start({ wasm, core: pack("core"), snapshot, manifest });
   };
   const session = new Session({ manifest, snapshots, connect, pack, file });

@@ -29,7 +29,6 @@ export interface Stream {
 
 export interface FileSystem {
   streams: (Stream | null)[];
-  mkdirTree(path: string): void;
   create(path: string, mode: number): Node;
   mkdir(path: string, mode: number): Node;
   symlink(target: string, path: string): Node;
@@ -41,7 +40,6 @@ export interface FileSystem {
   isFile(mode: number): boolean;
   unlink(path: string): void;
   rmdir(path: string): void;
-  chmod(path: string, mode: number): void;
   chdir(path: string): void;
   cwd(): string;
   open(path: string, flags: string | number): Stream;

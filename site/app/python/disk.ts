@@ -4,36 +4,31 @@ import type { FileSystem, Node } from "../pyodide/emscripten";
 import type { Pack } from "./pack";
 import type { Bytes, OpenFile } from "./protocol";
 
-const FILE = 0o100000;
-const READ_ONLY = 0o444;
+/** The modes of a file and of a folder that can only be read. */
+const [FILE, FOLDER] = [0o100444, 0o40555];
 
 /** A file whose contents are in another pack is listed, and reading it calls `missing` until then. */
 export function install(FS: FileSystem, pack: Pack, missing: (pack: string) => never): void {
-  const folders = new Map<string, Node>();
-  const { ignorePermissions } = FS;
-  FS.ignorePermissions = true;
-  for (const [path, contents, usedBytes, other] of pack.files()) {
+  // This does the work of FS.mkdirTree and FS.create, which would search each path from the root.
+  const folders = new Map([["", FS.analyzePath("/").object as Node]]);
+  function nodeAt(path: string, mode: number): Node {
     const above = folderOf(path);
-    if (!folders.has(above)) {
-      FS.mkdirTree(above);
-      folders.set(above, FS.analyzePath(above).object as Node);
-    }
-    // This is FS.create, less the search for the folder, which would take most of the time.
-    const folder = folders.get(above) as Node;
+    const folder = folders.get(above) ?? nodeAt(above, FOLDER);
     const name = path.slice(above.length + 1);
-    const listed = Object.hasOwn(folder.contents, name) && Reflect.get(folder.contents, name);
-    if (listed && other) continue;
-    const node: Node = listed || folder.node_ops.mknod(folder, name, FILE | READ_ONLY, 0);
-    Object.assign(node, {
-      contents,
-      usedBytes,
-      pack: other ? { read: () => missing(other) } : pack,
-    });
+    const node: Node = Object.hasOwn(folder.contents, name)
+      ? Reflect.get(folder.contents, name)
+      : folder.node_ops.mknod(folder, name, mode, 0);
+    if (mode === FOLDER) folders.set(path, node);
+    return node;
   }
-  for (const folder of ["/", "/home", "/home/web_user", "/lib", ...folders.keys()]) {
-    FS.chmod(folder, READ_ONLY | 0o111);
+  for (const [path, contents, usedBytes, other] of pack.files()) {
+    const node = nodeAt(path, FILE);
+    if (other && node.pack) continue;
+    Object.assign(node, { contents, usedBytes });
+    node.pack = other ? { read: () => missing(other), peek: () => missing(other) } : pack;
   }
-  FS.ignorePermissions = ignorePermissions;
+  nodeAt("/home/web_user", FOLDER);
+  for (const folder of folders.values()) folder.mode = FOLDER;
 }
 
 export function writeRequest(FS: FileSystem, request: unknown): void {

@@ -51,7 +51,7 @@ export class Interpreter implements Commands, protocol.Connection {
     install(interpreter.pyodide.module.FS, new Pack(await start.core), pauseFor);
     const snapshot = await start.snapshot;
     if (snapshot) {
-      await interpreter.loadDecoded(snapshot);
+      if (!(await interpreter.loadDecoded(snapshot))) throw new Error("the snapshot is damaged");
       interpreter.origin = { id: snapshot.id, state: snapshot.state };
     } else {
       interpreter.startPython();
@@ -105,8 +105,7 @@ export class Interpreter implements Commands, protocol.Connection {
     const snapshot = await decodeSnapshot(stored).catch(() => undefined);
     if (snapshot?.id !== id) return undefined;
     for (const [name, blob] of packs) this.install(name, blob, snapshot.sums[name]);
-    await this.loadDecoded(snapshot);
-    return snapshot.state;
+    return (await this.loadDecoded(snapshot)) ? snapshot.state : undefined;
   }
 
   async apply({
@@ -192,7 +191,7 @@ export class Interpreter implements Commands, protocol.Connection {
     this.origin ??= { id, state: this.state };
     const { state, installed } = this;
     const sums = Object.fromEntries([...installed].map(([name, pack]) => [name, pack.checksums]));
-    return { id, state, bytes: encodeSnapshot({ id, state, pages, sums }) };
+    return { id, state, bytes: encodeSnapshot({ id, state, sums }, pages) };
   }
 
   private startPython(): void {
@@ -204,12 +203,16 @@ export class Interpreter implements Commands, protocol.Connection {
     this.restore([]);
   }
 
-  private async loadDecoded({ state, pages }: protocol.Snapshot): Promise<void> {
+  /** Link a snapshot's libraries while its pages are read. Return whether those were whole. */
+  private async loadDecoded(snapshot: protocol.Snapshot): Promise<boolean> {
+    await this.enter(snapshot.state);
+    const pages = await snapshot.pages.catch(() => undefined);
+    if (!pages) return false;
     this.memory.rebase(pages);
     this.files.forget();
     this.kernel = 0;
-    await this.enter(state);
     this.restore();
+    return true;
   }
 
   /** Remember `state`, and link its libraries. Return whether that has written to the memory. */

@@ -11,6 +11,7 @@ export class Pack {
   /** What has not been read is zeros, which take up no memory. */
   readonly bytes: Bytes;
   private readonly unread = new Set<number>();
+  private batch: { start: number; end: number; bytes?: Promise<Bytes> } | undefined;
 
   /** A blob has not been checked, and comes with the `sums` of its blocks. */
   constructor(
@@ -43,10 +44,11 @@ export class Pack {
 
   /** Fill in a part of `bytes`. What this throws is not an Error, so that nothing handles it. */
   read(part: Bytes): Bytes {
-    const [blob, start] = this.unreadAround(part) ?? [];
-    if (!blob || start === undefined) return part;
+    if (!this.isUnread(part)) return part;
+    const [start, end] = this.extentOf(part);
     try {
-      this.bytes.set(this.checked(new FileReaderSync().readAsArrayBuffer(blob), start), start);
+      const read = new FileReaderSync().readAsArrayBuffer(this.source.slice(start, end) as Blob);
+      this.bytes.set(this.checked(read, start), start);
     } catch {
       throw DAMAGED;
     }
@@ -54,21 +56,37 @@ export class Pack {
     return part;
   }
 
-  /** Return what a part of `bytes` should hold, without keeping it or holding up the thread. */
+  /**
+   * Return what a part of `bytes` should hold, without keeping it or holding up the thread.
+   *
+   * Each read is a round trip to another process, so parts that are asked for at once share one.
+   */
   async peek(part: Bytes): Promise<Bytes> {
-    const [blob, start] = this.unreadAround(part) ?? [];
-    if (!blob || start === undefined) return part;
-    const read = await blob.arrayBuffer().catch(() => Promise.reject(DAMAGED));
-    const at = part.byteOffset - start;
-    return this.checked(read, start).subarray(at, at + part.length);
+    if (!this.isUnread(part)) return part;
+    const [first, last] = this.extentOf(part);
+    this.batch ??= { start: first, end: last };
+    const { batch } = this;
+    [batch.start, batch.end] = [Math.min(batch.start, first), Math.max(batch.end, last)];
+    await Promise.resolve();
+    this.batch = undefined;
+    batch.bytes ??= (this.source as Blob)
+      .slice(batch.start, batch.end)
+      .arrayBuffer()
+      .then((read) => this.checked(read, batch.start))
+      .catch(() => Promise.reject(DAMAGED));
+    const at = part.byteOffset - batch.start;
+    return (await batch.bytes).subarray(at, at + part.length);
   }
 
-  /** If some of a part is unread, return all its blocks, and where they start. */
-  private unreadAround(part: Bytes): [Blob, number] | undefined {
-    const blocks = this.unread.size ? this.blocks(part) : [];
-    if (!blocks.some((block) => this.unread.has(block))) return undefined;
+  private isUnread(part: Bytes): boolean {
+    return this.unread.size > 0 && this.blocks(part).some((block) => this.unread.has(block));
+  }
+
+  /** Return where the blocks that hold a part start and end. */
+  private extentOf(part: Bytes): [number, number] {
+    const blocks = this.blocks(part);
     const start = (blocks[0] ?? 0) * BLOCK;
-    return [(this.source as Blob).slice(start, start + blocks.length * BLOCK), start];
+    return [start, start + blocks.length * BLOCK];
   }
 
   private checked(read: ArrayBuffer, start: number): Bytes {

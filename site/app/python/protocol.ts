@@ -78,7 +78,7 @@ export interface State {
 export interface Snapshot {
   id: string;
   state: State;
-  pages: Pages;
+  pages: Promise<Pages>;
   /** The checksums of each of its packs. */
   sums: Record<string, number[]>;
 }

@@ -1,30 +1,49 @@
-/** A snapshot as bytes: a checksum of all that follows, two lengths, some JSON, and its pages. */
+/**
+ * A snapshot as bytes: a header, some JSON, the numbers of its pages, and their contents.
+ *
+ * The header is a checksum of the JSON, one of the pages, and the JSON's length.
+ */
 
 import { checksum } from "./checksum";
-import type { Bytes, Snapshot } from "./protocol";
+import { PAGE } from "./pages";
+import type { Bytes, Pages, Snapshot } from "./protocol";
 
 const HEADER = 12;
 
-export function encodeSnapshot({ pages, ...rest }: Snapshot): Bytes {
-  const text = new TextEncoder().encode(JSON.stringify(rest));
-  const numbersAt = HEADER + 4 * Math.ceil(text.length / 4);
+export function encodeSnapshot(about: Omit<Snapshot, "pages">, pages: Pages): Bytes {
+  const text = new TextEncoder().encode(JSON.stringify(about));
+  const numbersAt = pagesStart(text.length);
   const pagesAt = numbersAt + pages.numbers.byteLength;
   const bytes = new Uint8Array(pagesAt + pages.bytes.length);
-  const header = new Int32Array(bytes.buffer, 0, 3);
-  header.set([text.length, pages.numbers.length], 1);
   bytes.set(text, HEADER);
   new Uint32Array(bytes.buffer, numbersAt, pages.numbers.length).set(pages.numbers);
   bytes.set(pages.bytes, pagesAt);
-  header[0] = checksum(bytes.subarray(4));
+  const sums = [checksum(text), checksum(bytes.subarray(numbersAt))];
+  new Int32Array(bytes.buffer, 0, 3).set([...sums, text.length]);
   return bytes;
 }
 
+/** The pages are most of it, so they follow while the caller gets on with the rest. */
 export async function decodeSnapshot(stored: Blob | Bytes): Promise<Snapshot> {
-  const bytes = stored instanceof Blob ? new Uint8Array(await stored.arrayBuffer()) : stored;
-  const [sum, length = 0, count = 0] = new Int32Array(bytes.buffer, 0, 3);
-  if (sum !== checksum(bytes.subarray(4))) throw new Error("the snapshot is damaged");
-  const numbers = new Uint32Array(bytes.buffer, HEADER + 4 * Math.ceil(length / 4), count);
-  const pages = { numbers, bytes: bytes.subarray(numbers.byteOffset + numbers.byteLength) };
-  const text = new TextDecoder().decode(bytes.subarray(HEADER, HEADER + length));
-  return { ...JSON.parse(text), pages };
+  async function read(start: number, end?: number, sum?: number): Promise<Bytes> {
+    const bytes =
+      stored instanceof Blob
+        ? new Uint8Array(await stored.slice(start, end).arrayBuffer())
+        : stored.subarray(start, end);
+    if (sum !== undefined && sum !== checksum(bytes)) throw new Error("the snapshot is damaged");
+    return bytes;
+  }
+  const header = new Int32Array((await read(0, HEADER)).buffer, 0, 3);
+  const [textSum, pagesSum, length = 0] = header;
+  const about = JSON.parse(new TextDecoder().decode(await read(HEADER, HEADER + length, textSum)));
+  const pages = read(pagesStart(length), undefined, pagesSum).then((bytes) => {
+    const numbers = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / (4 + PAGE));
+    return { numbers, bytes: bytes.subarray(numbers.byteLength) };
+  });
+  pages.catch(() => {}); // Whoever waits for them will hear of it.
+  return { ...about, pages };
+}
+
+function pagesStart(textLength: number): number {
+  return HEADER + 4 * Math.ceil(textLength / 4);
 }
