@@ -17,8 +17,11 @@ from benchmarks.host import Host
 from benchmarks.peers import ENDING, PAGES
 from likelab.browser import find_chromium, launch_chromium
 
-QUIET = 2.0
-"""Seconds of silence on the link after which a page's background work is taken to be over."""
+QUIET = 4.0
+"""Seconds of silence on the link after which a page's background work is taken to be over.
+
+Chromium stores compiled WebAssembly, for any product, two seconds after it last optimised some.
+"""
 
 
 @dataclass(frozen=True)

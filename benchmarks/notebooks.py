@@ -38,7 +38,7 @@ def stack(bench: Bench) -> Iterator[Row]:
         return
     peer = bench.stock(programs.STACK + PLAIN_IMAGES, *peers.STACK)
     with page_of([programs.STACK], bench.mirror) as ours:
-        yield from bench.twice(title, ours, STOCK, peer, [2, 10])
+        yield from bench.revisited(title, ours, STOCK, peer, [2, 10])
 
 
 def cell(bench: Bench) -> Iterator[Row]:

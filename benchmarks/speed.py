@@ -95,7 +95,7 @@ def figure(bench: Bench) -> Iterator[Row]:
     cell, code = plotting_example(LESSON)
     peer = bench.stock(programs.WITH_MATPLOTLIB.format(code=code), "matplotlib")
     ours = lesson_at(bench.course, LESSON, cell)
-    yield from bench.twice("first figure", ours, MATPLOTLIB, peer, [None, 10])
+    yield from bench.revisited("first figure", ours, MATPLOTLIB, peer, [None, 10])
 
 
 def drawing(bench: Bench) -> Iterator[Row]:
@@ -106,12 +106,12 @@ def drawing(bench: Bench) -> Iterator[Row]:
     if not result["figures"]:
         raise RuntimeError(f"The example of {LESSON} does not draw.")
     peer = bench.stock(f"print({result['text']!r})")
-    yield from bench.twice("a lesson's first figure", ours, f"{STOCK}'s bare print", peer, [3, 6])
+    yield from bench.revisited("a lesson's first figure", ours, f"{STOCK}'s bare print", peer, [3, 6])
 
 
 def numpy(bench: Bench) -> Iterator[Row]:
     ours, peer = lesson_at(bench.trials, "numpy"), bench.stock(programs.NUMPY, "numpy")
-    yield from bench.twice("first NumPy figure", ours, f"{STOCK}, not drawing", peer, [None, 6])
+    yield from bench.revisited("first NumPy figure", ours, f"{STOCK}, not drawing", peer, [None, 6])
 
 
 def stop(bench: Bench) -> Iterator[Row]:

@@ -4,7 +4,7 @@ import { cacheNames, clientsClaim, setCacheNameDetails } from "workbox-core";
 import { addPlugins, getCacheKeyForURL, matchPrecache, precacheAndRoute } from "workbox-precaching";
 import { registerRoute } from "workbox-routing";
 import { home } from "../home";
-import { DOWNLOADING } from "./names";
+import { DOWNLOADING, UNPACKED } from "./names";
 import { dropOldPython } from "./unpacked";
 
 /** Each file is checked as it arrives, so that a deploy during the download cannot mix two editions. */
@@ -48,6 +48,12 @@ addPlugins([
 registerRoute(
   ({ request }) => request.cache === "reload" && !request.destination && entries.has(request.url),
   ({ request }) => replaceCopy(request.url),
+);
+// A worker asks in this way for the interpreter that a page has unpacked: see python/launch.ts.
+registerRoute(
+  ({ request }) => request.headers.get("Accept") === "application/wasm",
+  async ({ request }) =>
+    (await caches.match(request, { cacheName: UNPACKED })) ?? new Response(null, { status: 204 }),
 );
 precacheAndRoute(EDITION.files, {
   ignoreURLParametersMatching: [/./],

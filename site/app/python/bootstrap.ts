@@ -8,7 +8,9 @@ import { decodeSnapshot } from "./snapshot";
 
 declare function importScripts(url: string): void;
 
-self.onmessage = ({ data: { manifest, kept } }: MessageEvent<Setting>) => {
+const WASM = "application/wasm";
+
+self.onmessage = ({ data: { manifest, kept, hasCodeCache } }: MessageEvent<Setting>) => {
   const deliveries = new Map<Part, (bytes: Bytes) => void>();
   const link: Link = {
     send: (message: FromWorker, transfer = []) => self.postMessage(message, { transfer }),
@@ -19,7 +21,13 @@ self.onmessage = ({ data: { manifest, kept } }: MessageEvent<Setting>) => {
     else deliveries.get(data.part)?.(data.bytes);
   };
 
-  const lookUp = async (part: Part) => caches.match(kept[part], { cacheName: kept.cache });
+  async function lookUp(part: Part): Promise<Response | undefined> {
+    if (part === "wasm" && hasCodeCache) {
+      const served = await fetch(kept.wasm, { headers: { Accept: WASM } }).catch(() => undefined);
+      if (served?.headers.get("Content-Type") === WASM) return served;
+    }
+    return caches.match(kept[part], { cacheName: kept.cache });
+  }
   async function get(part: Part): Promise<Response> {
     const found = await lookUp(part).catch(() => undefined); // Storage may be denied.
     if (found) return found;
@@ -27,7 +35,7 @@ self.onmessage = ({ data: { manifest, kept } }: MessageEvent<Setting>) => {
       deliveries.set(part, deliver);
       link.send({ type: "need", part });
     });
-    const headers = { "Content-Type": part === "wasm" ? "application/wasm" : "" };
+    const headers = { "Content-Type": part === "wasm" ? WASM : "" };
     return new Response(bytes, { headers, status: bytes.length ? 200 : 404 });
   }
   const bytesOf = async (response: Response) => new Uint8Array(await response.arrayBuffer());

@@ -7,6 +7,18 @@ import type { FromWorker, Launched, Setting } from "./protocol";
 /** The code of bootstrap.ts. */
 declare const BOOTSTRAP: string;
 
+/**
+ * Chromium keeps the machine code of a module that comes through a service worker, so that on later
+ * visits Python runs at full speed from the start. Only Chromium has `userAgentData`.
+ */
+function hasCodeCache(): boolean {
+  try {
+    return "userAgentData" in navigator && Boolean(navigator.serviceWorker.controller);
+  } catch {
+    return false; // A frame with no origin may not ask.
+  }
+}
+
 export function launch(site: Site): Launched {
   const url = URL.createObjectURL(new Blob([BOOTSTRAP], { type: "text/javascript" }));
   // A worker from a blob inherits the page's content security policy. One from a file would not.
@@ -16,7 +28,11 @@ export function launch(site: Site): Launched {
   const worker = new Worker(url, { name: isIOS ? "iOS" : "" });
   const unread: FromWorker[] = [];
   worker.onmessage = ({ data }) => unread.push(data);
-  const setting: Setting = { manifest: site.python, kept: namesFor(site) };
+  const setting: Setting = {
+    manifest: site.python,
+    kept: namesFor(site),
+    hasCodeCache: hasCodeCache(),
+  };
   worker.postMessage(setting);
   return { worker, unread };
 }

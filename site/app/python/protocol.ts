@@ -152,6 +152,8 @@ export interface Start {
 export interface Setting {
   manifest: Manifest;
   kept: Record<Part | "cache", string>;
+  /** The interpreter should come through the service worker: see launch.ts. */
+  hasCodeCache: boolean;
 }
 
 export interface Launched {
