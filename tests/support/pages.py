@@ -120,6 +120,8 @@ def upload(page, name, text):
 
 def findings(page, axe):
     page.evaluate(axe)
-    rules = "{ rules: { 'target-size': { enabled: true } }, preload: false }"
-    found = page.evaluate(f"axe.run({rules})")["violations"]
+    # Describing every element that passes would take twice as long as the checks.
+    options = {"rules": {"target-size": {"enabled": True}}, "resultTypes": ["violations"]}
+    script = "(options) => axe.run({ ...options, preload: false }).then((all) => all.violations)"
+    found = page.evaluate(script, options)
     return [(v["id"], node["html"][:200]) for v in found for node in v["nodes"][:2]]
