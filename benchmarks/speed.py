@@ -106,7 +106,9 @@ def drawing(bench: Bench) -> Iterator[Row]:
     if not result["figures"]:
         raise RuntimeError(f"The example of {LESSON} does not draw.")
     peer = bench.stock(f"print({result['text']!r})")
-    yield from bench.revisited("a lesson's first figure", ours, f"{STOCK}'s bare print", peer, [3, 6])
+    yield from bench.revisited(
+        "a lesson's first figure", ours, f"{STOCK}'s bare print", peer, [3, 6]
+    )
 
 
 def numpy(bench: Bench) -> Iterator[Row]:

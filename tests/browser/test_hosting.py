@@ -42,6 +42,17 @@ def test_random_draws_differ_on_every_start_from_a_snapshot(visitor, sample_site
     assert len(set(draws)) == 6
 
 
+def test_a_return_visit_has_the_interpreter_from_the_service_worker(visitor, sample_site):
+    """Chromium keeps compiled code only for such a response."""
+    page = visitor.visit(sample_site, "playground.html")
+    wait_until_offline_ready(page)
+    with page.expect_response(re.compile("/python/wasm-")) as arrival:
+        page.reload()
+    assert arrival.value.from_service_worker
+    assert arrival.value.headers["content-type"] == "application/wasm"
+    assert Cell(page).run("print(6 * 7)") == "42\n"
+
+
 @pytest.mark.parametrize("part", ["?", "wasm-", "core-", "worker-"])
 def test_damage_to_what_the_device_kept_means_a_normal_start(visitor, sample_site, part):
     page = visitor.visit(sample_site, "playground.html")
