@@ -16,6 +16,7 @@ import zipfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ from likelab.course.model import Course, Exercise
 WRONG_SHARE = 0.2
 LOOP = "\nwhile True: pass"
 AT = 1_800_000_000_000
+FOUND = "(css) => Boolean(document.querySelector(css))"
 PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 
@@ -94,16 +96,16 @@ def timed(page: Page, action: Callable[[], object], until: str) -> str:
     """Time an action until the page has an element that matches, and has been painted."""
     began = perf_counter()
     action()
-    page.wait_for_function("(selector) => document.querySelector(selector)", arg=until, timeout=0)
+    page.wait_for_function(FOUND, arg=until, timeout=0, polling=20)
     page.evaluate(PAINTED)
     return duration(perf_counter() - began)
 
 
-def measure(page: Page, archive: bytes) -> tuple[list[list[str]], list[dict[str, str]]]:
+def measure(page: Page, archive: Path) -> tuple[list[list[str]], list[dict[str, str]]]:
     """Return the timings, and the rows of the scores that were downloaded."""
 
     def add() -> None:
-        page.set_input_files("#files", {"name": "class.zip", "mimeType": "", "buffer": archive})
+        page.set_input_files("#files", archive)
 
     def press(selector: str) -> Callable[[], object]:
         return lambda: page.evaluate("(css) => document.querySelector(css).click()", selector)
@@ -136,14 +138,15 @@ def main() -> int:
 
     with sync_playwright() as playwright, hosting(courses.built(courses.COURSE)) as host:
         print(machine(playwright))
-        with fresh_profile(playwright) as context:
+        with fresh_profile(playwright) as context, TemporaryDirectory() as folder:
+            (path := Path(folder, "class.zip")).write_bytes(archive)
             if options.workers:
                 cores = f"'hardwareConcurrency', {{ value: {options.workers} }}"
                 context.add_init_script(f"Object.defineProperty(navigator, {cores})")
             page = context.new_page()
             page.goto(f"{host.url}class-view.html")
             page.wait_for_selector("html[data-offline=ready]")
-            times, rows = measure(page, archive)
+            times, rows = measure(page, path)
 
     distinct = len({answer for answers in work for answer in answers.items()})
     print(f"{len(work)} students, {len(exercises)} exercises, {distinct:,} distinct answers,")

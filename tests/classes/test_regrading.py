@@ -11,6 +11,7 @@ LOOP = "def mean(xs):\n    while True: pass"
 VERDICT = {"type": "verdict", "passed": True, "message": "", "mistake": None, "rows": []}
 FORGE = f"import os\nos.write(3, {json.dumps(VERDICT).encode()!r})\n"
 PAUSE = b'{"type": "pause", "until": {"need": "file", "name": "none"}}'
+RESTART = b'{"type": "pause", "until": {"need": "imports", "imports": [], "packs": []}}'
 LITTER = "import math, random\nmath.mark = random.mark = 1\nopen('mark', 'w').close()\n"
 TIDY = """\
 import math, pathlib, random
@@ -37,6 +38,7 @@ CASES = [
     (f"import os\nos.write(3, {PAUSE!r})", FAILS, ""),
     (FORGE + "os.dup2(os.open('sink', os.O_CREAT | os.O_WRONLY), 3)", "needs your review", "`os`"),
     ("import statistics as s\nfrom fractions import *\nmean = s.fmean", "verified", ""),
+    (f"import os\nos.write(3, {RESTART!r})", FAILS, "It was stopped after 4 s."),
     (TIDY + RIGHT + "\n", "verified", ""),
 ]
 
@@ -60,16 +62,19 @@ def test_an_edited_file_claims_nothing_and_a_bad_answer_costs_only_itself(view):
         assert (given, words in message) == (status, True), (code, message)
     totals = [(str(int(status == "verified")),) for _, status, _ in CASES]
     assert view.columns("Total verified") == totals
-    expect(view.page.locator("tbody").get_by_role("cell", name=FAILS)).to_have_count(11)
+    expect(view.page.locator("tbody").get_by_role("cell", name=FAILS)).to_have_count(12)
 
+    view.press("1 answer needs your review.")
+    expect(view.names).to_have_text(["Student 13"])
     view.page.get_by_role("cell", name="needs your review").click()
     expect(view.dialog.locator("pre")).to_contain_text("os.dup2")
     view.press("Accept")
     view.press("Close")
+    expect(view.names).to_have_count(len(CASES))
     expect(view.page.locator("tfoot tr").last.locator("td").nth(1)).to_have_text("5")
     view.page.get_by_label("Seconds").fill("5")
     view.page.get_by_label("Seconds").blur()
-    expect(view.page.locator("#graded")).to_contain_text("15 of 16")
+    expect(view.page.locator("#graded")).to_contain_text("15 of 17")
 
 
 def test_any_code_in_a_students_files_may_be_the_one_that_passes(view):

@@ -15,6 +15,9 @@ import { studentsIn } from "./students";
 import { Drop, type Submission } from "./submissions";
 import { Table } from "./table";
 
+/** Showing the count after every file would slow the reading. */
+const REPORT_EVERY = 20;
+
 class ClassView {
   private submissions: Submission[] = [];
   private rows: Row[] = [];
@@ -72,6 +75,7 @@ class ClassView {
   private async add(sources: Sources): Promise<void> {
     const status = find("#read");
     const drop = new Drop((count) => {
+      if (count % REPORT_EVERY !== 1) return;
       status.textContent = ngettext("Reading… {n} file", "Reading… {n} files", count);
     });
     status.ariaBusy = "true";
@@ -95,17 +99,19 @@ class ClassView {
     this.rows = students.map((student) => new Row(student, scope));
     find<HTMLDialogElement>("#answers").close();
     find("#class").hidden = !students.length;
+    find("#drop").toggleAttribute("data-compact", students.length > 0);
     find("#read").textContent = [
       ngettext("{n} student", "{n} students", students.length),
       ngettext("{n} file", "{n} files", submissions.length),
     ].join(" · ");
-    this.table.show(this.rows, scope);
     this.showSummaries();
+    this.table.show(this.rows, scope);
   }
 
   private refresh(): void {
-    this.table.update();
     this.showSummaries();
+    this.table.update();
+    this.table.arrange();
   }
 
   private showSummaries(): void {

@@ -5,14 +5,15 @@ import { type Actions, classAnswers, link, studentsAnswers } from "./answers";
 import type { Exercise, Question } from "./course";
 import type { Row } from "./marks";
 
+type Render<Subject> = (subject: Subject, actions: Actions) => [title: Node | string, body: Node[]];
+
 const dialog = find<HTMLDialogElement>("#answers");
 const body = find(".body", dialog);
 
+/** With `item`, it opens at each student's answer to that. */
 export function openStudent(rows: Row[], row: Row, actions: Actions, item?: { id: string }): void {
-  open(rows, row, actions, (shown, own) => [shown.student.name, studentsAnswers(shown, own)]);
-  findAll("[data-item]", body)
-    .find(({ dataset }) => dataset.item === item?.id)
-    ?.scrollIntoView();
+  const render: Render<Row> = (shown, own) => [shown.student.name, studentsAnswers(shown, own)];
+  open(rows, row, actions, render, item?.id);
 }
 
 export function openItem<Item extends Exercise | Question>(
@@ -28,7 +29,8 @@ function open<Subject>(
   subjects: Subject[],
   subject: Subject,
   actions: Actions,
-  render: (subject: Subject, actions: Actions) => [title: Node | string, contents: Node[]],
+  render: Render<Subject>,
+  startAt?: string,
 ): void {
   const draw = () => {
     const refresh = () => {
@@ -43,9 +45,12 @@ function open<Subject>(
   for (const step of findAll<HTMLButtonElement>("[data-step]", dialog)) {
     const neighbour = subjects[subjects.indexOf(subject) + Number(step.dataset.step)];
     step.disabled = !neighbour;
-    step.onclick = () => open(subjects, neighbour as Subject, actions, render);
+    step.onclick = () => open(subjects, neighbour as Subject, actions, render, startAt);
   }
   draw();
   if (!dialog.open) dialog.showModal();
   body.scrollTop = 0;
+  findAll("[data-item]", body)
+    .find(({ dataset }) => dataset.item === startAt)
+    ?.scrollIntoView();
 }

@@ -13,8 +13,8 @@ export type Rubric = { solution: string } & Record<string, unknown>;
 
 /** Every answer meets the same inputs, and no student can know them beforehand. */
 const SEED = newSeed();
-/** A run starts again after each package or file that it had to wait for, with its time renewed. */
-const MOST_RENEWALS = 8;
+/** A run starts again after it has waited for a package or a file. So many get their time afresh. */
+const MOST_RESTARTS = 8;
 const LONGEST_MESSAGE = 2000;
 
 export class Grader {
@@ -35,11 +35,13 @@ export class Grader {
     const abort = () => stopper.abort();
     stop.addEventListener("abort", abort);
     let timer: ReturnType<typeof setTimeout> | undefined;
+    let events: RunEvent[] = [];
+    let restarts = 0;
+    const isDownloading = () => this.session.isImporting && restarts < MOST_RESTARTS;
     const startClock = () => {
       clearTimeout(timer);
-      timer = setTimeout(() => (this.session.isImporting ? startClock() : abort()), 1000 * seconds);
+      timer = setTimeout(() => (isDownloading() ? startClock() : abort()), 1000 * seconds);
     };
-    let [events, renewals] = [[] as RunEvent[], 0];
     try {
       const ending = await this.session.run({
         above: [],
@@ -48,7 +50,7 @@ export class Grader {
         onStart: startClock,
         onEvent(_, event) {
           // The program can send any event, so a restart takes back no verdict.
-          if (event.type === "restart" && renewals++ < MOST_RENEWALS) startClock();
+          if (event.type === "restart" && restarts++ < MOST_RESTARTS) startClock();
           if (event.type === "verdict" || event.type === "error")
             events = [...events.slice(-2), event];
         },

@@ -4,11 +4,11 @@ import { find } from "../dom";
 import { formatNumber, gettext, ngettext } from "../language";
 import { announce } from "../notices";
 import { explain } from "../python/runtime";
-import { allowTime, count, type ExerciseMark, type Program, type Row } from "./marks";
+import { allowTime, count, type ExerciseMark, type Program, type Row, type Status } from "./marks";
 
-const PROGRESS_MS = 250;
+const PROGRESS_MS = 1000;
 /** Laying out a large table takes time from the workers. */
-const TABLE_MS = 3000;
+const TABLE_MS = 5000;
 
 interface Listener {
   rows(): Row[];
@@ -55,12 +55,16 @@ export class GradingPanel {
       total: formatNumber(answers),
     });
     const [refuted, review] = [count(marks, "refuted"), count(marks, "review")];
-    find("#refuted").textContent = refuted
-      ? ngettext("{n} claimed pass does not hold.", "{n} claimed passes do not hold.", refuted)
-      : "";
-    find("#review").textContent = review
-      ? ngettext("{n} answer needs your review.", "{n} answers need your review.", review)
-      : "";
+    showFilter(
+      "refuted",
+      refuted,
+      ngettext("{n} claimed pass does not hold.", "{n} claimed passes do not hold.", refuted),
+    );
+    showFilter(
+      "review",
+      review,
+      ngettext("{n} answer needs your review.", "{n} answers need your review.", review),
+    );
   }
 
   private get marks(): ExerciseMark[] {
@@ -93,4 +97,12 @@ export class GradingPanel {
     this.listener.onEnd();
     announce(find("#tally-of-grades").textContent ?? "");
   }
+}
+
+/** Label the button that narrows the table to the students who have such a mark. */
+function showFilter(status: Status, marks: number, label: string): void {
+  const filter = find(`[data-filter=${status}]`);
+  filter.textContent = marks ? label : "";
+  filter.hidden = !marks;
+  if (!marks) filter.ariaPressed = "false";
 }

@@ -30,19 +30,21 @@ export async function regrade({ pending, seconds, signal }: Task): Promise<void>
   const next = () => pending().filter((program) => !postponed.has(program));
   try {
     const [rubrics] = await Promise.all([loadRubrics(), startFirst(graders[0] as Grader)]);
-    for (let queue = next(); queue.length; queue = next()) {
-      const work = async (grader: Grader) => {
-        for (let program = queue.shift(); program; program = queue.shift()) {
-          const rubric = rubrics[program.exercise] as Rubric;
-          try {
-            program.result = await grader.grade(program.code, rubric, seconds, signal);
-          } catch (error) {
-            if (!(error instanceof LoadError)) throw error;
-            postponed.set(program, error);
-          }
+    const work = async (grader: Grader, queue: Program[]) => {
+      for (let program = queue.shift(); program; program = queue.shift()) {
+        const rubric = rubrics[program.exercise] as Rubric;
+        try {
+          program.result = await grader.grade(program.code, rubric, seconds, signal);
+        } catch (error) {
+          if (!(error instanceof LoadError)) throw error;
+          postponed.set(program, error);
         }
-      };
-      await Promise.all(graders.map(work)).finally(() => queue.splice(0));
+      }
+    };
+    for (let queue = next(); queue.length; queue = next()) {
+      // No worker is closed in the middle of an answer, which would then seem to have crashed it.
+      const endings = await Promise.allSettled(graders.map((grader) => work(grader, queue)));
+      for (const ending of endings) if (ending.status === "rejected") throw ending.reason;
     }
   } finally {
     for (const { session } of graders) session.close();

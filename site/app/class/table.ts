@@ -1,9 +1,9 @@
 /** The table of students and their marks. */
 
-import { button, element, find } from "../dom";
-import { formatDate, gettext, locale } from "../language";
+import { button, element, find, findAll } from "../dom";
+import { formatDate, gettext, locale, N_ } from "../language";
 import type { Exercise, Question, Scope } from "./course";
-import { count, countClaimed, labelOf, type Mark, type Row, STATUSES } from "./marks";
+import { count, countClaimed, labelOf, type Mark, type Row, STATUSES, type Status } from "./marks";
 
 interface Column {
   heading: string;
@@ -16,6 +16,11 @@ export interface Listener {
   openStudent(row: Row, item?: Exercise | Question): void;
   openItem(item: Exercise | Question): void;
 }
+
+const TOTALS: [heading: string, total: (marks: Mark[]) => number][] = [
+  [N_("Claimed"), countClaimed],
+  [N_("Verified"), (marks) => count(marks, "verified")],
+];
 
 const collator = new Intl.Collator(locale(), { numeric: true });
 
@@ -34,6 +39,12 @@ export class Table {
 
   constructor(private readonly listener: Listener) {
     find("#search").oninput = () => this.arrange();
+    for (const filter of findAll("[data-filter]")) {
+      filter.onclick = () => {
+        filter.ariaPressed = String(filter.ariaPressed !== "true");
+        this.arrange();
+      };
+    }
   }
 
   show(rows: Row[], scope: Scope): void {
@@ -44,6 +55,7 @@ export class Table {
     if (this.order.column >= this.columns.length) this.order = { column: 0, sign: 1 };
     this.lines = new Map(rows.map((row) => [row, this.lineFor(row)]));
     find("thead", this.table).replaceChildren(this.headings());
+    find("tfoot", this.table).replaceChildren(...TOTALS.map(([heading]) => this.footer(heading)));
     this.update();
     this.arrange();
   }
@@ -61,19 +73,21 @@ export class Table {
         setMark(cells[columns.length + at] as HTMLElement, mark);
       return own;
     });
-    const footer = (heading: string, total: (marks: Mark[]) => number) =>
-      element(
-        "tr",
-        {},
-        element("th", { scope: "row" }, heading),
-        element("td", { colspan: columns.length - 1 }),
-        ...items.map((_, at) =>
-          element("td", {}, String(total(marks.map((own) => own[at] as Mark)))),
-        ),
-      );
-    find("tfoot", this.table).replaceChildren(
-      footer(gettext("Claimed"), countClaimed),
-      footer(gettext("Verified"), (column) => count(column, "verified")),
+    for (const [line, [, total]] of TOTALS.entries()) {
+      const [, , ...cells] = this.table.tFoot?.rows[line]?.cells ?? [];
+      for (const [at, cell] of cells.entries()) {
+        setText(cell, String(total(marks.map((own) => own[at] as Mark))));
+      }
+    }
+  }
+
+  private footer(heading: string): HTMLElement {
+    return element(
+      "tr",
+      {},
+      element("th", { scope: "row" }, gettext(heading)),
+      element("td", { colspan: this.columns.length - 1 }),
+      ...this.items.map(() => element("td")),
     );
   }
 
@@ -120,14 +134,18 @@ export class Table {
     return line;
   }
 
-  private arrange(): void {
+  /** Filter and sort the rows. */
+  arrange(): void {
     const { column, sign } = this.order;
     const { value } = this.columns[column] as Column;
     const sought = find<HTMLInputElement>("#search").value.trim().toLowerCase();
+    const filters = findAll("[data-filter][aria-pressed=true]");
+    const wanted = filters.map(({ dataset }) => dataset.filter as Status);
     const matches = ({ student: { name, number, account } }: Row) =>
       [name, number, account?.name, account?.id].join(" ").toLowerCase().includes(sought);
     this.shown = [...this.lines.keys()]
       .filter(matches)
+      .filter((row) => wanted.every((status) => count(row.exercises, status)))
       .map((row) => ({ row, key: String(value(row) ?? "") }))
       .sort((a, b) => sign * collator.compare(a.key, b.key))
       .map(({ row }) => row);
