@@ -2,6 +2,7 @@
 
 import json
 import struct
+import zipfile
 
 from playwright.sync_api import expect
 from support.classes import AT, RIGHT, progress, zipped
@@ -68,6 +69,15 @@ def test_a_folder_that_is_picked_or_dropped(view, tmp_path):
     for step in "dragEnter", "dragOver", "drop":
         browser.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": 300, "data": data})
     expect(view.names).to_have_count(121, timeout=60_000)
+
+
+def test_a_zip_that_is_too_large_to_hold_in_memory(view, tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "class.zip", "w") as archive:
+        archive.writestr("video.mp4", bytes(101_000_000))
+        archive.writestr("work.json", progress("Student 1"), zipfile.ZIP_DEFLATED)
+    view.pick("#files", path)
+    path.unlink()
+    expect(view.names).to_have_text(["Student 1"])
 
 
 def test_every_refusal_stays_and_costs_no_other_file(view):

@@ -5,7 +5,9 @@ export interface Source {
   /** With the folders and archives that it is in, and slashes between. */
   path: string;
   size: number;
-  read(): Promise<Blob>;
+  /** Only what is on the device has this. */
+  file?: File;
+  read(): Promise<ArrayBuffer>;
 }
 
 export type Sources = Iterable<Source> | AsyncIterable<Source>;
@@ -37,7 +39,7 @@ export function onPick(inputs: HTMLInputElement[], take: (sources: Sources) => v
 }
 
 function sourceOf(file: File, path = file.webkitRelativePath || file.name): Source {
-  return { path, size: file.size, read: async () => file };
+  return { path, size: file.size, file, read: () => file.arrayBuffer() };
 }
 
 async function* walk(entries: (FileSystemEntry | File)[]): AsyncGenerator<Source> {

@@ -61,7 +61,7 @@ export class Drop {
     for (const source of wanted) {
       try {
         if (ZIP.test(source.path)) await this.readZip(source, depth);
-        else this.parse(source.path, new Uint8Array(await (await source.read()).arrayBuffer()));
+        else this.parse(source.path, new Uint8Array(await source.read()));
       } catch (error) {
         if (error instanceof TooMuch) throw error;
         const values = { file: source.path, reason: (error as Error).message };
