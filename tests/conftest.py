@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -127,3 +128,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"browser", "builder", "python", "full_python"}.intersection(item.fixturenames):
             item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The libraries that tests import are never garbage, and are slow to look through.
