@@ -13,7 +13,8 @@ from likelab.course.translations.extraction import FUNCTIONS, all_messages, sour
 SENTENCE = re.compile(r"\b[A-Z][a-z']*,? [a-z]+,? [^\n]*[\w})]\.(\s|$)")
 SCRIPT_TOKEN = re.compile(r'(?s)/\*.*?\*/|//[^\n]*|"((?:[^"\\\n]|\\.)*)"|`((?:[^`\\\n]|\\.)*)`')
 NOT_TEXT = re.compile(
-    r"(?s)<code>.*?</code>|\{% (set code|set policy|block attributes) .*?\{%-? end(set|block) %\}"
+    r"(?s)<(code|script)\b.*?</\1>"
+    r"|\{% (set code|set policy|block attributes) .*?\{%-? end(set|block) %\}"
 )
 # These stand in for IPython and SciPy, and keep their words.
 IN_ENGLISH = ("pycore/notebook/describing.py", "pycore/stats/distributions/like_scipy.py")
