@@ -27,7 +27,7 @@ KINDS = {
 class Config:
     title: str = ""
     id: str = ""
-    language: str = "en"
+    language: str = ""
     accent: str = "#1f5fa8"
     first_number: int = 1
     order: list[str] = field(default_factory=list)

@@ -126,9 +126,8 @@ def _with_cross_page_parts(
 
 def language_of(config: Config, book: Book) -> str:
     """Return the language in course.toml, or else that in the book's own settings."""
-    is_given = config.language != Config.language
     is_valid = re.fullmatch(PATTERNS["language"][0], book.language)
-    return book.language if is_valid and not is_given else config.language
+    return config.language or (book.language if is_valid else "en")
 
 
 def _notes(book: Book, pages: list[Lesson]) -> Iterator[str]:

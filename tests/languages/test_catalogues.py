@@ -93,6 +93,11 @@ def test_a_course_or_a_book_chooses_the_language(shipped, tmp_path, files):
     assert language.gettext("Search") == "Buscar"
 
 
+def test_course_toml_overrides_a_books_language(tmp_path):
+    files = {"_quarto.yml": "lang: es", "course.toml": 'language = "en"', "index.md": "# Hola"}
+    assert load_course(write_course(tmp_path / "course", files)).config.language == "en"
+
+
 def test_plain_english_adds_nothing(tmp_path):
     english = catalogue_for("en", tmp_path)
     assert (english.key, english.notes, english.mo(bool)) == ("", [], None)
