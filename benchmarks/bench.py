@@ -1,4 +1,4 @@
-"""The sites that the speed benchmark visits, and the way that it takes turns among them."""
+"""The sites that the speed benchmark visits, and interleaved visits to them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -48,8 +48,8 @@ class Bench:
     def stock(self, code: str, *packages: str) -> Entry:
         return Entry(self.peers, peers.stock(self.peers, code, packages), is_peer=True)
 
-    def journeys(self, routes: Mapping[str, list[Entry]]) -> list[dict[str, list[float]]]:
-        """Take each product along its pages in a fresh profile. Return its times at each page."""
+    def time_routes(self, routes: Mapping[str, list[Entry]]) -> list[dict[str, list[float]]]:
+        """Visit each product's pages in a fresh profile. Return its times at each page."""
         times: dict[int, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
         printed: dict[int, list[str]] = {}
         for _ in range(self.runs):
@@ -71,7 +71,7 @@ class Bench:
         self, title: str, ours: Entry, peer: str, theirs: Entry, targets: list[float | None]
     ) -> Iterator[Row]:
         """Compare a first visit and two returns. The targets are for a first visit and a return."""
-        visits = self.journeys({OURS: [ours] * 3, peer: [theirs] * 3})
+        visits = self.time_routes({OURS: [ours] * 3, peer: [theirs] * 3})
         kinds, goals = ["first", "return", "third"], [*targets, targets[-1]]
         for kind, times, target in zip(kinds, visits, goals, strict=True):
             yield comparison(f"{title}, {kind} visit", times[OURS], peer, times[peer], target)

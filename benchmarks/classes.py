@@ -43,7 +43,7 @@ class Answer(NamedTuple):
 
 
 def varied(exercise: Exercise, count: int, rng: Random) -> list[Answer]:
-    """Return so many answers to an exercise, no two with the same text."""
+    """Return *count* answers to an exercise, no two with the same text."""
     right = [trial for trial in trials(exercise) if trial.right]
     wrong = [trial for trial in trials(exercise) if not trial.right]
     drawn = [rng.choice(wrong if rng.random() < WRONG_SHARE else right) for _ in range(count)]

@@ -1,4 +1,4 @@
-"""A static host on the loopback interface, behind a slow link of its own.
+"""A static host on the loopback interface, behind a simulated slow link.
 
 A browser's throttling misses workers and service workers, so the limit is applied here.
 """
@@ -16,14 +16,14 @@ from urllib.parse import unquote, urlsplit
 
 CHUNK = 16_384
 CATCH_UP = 0.01
-"""Seconds of its share of the link that a thread may make up for, after waking late."""
+"""Seconds of lost transfer time that a thread may recover after it wakes late."""
 AGE = 30 * 86_400
 """Files this old stay fresh in a browser's cache for days, so no page pays to revalidate them."""
 
 
 @dataclass
 class Link:
-    """One line that all connections share."""
+    """A simulated network link, whose bandwidth all connections share."""
 
     bits_per_second: float = 20e6
     delay: float = 0.04

@@ -31,7 +31,7 @@ def fastest(jobs: list[Job], repeats: int) -> list[float]:
 
 
 def race(path: Path, label: str, library: Callable[[dict[str, Any]], object], repeats: int) -> None:
-    """Time a program, and the library on the data that the program leaves in its names."""
+    """Time a program, and the library on the data in the program's global variables."""
     names: dict[str, Any] = {}
     program = partial(exec, compile(path.read_text(encoding="utf-8"), path.name, "exec"), names)
     with redirect_stdout(StringIO()):
@@ -39,7 +39,7 @@ def race(path: Path, label: str, library: Callable[[dict[str, Any]], object], re
     print(f"{label:24} by hand {slow:7.1f} ms  library {quick:6.1f} ms  {slow / quick:4.1f}x")
 
 
-def humps(n: int) -> list[float]:
+def two_groups(n: int) -> list[float]:
     """Simulated data in two groups. The library's time includes this, as the program's does."""
     rng = random.Random(110)
     data = [rng.gauss(2, 0.4) if i < 0.4 * n else rng.gauss(4.3, 0.5) for i in range(n)]
@@ -57,13 +57,13 @@ def against_loops(folder: Path) -> None:
         lambda v: Counter(markov.Chain(v["P"]).simulate(v["days"], "rain")),
         5,
     )
-    race(em, "mixture.em, 20 rounds", lambda _: mixture.em(humps(300), *start).rounds, 20)
-    race(em, "mixture.fit", lambda _: mixture.fit(humps(300), 2), 20)
+    race(em, "mixture.em, 20 rounds", lambda _: mixture.em(two_groups(300), *start).rounds, 20)
+    race(em, "mixture.fit", lambda _: mixture.fit(two_groups(300), 2), 20)
 
 
 def jobs_of_size(n: int) -> dict[str, Job]:
     """One job for each kind of model, on n simulated points."""
-    rng, data = random.Random(n), humps(n)
+    rng, data = random.Random(n), two_groups(n)
     rows = [[x, rng.random(), rng.random()] for x in data]
     y = [sum(row) + rng.gauss(0, 1) for row in rows]
     labels = [value > 4.4 for value in y]

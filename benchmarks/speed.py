@@ -71,7 +71,7 @@ def visits(bench: Bench) -> Iterator[Row]:
         "return visit": later,
         "the next lesson": later,
     }
-    for (title, targets), times in zip(goals.items(), bench.journeys(routes), strict=True):
+    for (title, targets), times in zip(goals.items(), bench.time_routes(routes), strict=True):
         for peer, target in targets.items():
             yield comparison(title, times[OURS], peer, times[peer], target)
 
@@ -84,7 +84,7 @@ def plain(bench: Bench) -> Iterator[Row]:
         cell, code = printing_example(LESSON)
         address = peers.stock(theirs, code)
         routes = {OURS: [lesson_at(ours, LESSON, cell)], STOCK: [Entry(theirs, address, True)]}
-        [times] = bench.journeys(routes)
+        [times] = bench.time_routes(routes)
     yield comparison("first visit, host without compression", times[OURS], STOCK, times[STOCK], 2.5)
 
 

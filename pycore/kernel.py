@@ -23,7 +23,7 @@ from pycore.running.protocol import Event, ProgramNeed, Request
 
 REQUEST = "/likelab/request.json"
 PACKS = "/likelab/packs.json"
-AFRESH = "/likelab/afresh.json"
+RUN_ONLY = "/likelab/run_only.json"
 CATALOGUES = ["/likelab/core.mo", "/likelab/library.mo"]
 EVENTS = 3
 WARM_UP = """
@@ -79,7 +79,7 @@ def start() -> None:
     _unread.extend(CATALOGUES if os.path.exists(CATALOGUES[0]) else [])
     _read_messages()
     _packs.update(_read(PACKS))
-    _on_demand.afresh.update(_read(AFRESH))
+    _on_demand.run_only.update(_read(RUN_ONLY))
     gc.freeze()  # These objects last for good, so no run's collections need scan them.
 
 

@@ -1,1 +1,1 @@
-"""Build public books, and hold each chapter against what nbclient gives on a desktop."""
+"""Build public books, and compare each chapter with what nbclient gives on a desktop."""

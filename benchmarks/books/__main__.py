@@ -2,7 +2,7 @@
 
     python -m benchmarks.books CLONES --desktop PYTHON [--mirror DIR] [--each 22] [--again]
 
-CLONES holds one folder for each book. Of a book's chapters that have code, so many are taken at
+CLONES holds one folder for each book. Of a book's chapters that have code, --each are taken at
 even steps through its table of contents. One passes if it runs, its prose has no raw markup, and
 each cell shows the desktop's text and number of figures. Where a cell's text differs between runs
 on the desktop, any text will do. Results are kept, and only --again repeats those that passed.
@@ -68,7 +68,7 @@ def judge(
 
 
 def _lacks_compiled(error: str, mirror: str | None) -> bool:
-    """Return whether an error is for want of a compiled package that the mirror does not have."""
+    """Return whether an error comes from a compiled package that the mirror does not have."""
     modules = re.findall(r"No module named '(\w+)", error)
     offered = Distribution(mirror).entries
     return any(

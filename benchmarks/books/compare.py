@@ -1,4 +1,4 @@
-"""Hold a built page against the desktop's results for its chapter."""
+"""Compare a built page with the desktop's results for its chapter."""
 
 import math
 import re
@@ -140,11 +140,11 @@ def differences(lesson: Lesson, html: str, cells: list[dict[str, Any]]) -> Itera
             detail = f"code cell {at + 1}: {ours.figures} for {theirs.figures}"
             yield Difference("number of figures", detail)
         if not agree(ours.words, theirs.words):
-            detail = f"code cell {at + 1}: {_parting(ours.words, theirs.words)}"
+            detail = f"code cell {at + 1}: {_first_difference(ours.words, theirs.words)}"
             yield Difference("text", detail, at if ours.words and theirs.words else None)
 
 
-def _parting(ours: list[str], theirs: list[str]) -> str:
+def _first_difference(ours: list[str], theirs: list[str]) -> str:
     pairs = enumerate(zip(ours, theirs, strict=False))
     at = next((at for at, (a, b) in pairs if not agree([a], [b])), min(len(ours), len(theirs)))
     return " for ".join(repr(" ".join(words[at : at + 6])) for words in (ours, theirs))

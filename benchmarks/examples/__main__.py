@@ -61,7 +61,7 @@ def on_desktop(python: str, *arguments: str, examples: Examples | None = None) -
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def kept(make: Callable[[], Any], *key: object) -> Any:
+def cached(make: Callable[[], Any], *key: object) -> Any:
     """Return what *make* gives, from the cache if it has been made under *key* before."""
 
     def fill(folder: Path) -> None:
@@ -120,7 +120,7 @@ def on_plain_pyodide(python: Python, packages: list[Package], examples: Examples
         return (folder / "found").read_text(encoding="utf-8")
 
     wheels = digest([package.version for package in packages])
-    found: str | None = kept(run, wheels, program(examples))
+    found: str | None = cached(run, wheels, program(examples))
     return found
 
 
@@ -159,7 +159,7 @@ def main() -> None:
         python.time_limit = SECONDS
         python.use(builder.runtime(PACKAGES), {})
         for subject in options.only:
-            found = kept(partial(on_desktop, options.desktop, subject), recipe, subject)
+            found = cached(partial(on_desktop, options.desktop, subject), recipe, subject)
             quick = [(name, example) for name, example in found.items() if example[1]]
             ours: Differences = {}
             for at in range(0, len(quick), BATCH):

@@ -47,7 +47,7 @@ def observe(statements: list[str]) -> Iterator[Outcome]:
 
 
 def differences(statements: list[str], expected: list[Outcome | None]) -> dict[str, Outcome]:
-    """Return the outcomes, by position, that are not the *expected*. None expects nothing."""
+    """Return the outcomes, by position, that are not the *expected*. None matches any."""
     pairs = enumerate(zip(observe(statements), expected, strict=True))
     return {str(at): got for at, (got, due) in pairs if due is not None and not agree(got, due)}
 

@@ -1,6 +1,6 @@
 // Runs first in every page. Times are read here, in seconds, so the driver's delays are left out.
 globalThis.probe = (() => {
-  const PATIENCE_MS = 120_000;
+  const TIMEOUT_MS = 120_000;
   const now = () => performance.now() / 1000;
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
   const cellAt = (index) => document.querySelectorAll("[data-cell]")[index];
@@ -18,7 +18,7 @@ globalThis.probe = (() => {
       const observer = new MutationObserver(look);
       const timer = setTimeout(() => {
         reject(new Error(`No ${test} in: ${document.body.innerText.slice(-1500)}`));
-      }, PATIENCE_MS);
+      }, TIMEOUT_MS);
       function look() {
         const found = test();
         if (!found) return;

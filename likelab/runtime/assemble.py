@@ -19,13 +19,13 @@ from likelab.report import step
 from likelab.runtime.bytecode import compiled, unzip
 from likelab.runtime.divide import divide
 from likelab.runtime.install import LIB, SITE_PACKAGES, install, modules_in, under
-from likelab.runtime.packages import Package, loaded_with, unfamiliar
+from likelab.runtime.packages import Package, loaded_with, unvetted
 from likelab.runtime.packs import Blob, Files, blob, pack
 from likelab.tools import node_modules
 from pycore.running.imports import certain_imports, pack_of
 
 INDEX = "/likelab/packs.json"
-AFRESH = "/likelab/afresh.json"
+RUN_ONLY = "/likelab/run_only.json"
 TIERS = ["core", "library", "support", "common", "stdlib"]
 ALWAYS_KEPT = ("ipython", "numpy")
 PROFILED = ["pandas", "scipy", "matplotlib"]
@@ -39,7 +39,7 @@ HERE = Path(__file__).parent
 
 
 class Table(NamedTuple):
-    """Whole pages of constants in the interpreter, and the functions by which they are reached.
+    """Whole pages of constants in the interpreter, and the functions that read them.
 
     Functions are numbered by their place in the code section.
     """
@@ -94,7 +94,7 @@ class Runtime:
 
 
 def assemble(packages: dict[str, Package], node: Node) -> Runtime:
-    """Return the runtime that has *packages*, making it only if no earlier build has."""
+    """Return the runtime that has *packages*, from the cache if an earlier build made it."""
 
     def make(folder: Path) -> None:
         runtime = _assemble(packages, node)
@@ -162,20 +162,23 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
     for at, name in enumerate(TIERS[1:], 1):
         packs[name] = Pack(pack(name, tiers[name]), TIERS[1 : at + 1])
         index |= dict.fromkeys(modules_in(tiers[name]), name)
-    afresh = [module for name in unfamiliar(packages) for module in modules[name]]
-    core = pack("core", tiers["core"] | _lists(index, afresh))
+    run_only = [module for name in unvetted(packages) for module in modules[name]]
+    core = pack("core", tiers["core"] | _lists(index, run_only))
     return Runtime(wasm, {"core": Pack(core, ["core"]), **packs}, index)
 
 
-def _lists(index: dict[str, str], afresh: Sequence[str] = ()) -> dict[str, bytes]:
+def _lists(index: dict[str, str], run_only: Sequence[str] = ()) -> dict[str, bytes]:
     """Return the files that pycore.kernel reads at its start."""
-    return {INDEX: json.dumps(index, sort_keys=True).encode(), AFRESH: json.dumps(afresh).encode()}
+    return {
+        INDEX: json.dumps(index, sort_keys=True).encode(),
+        RUN_ONLY: json.dumps(run_only).encode(),
+    }
 
 
 def _published(
     whole: dict[str, Pack], profiled: set[str], opened: set[str], index: dict[str, str]
 ) -> dict[str, Pack]:
-    """Return the packs of packages as a site has them, and add those that are new to *index*."""
+    """Return the packages' packs, with the large ones divided. Add the second packs to *index*."""
     large = sorted(profiled.difference(ALWAYS_KEPT))
     divided = {name: parts for name in large if (parts := divide(whole[name].blob, opened))}
     packs = {}
@@ -184,7 +187,7 @@ def _published(
             needs = [*TIERS[1:3], *one.needs]
         elif name in profiled:
             needs = [*TIERS[1:4], *one.needs]
-        else:  # Nothing says what it reads of the standard library, or of other packages.
+        else:  # It has no profile, so it may read any of the standard library or its dependencies.
             rests = [divided[need].rest.name for need in one.needs if need in divided]
             needs = [*TIERS[1:], *one.needs, *rests]
         first = divided[name].first if name in divided else one.blob
@@ -217,7 +220,7 @@ def _opened(
 
 
 def _modules_used(name: str, node: Node) -> list[str]:
-    """Run one of the programs in programs/, and return the file of every module that it left."""
+    """Run one of the programs in programs/, and return the file of every module that it loaded."""
     code = program(name)
     code += (
         "\nimport sys\nfor m in [*sys.modules.values()]: print(getattr(m.__spec__, 'origin', ''))"

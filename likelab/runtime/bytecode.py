@@ -65,7 +65,7 @@ def compiled(files: Files, node: Node) -> dict[str, bytes]:
 
 
 def _compiler(node: Node) -> Path:
-    """Return the standard library and pyodide-build as bytecode, from which they start sooner."""
+    """Return the standard library and pyodide-build as bytecode, so the compiler starts sooner."""
     pyodide, wheels = node_modules() / "pyodide", pinned_wheels("compiler.txt")
 
     def compile_itself(folder: Path) -> None:

@@ -18,7 +18,7 @@ from likelab.tools import PYTHON_VERSION, node_modules
 
 CDN = "https://cdn.jsdelivr.net/pyodide/v{version}/full/"
 LOCK = "pyodide-lock.json"
-PATIENCE = 3
+PROBE_TIMEOUT = 3
 """Seconds to wait for Pyodide's site to answer at all, where the build can do without it."""
 
 Entry = dict[str, Any]
@@ -63,8 +63,8 @@ class Distribution:
         entry = self.entries[name]
 
         def download(folder: Path) -> None:
-            if not (self.mirror or is_required) and self._silence:
-                raise Unreachable(f"{self.base} is out of reach ({self._silence})")
+            if not (self.mirror or is_required) and self._probe_error:
+                raise Unreachable(f"{self.base} is out of reach ({self._probe_error})")
             with step(f"Fetching {name}"):
                 data = self._read(entry["file_name"], entry["sha256"])
             (folder / "wheel").write_bytes(data)
@@ -92,7 +92,7 @@ class Distribution:
             raise BuildError(f"Could not read {name} from {self.base}: {error}") from error
 
     @cached_property
-    def _silence(self) -> str:
+    def _probe_error(self) -> str:
         """Why the site does not answer promptly, or "" if it does."""
         from urllib.error import HTTPError
 
@@ -109,9 +109,9 @@ class Distribution:
 
         Thread(target=ask, daemon=True).start()  # A socket's timeout would not cover the DNS.
         try:
-            return outcome.result(PATIENCE)
+            return outcome.result(PROBE_TIMEOUT)
         except TimeoutError:
-            return f"no answer in {PATIENCE} s"
+            return f"no answer in {PROBE_TIMEOUT} s"
 
 
 def _get(url: str, method: str = "GET") -> bytes:

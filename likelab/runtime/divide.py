@@ -25,7 +25,7 @@ class Divided:
 
 
 def divide(whole: Blob, opened: Collection[str]) -> Divided | None:
-    """Return the two parts of a pack, given the files that are read, unless little is left."""
+    """Divide a pack into the *opened* files and the rest. Return None if the rest is small."""
     name = f"{whole.name}.rest"
 
     def make(folder: Path) -> None:
@@ -45,5 +45,5 @@ def divide(whole: Blob, opened: Collection[str]) -> Divided | None:
 
 
 def _is_first(path: str, opened: Collection[str]) -> bool:
-    """Styles are small, and a program that looks for one package reads the metadata of all."""
+    """Styles go first as they are small, and metadata as a search for one package reads it all."""
     return path in opened or ".dist-info/" in path or path.endswith(".mplstyle")

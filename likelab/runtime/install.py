@@ -1,4 +1,4 @@
-"""Turn wheels into packs, each once, on every core."""
+"""Turn wheels into packs, in parallel, and cache them."""
 
 import json
 import os
@@ -39,7 +39,7 @@ class Installed:
 
 
 def install(packages: Sequence[Package], bundle: Bundle) -> dict[str, Installed]:
-    """Return the pack of each package, making those that no earlier build has."""
+    """Return the pack of each package, building those that are not in the cache."""
     recipe = digest(
         node_modules().parent.name, digest_files(Path(__file__).with_name(name) for name in RECIPE)
     )

@@ -1,7 +1,7 @@
 """Cut IPython down to the modules that parse magics and format values.
 
 The whole of it, with what it needs, is some megabytes and takes seconds to start. These modules
-are shipped as they are, and pycore.notebook stands for the shell that they call.
+are shipped as they are, and pycore.notebook replaces the shell that they call.
 """
 
 from pathlib import Path
@@ -10,7 +10,7 @@ from likelab.cache import cached_folder, digest, digest_files
 from likelab.runtime.bytecode import unzip, zip_of
 
 ALSO_SUPPLIES = {"ipywidgets", "myst-nb"}
-"""Packages that a site never takes from elsewhere, since this wheel stands for them."""
+"""Packages that a site never takes from elsewhere, since this wheel replaces them."""
 
 KEPT = [
     "display",

@@ -21,9 +21,9 @@ from likelab.runtime.distribution import LOCK, Distribution, Unreachable, offici
 from likelab.tools import PYTHON_VERSION, RELEASE, download_wheels
 
 KNOWN = {"seaborn": "seaborn==0.13.2", "tabulate": "tabulate==0.10.0"}
-"""Packages that an import is enough to include, though Pyodide does not distribute them."""
+"""Packages that are included when a course imports them, though Pyodide does not have them."""
 ALSO_NEEDS = {"seaborn": ["scipy"]}
-"""What a package does not ask for, but looks for once, when it is imported."""
+"""Optional dependencies that a package looks for only once, when it is imported."""
 ALSO_PURE = {"markupsafe", "pyyaml"}
 """Compiled packages that work without their compiled part, so that any wheel of them will do."""
 MARKERS = {
@@ -66,10 +66,10 @@ def pinned() -> dict[str, Package]:
 
 
 def providers(imports: Iterable[str], declared: Iterable[str] = ()) -> list[str]:
-    """Return a requirement for each module whose package is beyond doubt.
+    """Return a requirement for each module whose package is known.
 
-    That is one of Pyodide's, one that we know, or one that the author has *declared*. Anyone may
-    have put a package on pip's index under the name of any other module.
+    That is one of Pyodide's, one in KNOWN, or one that the author has *declared*. Other names are
+    not looked up on pip's index, where anyone could have registered them.
     """
     distributed = {
         module: name
@@ -96,7 +96,7 @@ def resolve(
 ) -> dict[str, Package]:
     """Return the pinned packages and those that a course needs, with all that they depend on.
 
-    One that is only *imported* is left out, with a notice, if it is not to be had. So is any that
+    One that is only *imported* is left out, with a notice, if it is unavailable. So is any that
     Pyodide's site fails to give, unless *strict*.
     """
     resolver = _Resolver(Distribution(mirror), strict)
@@ -118,8 +118,8 @@ def metadata(wheel: Path) -> Message:
         return BytesHeaderParser().parsebytes(archive.read(names[0]) if names else b"")
 
 
-def unfamiliar(names: Iterable[str]) -> list[str]:
-    """Return the packages that came from pip's index at the author's word alone."""
+def unvetted(names: Iterable[str]) -> list[str]:
+    """Return the packages that are not Pyodide's, pinned or in KNOWN."""
     return sorted(set(names).difference(official(), pinned(), KNOWN))
 
 
@@ -143,7 +143,7 @@ class _Resolver:
         self.distribution, self.strict = distribution, strict
         self.found: dict[str, Package] = {}
         self.missing: dict[str, str] = {}
-        """Why each package that is left out could not be had."""
+        """Why each package that is left out is unavailable."""
         self._pinned = pinned()
         self._extras: dict[str, set[str]] = {}
 

@@ -2,7 +2,7 @@
 
 A pack is a 4-byte little-endian length, that much JSON listing each file's path and size, and
 then the contents. A file whose contents are in another pack has that pack's name as well.
-site/app/python/disk.ts reads it.
+site/app/python/pack.ts reads it.
 """
 
 import json
@@ -21,7 +21,7 @@ Files = Mapping[str, bytes]
 
 @dataclass(frozen=True)
 class Blob:
-    """Some bytes in the cache, both as they are and as they are published."""
+    """A file in the cache, with its plain and its compressed form."""
 
     name: str
     folder: Path
@@ -64,7 +64,7 @@ def blob(name: str, data: bytes) -> Blob:
 
 def pack(name: str, files: Files, elsewhere: tuple[str, Files] = ("", {})) -> Blob:
     """Return a pack of *files*, which also lists those of the pack that *elsewhere* names."""
-    paths = sorted(files, key=lambda path: (Path(path).suffix, path))  # Like beside like.
+    paths = sorted(files, key=lambda path: (Path(path).suffix, path))  # Compresses better.
     other, absent = elsewhere
     listed = [[path, len(files[path])] for path in paths]
     index = json.dumps(listed + [[path, len(absent[path]), other] for path in absent]).encode()

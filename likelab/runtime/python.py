@@ -48,7 +48,7 @@ class Source(Protocol):
 
 
 def _pool_size() -> int:
-    """Return the number of cores, or as many processes as memory holds. Windows does not say."""
+    """Return the number of cores, or as many processes as memory holds. Windows assumes 12 GB."""
     memory = 12e9 if os.name == "nt" else os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     return max(1, min(os.cpu_count() or 1, round(memory / BYTES_PER_NODE)))
 
@@ -81,7 +81,7 @@ class Python:
         edition: str = "",
         source: Source | None = None,
     ) -> None:
-        """Choose the runtime, and the course's files. A new *edition* of them is read afresh.
+        """Choose the runtime, and the course's files. A new *edition* makes Node reread them.
 
         With a *source*, a run that tracks its files can ask for more files.
         """

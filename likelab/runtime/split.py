@@ -28,9 +28,9 @@ TRAP = b"\x03\x00\x00\x0b"
 MARK = b"\x00\x08\x07partial"
 """An empty custom section, by which a worker knows that it has only the first part."""
 SMALL, NEAR = 500, 40
-"""A function of fewer bytes is kept if a quarter of those so near to it have been called."""
+"""A function under SMALL bytes is kept if a quarter of those within NEAR places were called."""
 FLAGS = 0x800000
-"""Where a profiled function notes its call. It is deep in the stack, which no run puts back."""
+"""The address of the profile's flags, one for each function. It is in the unrestored stack."""
 PROFILED = "c6aee4b5a108378c"
 """The digest of the module that FLAGS and CONSTANT_TABLES hold for."""
 
@@ -43,7 +43,7 @@ class Piece(NamedTuple):
 
 
 def split(runtime: Runtime, node: Node) -> tuple[Blob, Blob]:
-    """Return the first part of the interpreter and the rest, made only if no earlier build has."""
+    """Return the first part of the interpreter and the rest. Both are cached."""
     inputs = [runtime.wasm.url, runtime.packs["core"].blob.url, runtime.packs["library"].blob.url]
     inputs += [program("typical"), node.bundle.version]
 
@@ -169,7 +169,7 @@ def _without_tables(section: bytes) -> Iterator[tuple[int, int, bytes]]:
 def _difference(pieces: list[Piece]) -> bytes:
     """Return the steps from the first part to the whole, and then all the bytes that they add.
 
-    A step is three lengths: to copy from the first part, to pass over in it, and to add.
+    A step is three lengths: to copy from the first part, to skip in it, and to insert.
     """
     steps, added, copied = [], [], 0
     for is_same, run in groupby(pieces, lambda piece: piece.whole == piece.first):

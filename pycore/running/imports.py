@@ -26,7 +26,7 @@ class OnDemand:
 
     def __init__(self, packs: Mapping[str, str], host: Host) -> None:
         self.packs, self.host = packs, host
-        self.afresh = set(RUN_ON_IMPORT)
+        self.run_only = set(RUN_ON_IMPORT)
         """Importing these may print or change settings, so only a run may do it."""
         self._prepared: set[str] = set()
         """What has been imported between runs, or tried: "module" or "module:name"."""
@@ -47,16 +47,18 @@ class OnDemand:
             for name in imports:
                 self._prepared.add(name)
                 module, _, member = name.partition(":")
-                if module.partition(".")[0] not in self.afresh:
+                if module.partition(".")[0] not in self.run_only:
                     with suppress(Exception), warnings.catch_warnings(action="ignore"):
                         __import__(module, fromlist=[member] if member else [])
 
     def require(self, imports: Iterable[str]) -> None:
         """Pause unless all of *imports* are ready."""
         if wanted := [name for name in imports if self._needs_preparing(name)]:
-            homes = [pack_of(name.replace(":", "."), self.packs) for name in wanted]
-            packs = [pack for pack in dict.fromkeys(homes) if pack]
-            self.host.pause({"need": "imports", "imports": wanted, "packs": packs, "homes": homes})
+            import_packs = [pack_of(name.replace(":", "."), self.packs) for name in wanted]
+            packs = [pack for pack in dict.fromkeys(import_packs) if pack]
+            self.host.pause(
+                {"need": "imports", "imports": wanted, "packs": packs, "importPacks": import_packs}
+            )
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -73,7 +75,7 @@ class OnDemand:
     def _needs_preparing(self, name: str) -> bool:
         module, _, member = name.partition(":")
         top = module.partition(".")[0]
-        if name in self._prepared or top in self.afresh:
+        if name in self._prepared or top in self.run_only:
             return False
         if module in sys.modules:
             return member not in ("", "*") and member not in vars(sys.modules[module])

@@ -67,8 +67,8 @@ class Request(Program):
     """The code of the cells that will follow, whose imports are best made now."""
     isMove: NotRequired[bool]
     """A control was moved, so the same program is likely to run again."""
-    patience: NotRequired[float]
-    """The worker gives up after so many milliseconds."""
+    timeLimitMs: NotRequired[float]
+    """The worker interrupts the run after this many milliseconds."""
     rubric: NotRequired[dict[str, Any]]
     """With a rubric the code is graded."""
     tool: NotRequired[RepeatTool | HistogramTool | StepTool]
@@ -300,7 +300,7 @@ class NeedsImports(TypedDict):
     need: Literal["imports"]
     imports: list[str]
     packs: list[str]
-    homes: NotRequired[list[str | None]]
+    importPacks: NotRequired[list[str | None]]
     """The pack of each import, so that the first can be made while the others download."""
 
 

@@ -40,7 +40,7 @@ def patched(package: Package, files: Files) -> dict[str, bytes]:
         )
     for binary in patch.get("binary", []):
         if hashlib.sha256(package.wheel.read_bytes()).hexdigest() != patch["wheel"]:
-            raise _misfit(package, binary["file"])
+            raise _mismatch(package, binary["file"])
         forms = assembler.parse("\n".join(map(text, binary["patches"])))
         files[binary["file"]] = wasm.patched(files[binary["file"]], forms)
     for addition in patch.get("add", []):
@@ -48,12 +48,12 @@ def patched(package: Package, files: Files) -> dict[str, bytes]:
     for edit in patch.get("edit", []):
         source = files.get(edit["file"], b"").decode()
         if source.count(edit["old"]) != 1:
-            raise _misfit(package, edit["file"])
+            raise _mismatch(package, edit["file"])
         files[edit["file"]] = source.replace(edit["old"], edit["new"]).encode()
     return files
 
 
-def _misfit(package: Package, file: str) -> BuildError:
+def _mismatch(package: Package, file: str) -> BuildError:
     return BuildError(
         f"Likelab patches {file}, and this wheel of {package.name} has another version of it.\n"
         f"  {REMEDY}"

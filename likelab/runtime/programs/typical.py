@@ -105,7 +105,7 @@ class Point:
 
 
 def attempt(function: Any, most: int = 2) -> None:
-    """Call a function with every few of VALUES, and use what it gives."""
+    """Call a function with every combination of up to *most* VALUES, and format its result."""
     is_slow = function.__name__ in SLOW
     values = [value for value in VALUES if not (is_slow and value == 10**30)]
     for count in range(most + 1):

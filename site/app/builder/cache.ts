@@ -8,14 +8,14 @@ import type { SnapshotStore, StoredSnapshot } from "../python/snapshot-store";
 
 const MOST_BYTES = 2e9;
 
-/** The folder is shared by all versions of the builder, and each name starts with its own. */
+/** The folder is shared by all versions of the builder, so `nameFor` hashes the version in. */
 const [version = "", folder = ""] = process.argv.slice(3);
 
 export function nameFor(...inputs: unknown[]): string {
   return hash("sha256", JSON.stringify([version, inputs])).slice(0, 24);
 }
 
-export function readKept(name: string): Bytes | undefined {
+export function readCached(name: string): Bytes | undefined {
   try {
     fs.utimesSync(join(folder, name), new Date(), new Date());
     const { buffer, byteOffset, length } = fs.readFileSync(join(folder, name));
@@ -25,20 +25,20 @@ export function readKept(name: string): Bytes | undefined {
   }
 }
 
-/** Write a file whole or not at all, as two builds may be at work. The least used make way. */
-export function writeKept(name: string, contents: Uint8Array | string): void {
+/** Write a file atomically, as two builds may run at once. Evict the least recently used. */
+export function writeCached(name: string, contents: Uint8Array | string): void {
   const draft = join(folder, randomUUID());
   fs.writeFileSync(draft, contents);
   fs.renameSync(draft, join(folder, name));
   let total = 0;
-  for (const { name, size } of listKept()) {
+  for (const { name, size } of listCached()) {
     total += size;
     if (total > MOST_BYTES) fs.rmSync(join(folder, name), { force: true });
   }
 }
 
 /** The most recently used comes first. */
-function listKept(): { name: string; size: number; mtimeMs: number }[] {
+function listCached(): { name: string; size: number; mtimeMs: number }[] {
   return fs
     .readdirSync(folder)
     .flatMap((name) => {
@@ -55,18 +55,18 @@ export function snapshotsFor({ packs }: Manifest): SnapshotStore & { plain: stri
   return {
     plain,
     async list() {
-      const names = listKept().filter(({ name }) => name.startsWith(`${plain}-`));
+      const names = listCached().filter(({ name }) => name.startsWith(`${plain}-`));
       const notes: (StoredSnapshot & { paths: string })[] = names.map(({ name }) =>
-        JSON.parse(new TextDecoder().decode(readKept(name)) || '{"packs": [], "id": ""}'),
+        JSON.parse(new TextDecoder().decode(readCached(name)) || '{"packs": [], "id": ""}'),
       );
       const suited = notes.filter((note) => note.paths === pathsOf(note.packs));
       return suited.sort((a, b) => b.id.localeCompare(a.id));
     },
-    read: async (id) => readKept(id) ?? readKept(plain),
+    read: async (id) => readCached(id) ?? readCached(plain),
     add(snapshot, bytes) {
-      writeKept(snapshot.packs.length ? snapshot.id : plain, bytes as Bytes);
+      writeCached(snapshot.packs.length ? snapshot.id : plain, bytes as Bytes);
       const note = JSON.stringify({ ...snapshot, paths: pathsOf(snapshot.packs) });
-      if (snapshot.packs.length) writeKept(`${plain}-${snapshot.id}`, note);
+      if (snapshot.packs.length) writeCached(`${plain}-${snapshot.id}`, note);
     },
     async drop(id) {
       for (const name of [id, `${plain}-${id}`]) fs.rmSync(join(folder, name), { force: true });

@@ -4,19 +4,19 @@ import { deserialize, serialize } from "node:v8";
 import { type Checkpoint, combine, lineage, sizeOf } from "../python/checkpoints";
 import type { Program } from "../python/protocol";
 import type { Session } from "../python/session";
-import { nameFor, readKept, writeKept } from "./cache";
+import { nameFor, readCached, writeCached } from "./cache";
 
-/** Checkpoints that come to more than this are thinned, to about so many at even steps of time. */
+/** Above MOST_BYTES, checkpoints are merged into about THINNED, evenly spaced in running time. */
 const MOST_BYTES = 100e6;
 const THINNED = 8;
 
 export interface Chain {
-  /** It names the page, and all that its results depend on besides its code. */
+  /** Identifies the page, and all that its results depend on besides its code. */
   name: unknown;
   cells: Program[];
 }
 
-/** From the root down. In place of its key, each has the position of its cell. */
+/** Checkpoints from the root down. Each one's `key` is the position of its cell. */
 type Saved = { cells: Program[]; checkpoints: Omit<Checkpoint, "parent">[] };
 
 export function saveChain(session: Session, { name, cells }: Chain): void {
@@ -37,13 +37,13 @@ export function saveChain(session: Session, { name, cells }: Chain): void {
     checkpoints.push({ ...combine(group), key, cell: checkpoint.cell, milliseconds });
     [group, milliseconds] = [[], 0];
   }
-  writeKept(nameFor(name), serialize({ cells, checkpoints } satisfies Saved));
+  writeCached(nameFor(name), serialize({ cells, checkpoints } satisfies Saved));
 }
 
-/** Take up what an earlier build saved, as far down as the cells are the same. */
+/** Load the checkpoints that an earlier build saved, down to the first cell that has changed. */
 export function loadChain(session: Session, { name, cells }: Chain): void {
   const keys = session.keys.of(cells);
-  const kept = readKept(nameFor(name));
+  const kept = readCached(nameFor(name));
   if (!kept || session.checkpoints.get(keys.at(-1))) return;
   const saved: Saved = deserialize(kept);
   const savedKeys = session.keys.of(saved.cells);

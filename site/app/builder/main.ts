@@ -68,7 +68,7 @@ const calls = {
     return { status: typeof end === "object" ? "waiting" : end === "done" ? end : "error", events };
   },
 
-  /** Take up the checkpoints that an earlier build saved. They were made with these `files`. */
+  /** Load the checkpoints that an earlier build saved. They were made with these `files`. */
   async resume({ files, ...chain }: Chain & { files: string[] }) {
     for (const name of files) await session.fetch(name);
     loadChain(session, chain);
@@ -98,7 +98,7 @@ async function warmUp(): Promise<void> {
   flushCompileCache(); // Node would write it on exit, but the builder does not wait for that.
 }
 
-await warmUp().catch(() => {}); // A fault that matters comes up again in a call.
+await warmUp().catch(() => {}); // If the error matters, a later call will report it.
 for await (const line of lines) {
   const [name, argument] = JSON.parse(line) as [keyof typeof calls, never];
   const reply = await calls[name](argument).then(

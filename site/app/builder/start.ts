@@ -5,14 +5,14 @@ import { Interpreter } from "../python/interpreter";
 import type { Bytes, Manifest } from "../python/protocol";
 import { Session } from "../python/session";
 import { decodeSnapshot } from "../python/snapshot";
-import { nameFor, readKept, snapshotsFor, writeKept } from "./cache";
+import { nameFor, readCached, snapshotsFor, writeCached } from "./cache";
 
 const LAST_MANIFEST = nameFor("manifest");
 const read = async (path = "") => new Uint8Array(readFileSync(path)) as Bytes;
 
 /** The manifest of the Python that last started, in any build. Throws if there is none. */
 export function lastManifest(): Manifest {
-  return JSON.parse(new TextDecoder().decode(readKept(LAST_MANIFEST)));
+  return JSON.parse(new TextDecoder().decode(readCached(LAST_MANIFEST)));
 }
 
 /**
@@ -28,7 +28,7 @@ export async function startSession(
   const pack = (name: string) => read(manifest.packs[name]?.url);
   const file = async (name: string) => read(manifest.files[name]?.url ?? (await find(name)));
   const connect = () => {
-    const kept = readKept(snapshots.plain) ?? new Uint8Array();
+    const kept = readCached(snapshots.plain) ?? new Uint8Array();
     const snapshot = decodeSnapshot(kept)
       .then((decoded) => decoded.pages.then(() => decoded))
       .catch(() => undefined);
@@ -36,6 +36,6 @@ export async function startSession(
   };
   const session = new Session({ manifest, snapshots, connect, pack, file });
   await session.save();
-  writeKept(LAST_MANIFEST, JSON.stringify(manifest));
+  writeCached(LAST_MANIFEST, JSON.stringify(manifest));
   return session;
 }

@@ -12,7 +12,7 @@ const LONGEST_TEXT = 50_000;
 
 interface Stored {
   html: Record<"output" | "figures" | "controls" | "notes", string>;
-  /** JSON, from which the page brings the figures to life. */
+  /** JSON, from which the page makes the figures interactive. */
   figures: string;
   glued: Record<string, { text: string; html: string }>;
 }
@@ -86,7 +86,7 @@ function updated(events: RunEvent[]): RunEvent[] {
   return [...new Map(events.map((event, at) => [keyOf(event, at), event])).values()];
 }
 
-/** Join neighbouring text, which timing has split, and cut what would swamp a page. */
+/** Join neighbouring text, which timing has split, and cut it off at LONGEST_TEXT. */
 function joined(events: RunEvent[]): RunEvent[] {
   const result: RunEvent[] = [];
   let length = 0;

@@ -1,7 +1,7 @@
 /** Grade a class's programs again, in several workers. */
 
 import { home } from "../home";
-import { keep, needWhole } from "../python/assets";
+import { cacheDownloads, needWhole } from "../python/assets";
 import { snapshotsWritten } from "../python/device-snapshots";
 import { downloadPlain, LoadError } from "../python/download";
 import { course } from "./course";
@@ -48,7 +48,7 @@ export async function regrade({ pending, seconds, signal }: Task): Promise<void>
     }
   } finally {
     for (const { session } of graders) session.close();
-    keep();
+    cacheDownloads();
   }
   for (const error of postponed.values()) throw error;
 }
@@ -62,5 +62,5 @@ async function loadRubrics(): Promise<Record<string, Rubric>> {
 async function startFirst({ session }: Grader): Promise<void> {
   await session.save();
   await snapshotsWritten();
-  await keep();
+  await cacheDownloads();
 }

@@ -5,7 +5,7 @@ import { gettext, messageLanguage } from "../language";
 import { dismiss } from "../notices";
 import { dropOldPython } from "../offline/unpacked";
 import { setUpCells } from "../pages/lesson";
-import { checkKeptParts, prefetchOnFirstVisit } from "../python/assets";
+import { checkCachedParts, prefetchOnFirstVisit } from "../python/assets";
 import { runtime } from "../python/runtime";
 import { saving } from "../saved/store";
 import { savesData, site } from "../site";
@@ -37,7 +37,7 @@ function startPython({ target }: Event): void {
 
 /** On a lesson's own page, the service worker and offline/register.ts see to this. */
 async function tidyCache(): Promise<void> {
-  await checkKeptParts();
+  await checkCachedParts();
   if (await navigator.serviceWorker?.getRegistration()) return;
   const assets = [site.worker, site.python.wasm, ...Object.values(site.python.packs)];
   await dropOldPython(assets.map(({ url }) => url));

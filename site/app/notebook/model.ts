@@ -1,7 +1,7 @@
 /** What is known of one cell: its program, where its run has got to, and what it shows. */
 
+import { signatureOf } from "../python/program-keys";
 import type { Program, Request, RunEvent } from "../python/protocol";
-import { recipeOf } from "../python/recipes";
 
 /**
  * idle      It has not run, or has been reset.
@@ -115,7 +115,8 @@ export class CellModel {
   }
 
   shows(chain: Program[]): boolean {
-    const isSame = (program: Program, at: number) => recipeOf(program) === recipeOf(chain[at]);
+    const isSame = (program: Program, at: number) =>
+      signatureOf(program) === signatureOf(chain[at]);
     return this.shown?.length === chain.length && this.shown.every(isSame);
   }
 
@@ -137,7 +138,7 @@ export class CellModel {
   /** Read the code and the controls from the view. */
   read(): void {
     const program = { ...this.original, ...this.view.inputs(), ...this.recorded };
-    if (recipeOf(program) !== recipeOf(this.latest)) this.latest = program;
+    if (signatureOf(program) !== signatureOf(this.latest)) this.latest = program;
   }
 
   /** Send the status to the view, if it has changed. */

@@ -62,11 +62,11 @@ export class Run {
       above: cell.above.map(({ program }) => program),
       request: { ...cell.program, ...(isNewRun && { answers: [], readings: [] }), ...extra },
     };
-    const patience = cause === "follow" ? CHEAP_MS : undefined;
+    const timeLimitMs = cause === "follow" ? CHEAP_MS : undefined;
     try {
       const ending = await python.run({
         above,
-        request: { ...request, isContinued, patience, isMove: cause === "move" },
+        request: { ...request, isContinued, timeLimitMs, isMove: cause === "move" },
         freshSeed,
         signal: stopper.signal,
         onStart: (at) => {

@@ -1,7 +1,7 @@
 /** Names that the page and the service worker share. */
 
 import { home } from "../home";
-import type { Setting } from "../python/protocol";
+import type { WorkerConfig } from "../python/protocol";
 import type { Site } from "../site";
 
 export const DOWNLOADING = `likelab-downloading ${home.pathname}`;
@@ -9,8 +9,8 @@ export const DOWNLOADING = `likelab-downloading ${home.pathname}`;
 /** The cache of decompressed Python files and the snapshot. All of it can be made again. */
 export const UNPACKED = `likelab-unpacked ${home.pathname}`;
 
-/** Where the parts of Python are kept. */
-export function namesFor({ worker, python }: Site): Setting["kept"] {
+/** The name of the cache, and the key of each part of Python in it. */
+export function namesFor({ worker, python }: Site): WorkerConfig["cacheKeys"] {
   const [script, wasm, core] = [worker.url, python.wasm.url, python.packs.core?.url ?? ""];
   return {
     cache: UNPACKED,

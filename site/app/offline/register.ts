@@ -4,7 +4,7 @@ import { button, find, sizeInWords } from "../dom";
 import { home } from "../home";
 import { gettext } from "../language";
 import { notify } from "../notices";
-import { checkKeptParts, isKept, keep, prefetch } from "../python/assets";
+import { cacheDownloads, checkCachedParts, isCached, prefetch } from "../python/assets";
 import { explain } from "../python/runtime";
 import { saving } from "../saved/store";
 import { site } from "../site";
@@ -28,7 +28,7 @@ export async function keepOffline(quiet: Promise<unknown>): Promise<void> {
     );
     showStatus();
     await offerPackages();
-    if (site.runs) quiet.then(checkKeptParts);
+    if (site.runs) quiet.then(checkCachedParts);
   } catch {
     find("#offline").textContent = gettext(
       "The course could not be kept for offline use on this visit.",
@@ -106,15 +106,15 @@ function aboutWork(): string {
 
 async function offerPackages(): Promise<void> {
   const packs = Object.values(site.python.packs).filter((pack) => pack.optional);
-  const kept = await Promise.all(packs.map(isKept));
+  const kept = await Promise.all(packs.map(isCached));
   const missing = packs.filter((_, at) => !kept[at]);
   if (!missing.length) return;
   const size = sizeInWords(missing.reduce((sum, pack) => sum + pack.size, 0));
   const offer = button(gettext("Keep the optional packages too ({size})", { size }), async () => {
     offer.disabled = true;
     try {
-      for (const pack of missing) await prefetch(pack).then(keep);
-      const stored = (await Promise.all(missing.map(isKept))).every(Boolean);
+      for (const pack of missing) await prefetch(pack).then(cacheDownloads);
+      const stored = (await Promise.all(missing.map(isCached))).every(Boolean);
       offer.replaceWith(
         stored ? gettext("So do its packages.") : gettext("There is no room for its packages."),
       );

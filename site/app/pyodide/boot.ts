@@ -1,5 +1,5 @@
 /**
- * Instantiate Pyodide's Python from bytes in hand. Pyodide's own loader is left out: it would fetch,
+ * Instantiate Python from a compiled module. Pyodide's own loader is left out: it would fetch,
  * and would build a bridge to JavaScript that takes longer than the rest of a start.
  */
 
@@ -40,7 +40,10 @@ export async function boot(wasm: Promise<WebAssembly.Module>): Promise<Pyodide> 
       instantiateWasm(imports, receive) {
         wasm
           .then(async (compiled) => {
-            const instance = await WebAssembly.instantiate(compiled, ours(imports, pyodide));
+            const instance = await WebAssembly.instantiate(
+              compiled,
+              withOverrides(imports, pyodide),
+            );
             pyodide.isPartial = WebAssembly.Module.customSections(compiled, "partial").length > 0;
             symbols = [imports.env ?? {}, instance.exports];
             receive(instance, compiled);
@@ -53,15 +56,15 @@ export async function boot(wasm: Promise<WebAssembly.Module>): Promise<Pyodide> 
   return pyodide;
 }
 
-/** What Python imports, with our own parts, and stand-ins for those that trim.mjs took out. */
-function ours(imports: WebAssembly.Imports, pyodide: Pyodide): WebAssembly.Imports {
+/** Return the module's imports, with our overrides, and stubs for those that trim.mjs removed. */
+function withOverrides(imports: WebAssembly.Imports, pyodide: Pyodide): WebAssembly.Imports {
   const env = imports.env as Record<string, Imported>;
   const wrap = (name: string, call: (plain: Imported, ...values: number[]) => unknown) => {
     const plain = env[name] as Imported;
     env[name] = Object.assign((...values: number[]) => call(plain, ...values), plain);
   };
 
-  // A greedy program meets a MemoryError before the browser kills the tab.
+  // A program that allocates too much gets a MemoryError before the browser kills the tab.
   wrap("emscripten_resize_heap", (resize, size = 0) => size >>> 0 <= MOST_MEMORY && resize(size));
   wrap("ffi_closure_alloc_js", (allocate, ...values) => {
     pyodide.hasMadeCallback = true;

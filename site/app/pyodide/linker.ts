@@ -41,13 +41,13 @@ interface Library extends Placement {
 
 export class Linker {
   private entries: string[] = [];
-  /** The journal that the table reflects. It may run on past `entries`, which does no harm. */
+  /** The journal that the table reflects. It may be longer than `entries`, which is harmless. */
   private applied: string[] = [];
   private readonly instances = new Map<string, Library>();
   private readonly compiled = new Map<string, WebAssembly.Module>();
   private readonly table: WebAssembly.Table;
   private readonly main: Library;
-  /** What `entries` says, by name. It is worked out when something is next linked. */
+  /** An index of `entries` by name. It is rebuilt when something is next linked. */
   private index: Index | undefined;
 
   constructor(
@@ -87,7 +87,7 @@ export class Linker {
     return libraries.length > 0;
   }
 
-  /** Go back to a journal that the present one began with. */
+  /** Go back to a prefix of the current journal. */
   rewind(journal: string[]): void {
     [this.entries, this.index] = [[...journal], undefined];
   }
@@ -171,7 +171,7 @@ export class Linker {
     return library;
   }
 
-  /** A function that is not Python's is the library's own, or else another library's. */
+  /** Resolve a function on its first call: in the library itself, or else in another library. */
   private boundOnUse(library: Library, name: string): Callable {
     let target: Callable | undefined;
     return (...values) => {

@@ -10,19 +10,19 @@ import type { Asset, Bytes, Part } from "./protocol";
 
 const names = namesFor(site);
 const loading = new Map<string, Promise<Bytes>>();
-/** What has been downloaded or made, and is not in the cache. */
-const unkept = new Map<string, Bytes>();
+/** Files that have been downloaded or built, and are not yet in the cache. */
+const uncached = new Map<string, Bytes>();
 const { wasm, packs } = site.python;
-/** The first part of the interpreter, from when it is asked for until the whole has been made. */
+/** The download of the interpreter's first part. It is cleared once both parts are joined. */
 let firstPart: Promise<Bytes> | undefined;
 let isWholeWanted = false;
 
-/** The first part is enough for the packs `core` and `library`, and for few programs beyond. */
+/** The first part can run the packs `core` and `library`. Others need the whole interpreter. */
 function needsWhole(): boolean {
   return isWholeWanted || site.packs.some((name) => name !== "library");
 }
 
-/** Undefined where storage is denied or full. */
+/** Call `use` with the cache. The result is undefined where storage is denied or full. */
 export async function withCache<T>(use: (cache: Cache) => Promise<T>): Promise<T | undefined> {
   try {
     return await use(await caches.open(names.cache));
@@ -31,7 +31,7 @@ export async function withCache<T>(use: (cache: Cache) => Promise<T>): Promise<T
   }
 }
 
-/** What is fetched `quietly` is left out of the progress display. */
+/** Start loading a file. With `quietly`, it is left out of the progress display. */
 export function prefetch(asset: Asset, quietly = false): Promise<Bytes> {
   const bytes = loading.get(asset.url) ?? read(asset, quietly);
   loading.set(asset.url, bytes);
@@ -40,11 +40,11 @@ export function prefetch(asset: Asset, quietly = false): Promise<Bytes> {
 }
 
 async function read(asset: Asset, quietly: boolean): Promise<Bytes> {
-  return (await readKept(asset)) ?? unkept.get(asset.url) ?? download(asset, quietly);
+  return (await readCached(asset)) ?? uncached.get(asset.url) ?? download(asset, quietly);
 }
 
-/** Return the device's copy. One that is damaged is deleted. */
-function readKept({ url }: Asset): Promise<Bytes | undefined> {
+/** Return the cached copy. A damaged copy is deleted. */
+function readCached({ url }: Asset): Promise<Bytes | undefined> {
   return withCache(async (cache) => {
     const response = await cache.match(url);
     if (!response) return undefined;
@@ -59,7 +59,7 @@ async function download(asset: Asset, quietly = false): Promise<Bytes> {
   const bytes = await (asset === wasm
     ? downloadWhole(quietly)
     : downloadCompressed(asset, quietly));
-  unkept.set(asset.url, bytes);
+  uncached.set(asset.url, bytes);
   return bytes;
 }
 
@@ -87,21 +87,21 @@ export function needWhole(): void {
   isWholeWanted = true;
 }
 
-/** If only the first part of the interpreter has come, fetch the rest and keep the whole. */
-export async function keepWhole(): Promise<void> {
-  if (firstPart) await prefetch(wasm, true).then(keep);
+/** If only the interpreter's first part is downloaded, fetch the rest and cache the whole. */
+export async function cacheWhole(): Promise<void> {
+  if (firstPart) await prefetch(wasm, true).then(cacheDownloads);
 }
 
 /** The packs that come in two parts, and whose second part is not yet known to be cached. */
 const divided = new Set(Object.keys(packs).filter((name) => `${name}.rest` in packs));
 
 /** Fetch the second part of each cached package, so that all of it works offline. */
-export async function keepRestOfPacks(): Promise<void> {
+export async function cacheRestOfPacks(): Promise<void> {
   if (savesData || isEmbedded) return;
   for (const name of divided) {
     const [first, rest] = [packs[name], packs[`${name}.rest`]] as [Asset, Asset];
-    if (!(await isKept(first))) continue;
-    if (!(await isKept(rest))) await prefetch(rest, true).then(keep);
+    if (!(await isCached(first))) continue;
+    if (!(await isCached(rest))) await prefetch(rest, true).then(cacheDownloads);
     divided.delete(name);
   }
 }
@@ -112,20 +112,20 @@ export async function take(asset: Asset): Promise<Bytes> {
   const bytes = await loaded;
   if (loading.get(asset.url) !== loaded) return take(asset); // Another caller has taken these.
   loading.delete(asset.url);
-  return bytes === unkept.get(asset.url) ? bytes.slice() : bytes;
+  return bytes === uncached.get(asset.url) ? bytes.slice() : bytes;
 }
 
 const parts = { wasm, core: packs.core as Asset, script: site.worker };
 
 function startDownload(asset: Asset): void {
-  if (loading.has(asset.url) || unkept.has(asset.url)) return;
+  if (loading.has(asset.url) || uncached.has(asset.url)) return;
   loading.set(asset.url, download(asset));
   prefetch(asset);
 }
 
 /** Return a part of Python that a new worker did not find in the cache. */
 export async function takePart(part: Part): Promise<Bytes> {
-  if (part === "snapshot") return unkept.get(names.snapshot)?.slice() ?? new Uint8Array();
+  if (part === "snapshot") return uncached.get(names.snapshot)?.slice() ?? new Uint8Array();
   startDownload(parts[part]);
   return take(parts[part]);
 }
@@ -145,44 +145,44 @@ export function prefetchOnFirstVisit(): void {
 }
 
 export async function addSnapshot(blob: Blob): Promise<void> {
-  unkept.set(names.snapshot, new Uint8Array(await blob.arrayBuffer()));
+  uncached.set(names.snapshot, new Uint8Array(await blob.arrayBuffer()));
 }
 
-let keeping: Promise<unknown> = Promise.resolve();
+let caching: Promise<unknown> = Promise.resolve();
 
-/** Put what is new into the cache. It is called at moments when nobody is waiting. */
-export function keep(): Promise<unknown> {
-  keeping = keeping.then(async () => {
-    for (const [url, bytes] of unkept) {
+/** Write the uncached files to the cache. Call this when the page is idle. */
+export function cacheDownloads(): Promise<unknown> {
+  caching = caching.then(async () => {
+    for (const [url, bytes] of uncached) {
       const headers = { "Content-Type": url === wasm.url ? "application/wasm" : "" };
       await withCache(async (cache) => {
         await cache.put(url, new Response(bytes, { headers }));
-        unkept.delete(url);
+        uncached.delete(url);
         loading.delete(url);
       });
       await pause();
     }
   });
-  return keeping;
+  return caching;
 }
 
 /** For speed, a worker does not check the cached files that it starts from. Check them afterwards. */
-export async function checkKeptParts(): Promise<void> {
+export async function checkCachedParts(): Promise<void> {
   for (const part of Object.values(parts)) {
-    if ((await isKept(part)) && !(await readKept(part))) await forgetKept();
+    if ((await isCached(part)) && !(await readCached(part))) await dropCachedParts();
     await pause();
   }
 }
 
-export async function isKept({ url }: Asset): Promise<boolean> {
+export async function isCached({ url }: Asset): Promise<boolean> {
   return Boolean(await withCache((cache) => cache.match(url)));
 }
 
 /** Delete the cached files that Python starts from, which may be damaged. Return whether there were any. */
-export async function forgetKept(): Promise<boolean> {
-  const hadSnapshot = unkept.has(names.snapshot);
+export async function dropCachedParts(): Promise<boolean> {
+  const hadSnapshot = uncached.has(names.snapshot);
   loading.clear();
-  unkept.clear();
+  uncached.clear();
   const urls = [names.snapshot, names.script, names.wasm, names.core];
   const dropped = await withCache((cache) => Promise.all(urls.map((url) => cache.delete(url))));
   return hadSnapshot || Boolean(dropped?.includes(true));

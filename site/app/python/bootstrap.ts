@@ -3,14 +3,14 @@
  * the device's cache, and asks the page for any that are not there.
  */
 
-import type { Bytes, FromWorker, Link, Part, Setting, Start, ToWorker } from "./protocol";
+import type { Bytes, FromWorker, Link, Part, Start, ToWorker, WorkerConfig } from "./protocol";
 import { decodeSnapshot } from "./snapshot";
 
 declare function importScripts(url: string): void;
 
 const WASM = "application/wasm";
 
-self.onmessage = ({ data: { manifest, kept, hasCodeCache } }: MessageEvent<Setting>) => {
+self.onmessage = ({ data: { manifest, cacheKeys, hasCodeCache } }: MessageEvent<WorkerConfig>) => {
   const deliveries = new Map<Part, (bytes: Bytes) => void>();
   const link: Link = {
     send: (message: FromWorker, transfer = []) => self.postMessage(message, { transfer }),
@@ -23,10 +23,12 @@ self.onmessage = ({ data: { manifest, kept, hasCodeCache } }: MessageEvent<Setti
 
   async function lookUp(part: Part): Promise<Response | undefined> {
     if (part === "wasm" && hasCodeCache) {
-      const served = await fetch(kept.wasm, { headers: { Accept: WASM } }).catch(() => undefined);
+      const served = await fetch(cacheKeys.wasm, { headers: { Accept: WASM } }).catch(
+        () => undefined,
+      );
       if (served?.headers.get("Content-Type") === WASM) return served;
     }
-    return caches.match(kept[part], { cacheName: kept.cache });
+    return caches.match(cacheKeys[part], { cacheName: cacheKeys.cache });
   }
   async function get(part: Part): Promise<Response> {
     const found = await lookUp(part).catch(() => undefined); // Storage may be denied.

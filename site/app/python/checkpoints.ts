@@ -7,16 +7,16 @@
 import { gather, pageAt } from "./pages";
 import type { Bytes, Delta, Patch, State } from "./protocol";
 
-/** So many states are kept for one cell, such as those for a slider's last few positions. */
+/** How many states are kept for one cell, such as those for a slider's last few positions. */
 const MOST_VARIANTS = 3;
-/** What any cell is taken to cost besides its own time, so that cheap ones are thinned evenly. */
+/** A fixed cost added to each cell's time, so that quick cells' checkpoints are evicted evenly. */
 const OVERHEAD_MS = 10;
 
 export interface Checkpoint extends Delta {
-  /** A checkpoint has a parent, or else is the state in a snapshot. */
+  /** A root has no parent: its state is that of `snapshot`. */
   parent?: Checkpoint;
   snapshot?: string;
-  /** It names the cell, with all those above it. States that no cell has left have none. */
+  /** Identifies the cell's program and those above it. A state before any cell has no key. */
   key?: number;
   cell?: string;
   /** How long it took to get here from the parent. */
@@ -40,7 +40,7 @@ export class Checkpoints {
     return found;
   }
 
-  /** Add a checkpoint, which takes over its key from any other, and drop some but not the `pinned`. */
+  /** Add a checkpoint, replacing any with its key. Evict others, but not `pinned`, as needed. */
   add(checkpoint: Checkpoint, pinned?: Checkpoint): void {
     const { key, cell, parent, state } = checkpoint;
     if (parent?.state.links.length === state.links.length) state.links = parent.state.links;
@@ -59,7 +59,7 @@ export class Checkpoints {
     }
   }
 
-  /** Its children take over what they need of it. */
+  /** Remove a checkpoint, and merge its pages and files into its children. */
   drop(checkpoint: Checkpoint): void {
     for (const child of this.childrenOf(checkpoint)) {
       Object.assign(child, combine([child, checkpoint]), { parent: checkpoint.parent });
@@ -68,12 +68,12 @@ export class Checkpoints {
     this.remove(checkpoint);
   }
 
-  /** Drop every checkpoint that `test` holds for. Children that stay keep them in memory. */
+  /** Remove every checkpoint that passes `test`. One stays in memory while a child refers to it. */
   dropAll(test: (checkpoint: Checkpoint) => boolean): void {
     for (const checkpoint of [...this.all].filter(test)) this.remove(checkpoint);
   }
 
-  /** A snapshot now holds this state, so the checkpoint need not. Nor need its childless parents. */
+  /** Make a checkpoint the root for a new snapshot of it. Remove ancestors left childless. */
   makeRoot(checkpoint: Checkpoint, snapshot: string): void {
     const parents = lineage(checkpoint).slice(1, -1);
     Object.assign(checkpoint, rootFor(snapshot, checkpoint.state), { parent: undefined });
@@ -89,7 +89,7 @@ export class Checkpoints {
     return [...this.all].filter((other) => other.parent === parent);
   }
 
-  /** Return the one whose loss costs the least time for each byte that it frees, if any frees some. */
+  /** Return the one that frees the most bytes per millisecond of rerunning, if any frees some. */
   private cheapest(candidates: Checkpoint[]): Checkpoint | undefined {
     const latest = new Map(candidates.map((checkpoint) => [checkpoint.cell, checkpoint]));
     let best: Checkpoint | undefined;
@@ -120,7 +120,7 @@ export function rootOf(checkpoint: Checkpoint): Checkpoint {
   return lineage(checkpoint).at(-1) ?? checkpoint;
 }
 
-/** Return the way from one checkpoint to another that has the same root. */
+/** Return the patch that turns one checkpoint's state into another's. They must share a root. */
 export function patchBetween(from: Checkpoint, to: Checkpoint): Patch {
   const [left, reached] = [new Set(lineage(from)), new Set(lineage(to))];
   const passed = [...left, ...reached].filter((at) => left.has(at) !== reached.has(at));
@@ -136,7 +136,7 @@ export function patchBetween(from: Checkpoint, to: Checkpoint): Patch {
   return { ...delta, revertedPages: [...pages], revertedFiles };
 }
 
-/** Return what deltas, the latest first, come to together: in all, or in `only` some places. */
+/** Merge deltas, given latest first, into one. `only` limits it to some pages and files. */
 export function combine(deltas: Delta[], only?: { pages: Set<number>; files: Set<string> }): Delta {
   const pages = new Map<number, Bytes>();
   const files: Delta["files"] = new Map();
@@ -159,7 +159,7 @@ export function sizeOf({ pages, files }: Delta): number {
   return size;
 }
 
-/** How many of its parent's bytes a child would have to take over. Page numbers are in order. */
+/** How many bytes a child would gain if its parent were dropped. Page numbers must be sorted. */
 function inheritedBy(child: Delta, parent: Delta): number {
   const [own, theirs] = [child.pages.numbers, parent.pages.numbers];
   let [at, shared] = [0, 0];

@@ -1,8 +1,8 @@
-/** Find damage to stored bytes. crypto.subtle would first copy them, which takes longer than this. */
+/** A fast checksum of stored bytes. crypto.subtle is slower here, as it copies its input first. */
 
 import type { Bytes } from "./protocol";
 
-/** Each step can be undone, so a change to any one word changes the result. */
+/** Each step is invertible, so a change to any one word changes the result. */
 function step(sum: number, word: number): number {
   const added = (sum + word) | 0;
   return Math.imul((added << 13) | (added >>> 19), 0x9e3779b1);

@@ -2,7 +2,7 @@
 
 import { gettext } from "../language";
 import { needWhole, takeFirstPart, takePart } from "./assets";
-import { Incomplete } from "./machine";
+import { PartialFailure } from "./machine";
 import type * as protocol from "./protocol";
 import type { Commands, Connection, FromWorker, Patch, Reply, RunEvent } from "./protocol";
 
@@ -13,7 +13,7 @@ export class Client implements Connection {
   onEvent: (event: RunEvent) => void = () => {};
   private readonly worker: Worker;
   private closed = false;
-  /** Those who wait for a reply, in the order in which the replies will come. */
+  /** The pending calls, in the order in which their replies will come. */
   private readonly waiters: { resolve(reply: never): void; reject(error: unknown): void }[] = [];
 
   constructor({ worker, unread }: protocol.Launched) {
@@ -21,7 +21,7 @@ export class Client implements Connection {
     this.ready = this.reply<Connection["origin"]>().then((origin) => {
       this.origin = origin;
     });
-    this.ready.catch(() => {}); // Whoever needs this worker will hear of it.
+    this.ready.catch(() => {}); // The caller that awaits `ready` handles the error.
     worker.onmessage = ({ data }) => this.receive(data);
     worker.onerror = (event) => {
       event.preventDefault();
@@ -31,7 +31,7 @@ export class Client implements Connection {
   }
 
   call<Name extends keyof Commands>(name: Name, ...values: Parameters<Commands[Name]>) {
-    // A pack and a patch are made for the call, and so can be given away.
+    // The caller does not use a pack's or a patch's buffer again, so it is transferred.
     const given =
       name === "apply" ? (values[0] as Patch).pages.bytes : name === "install" && values[1];
     const transfer = given instanceof Uint8Array ? [given.buffer] : [];
@@ -55,7 +55,7 @@ export class Client implements Connection {
 
   private fail(reason: string): void {
     if (this.isPartial) needWhole();
-    this.close(new (this.isPartial ? Incomplete : Error)(reason));
+    this.close(new (this.isPartial ? PartialFailure : Error)(reason));
   }
 
   private async supply(part: protocol.Part): Promise<void> {

@@ -1,15 +1,15 @@
-/** The snapshots on the reader's device. Each is kept under the addresses of all that it holds. */
+/** The snapshots on the reader's device. Each one's cache key lists the URLs of its packs. */
 
 import { namesFor } from "../offline/names";
 import { site } from "../site";
 import { addSnapshot, withCache } from "./assets";
 import type { SnapshotStore, StoredSnapshot } from "./snapshot-store";
 
-/** The room for snapshots that have packs. The oldest make way. */
+/** The size limit for all snapshots that have packs. The oldest are evicted first. */
 const MOST_BYTES = 500e6;
 
 const plain = namesFor(site).snapshot;
-/** Those that this page has read or made. Its checkpoints rest on them, whatever another tab does. */
+/** Snapshots that this page's checkpoints depend on. Another tab may evict them from the cache. */
 const held = new Map<string, StoredSnapshot & { blob: Blob }>();
 let writing: Promise<unknown> = Promise.resolve();
 
@@ -19,7 +19,7 @@ function urlOf({ id, packs }: StoredSnapshot, size: number): string {
   return [plain, id, size, ...packs.map((name) => site.python.packs[name]?.url)].join("&");
 }
 
-async function listKept(): Promise<Listed[]> {
+async function listCached(): Promise<Listed[]> {
   const names = new Map(Object.entries(site.python.packs).map(([name, { url }]) => [url, name]));
   const requests = (await withCache((cache) => cache.keys())) ?? [];
   const start = new URL(`${plain}&`).href;
@@ -33,7 +33,7 @@ async function listKept(): Promise<Listed[]> {
 
 async function write(snapshot: StoredSnapshot, blob: Blob): Promise<void> {
   let total = blob.size;
-  const outdated = (await listKept()).filter(({ packs, size }) => {
+  const outdated = (await listCached()).filter(({ packs, size }) => {
     if (`${packs}` === `${snapshot.packs}`) return true;
     total += size;
     return total > MOST_BYTES;
@@ -48,13 +48,13 @@ export const deviceSnapshots: SnapshotStore = {
   async list() {
     return [
       ...[...held.values()].reverse().filter(({ packs }) => packs.length),
-      ...(await listKept()),
+      ...(await listCached()),
     ];
   },
 
   async read(id) {
     if (held.has(id)) return held.get(id)?.blob;
-    const { url = plain, packs = [] } = (await listKept()).find((kept) => kept.id === id) ?? {};
+    const { url = plain, packs = [] } = (await listCached()).find((kept) => kept.id === id) ?? {};
     const blob = await withCache(async (cache) => (await cache.match(url))?.blob());
     if (blob) held.set(id, { id, packs, blob });
     return blob;
@@ -70,7 +70,7 @@ export const deviceSnapshots: SnapshotStore = {
 
   async drop(id) {
     held.delete(id);
-    const { url } = (await listKept()).find((kept) => kept.id === id) ?? {};
+    const { url } = (await listCached()).find((kept) => kept.id === id) ?? {};
     if (url) await withCache((cache) => cache.delete(url));
   },
 };

@@ -7,7 +7,7 @@ import type { Bytes, OpenFile } from "./protocol";
 /** The modes of a file and of a folder that can only be read. */
 const [FILE, FOLDER] = [0o100444, 0o40555];
 
-/** A file whose contents are in another pack is listed, and reading it calls `missing` until then. */
+/** Add a pack's files. Reading one whose contents are in an absent pack calls `missing`. */
 export function install(FS: FileSystem, pack: Pack, missing: (pack: string) => never): void {
   // This does the work of FS.mkdirTree and FS.create, which would search each path from the root.
   const folders = new Map([["", FS.analyzePath("/").object as Node]]);
@@ -37,7 +37,7 @@ export function writeRequest(FS: FileSystem, request: unknown): void {
   FS.ignorePermissions = false;
 }
 
-/** Make each listener a device. Return the standard streams, with those as 1, 2 and so on. */
+/** Make an output device for each listener. Return stdin and those, numbered from 0. */
 export function makeDevices(FS: FileSystem, listeners: ((bytes: Bytes) => void)[]): OpenFile[] {
   const outputs = listeners.map((listen, minor) => {
     const device = FS.makedev(99, minor);

@@ -7,12 +7,12 @@ import { isIntact, withOwnLineEnds } from "./intact";
 import type { Asset, Bytes } from "./protocol";
 
 const STALL_MS = 30_000;
-/** Large downloads take turns, so that the first can be put to use. They overlap by this much. */
+/** Large downloads take turns, so the first is usable sooner. They overlap by this many bytes. */
 const OVERLAP = 1e6;
 
 interface Options {
   cache: RequestCache;
-  /** Nobody waits for it, so it has no priority and is left out of the progress display. */
+  /** A background download: it takes no lock, and is left out of the progress display. */
   quietly: boolean;
 }
 
@@ -21,7 +21,7 @@ export class LoadError extends Error {}
 /** The response is not the expected file. An HTTP cache may be holding the bad copy. */
 class BadResponse extends LoadError {}
 
-/** The downloads under way, taken together. It sends "change" as they go on. */
+/** Totals for the active downloads. It dispatches "change" as they advance. */
 export const progress = Object.assign(new EventTarget(), { active: 0, loaded: 0, total: 0 });
 
 /** The bytes of each file that have arrived so far, by URL. */

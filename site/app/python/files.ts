@@ -1,5 +1,5 @@
 /**
- * The files that a run can change: remembered, put back after a run, or compared.
+ * The files that a run can change. Their saved state is restored after a run, or compared with it.
  *
  * A file shares its bytes with the entry that it was made from until it is written to, so none of
  * this takes time in proportion to the size of the data.
@@ -14,23 +14,23 @@ const WRITABLE = [WORK, "/tmp", "/dev/shm"];
 const FILE = 0o100666;
 const FOLDER: FileEntry = { mode: 0o40777, time: 0 };
 const EMPTY = new Uint8Array();
-/** O_CREAT, O_EXCL and O_TRUNC, which must not act a second time. */
+/** O_CREAT, O_EXCL and O_TRUNC, which are cleared when a file is reopened. */
 const ON_FIRST_OPENING = 0o1300;
 
 type Listing = Map<string, FileEntry>;
 type Changes = Map<string, FileEntry | null>;
 
 export class Files {
-  /** What there is before any cell has run. */
+  /** The files and folders that exist before any cell has run. */
   private readonly course: Listing = new Map(WRITABLE.map((path) => [path, FOLDER]));
   private uploads: Listing = new Map();
-  /** What the remembered cells have changed. */
+  /** The changes that are part of the saved state. */
   private readonly changes: Changes = new Map();
   private readonly downloaded = new Map<string, Bytes>();
-  /** The entry that each node is still the same as. */
+  /** The entry that each node was made from, until the node is written to. */
   private readonly origins = new WeakMap<Node, FileEntry>();
 
-  /** A file of the course is listed like the others, and using it calls `missing` until it has come. */
+  /** A course file is listed at once. Reading it before it is downloaded calls `missing`. */
   constructor(
     private readonly FS: FileSystem,
     private readonly assets: Record<string, Asset>,
@@ -54,7 +54,7 @@ export class Files {
     this.uploads = new Map(entries.filter(([path]) => this.course.get(path) !== FOLDER));
   }
 
-  /** Remember these changes, and forget those that are `reverted`. */
+  /** Add changes to the saved state, and remove those at the `reverted` paths. */
   amend(changes: Changes, reverted: Iterable<string> = []): void {
     for (const path of reverted) this.changes.delete(path);
     for (const [path, entry] of changes) this.changes.set(path, entry);
@@ -64,20 +64,19 @@ export class Files {
     this.changes.clear();
   }
 
-  /** Return how the disk differs from what is remembered. */
+  /** Return how the disk differs from the saved state. */
   compare(): Changes {
-    const [present, remembered] = [this.scan(), this.remembered()];
+    const [present, saved] = [this.scan(), this.saved()];
     const changes: Changes = new Map();
-    for (const path of remembered.keys()) if (!present.has(path)) changes.set(path, null);
-    for (const [path, entry] of present)
-      if (remembered.get(path) !== entry) changes.set(path, entry);
+    for (const path of saved.keys()) if (!present.has(path)) changes.set(path, null);
+    for (const [path, entry] of present) if (saved.get(path) !== entry) changes.set(path, entry);
     return changes;
   }
 
-  /** Put back what is remembered, with `folder` as the working folder and these files open. */
+  /** Restore the saved state, with `folder` as the working folder and these files open. */
   restore(folder: string, open: OpenFile[]): void {
     const { FS } = this;
-    const [present, wanted] = [this.scan(), this.remembered()];
+    const [present, wanted] = [this.scan(), this.saved()];
     FS.ignorePermissions = true;
     FS.chdir("/");
     for (const [path, entry] of [...present].reverse()) {
@@ -127,8 +126,8 @@ export class Files {
     if (!name.endsWith("/")) this.course.set(path, { mode: FILE, time: Date.now(), course: name });
   }
 
-  /** Each folder comes before what it holds. */
-  private remembered(): Listing {
+  /** Return the saved state, with each folder before its contents. */
+  private saved(): Listing {
     const all = [...new Map([...this.course, ...this.uploads, ...this.changes])];
     const listing: Listing = new Map();
     for (const [path, entry] of all.sort(([a], [b]) => a.length - b.length)) {

@@ -4,7 +4,7 @@ import type { Bytes } from "./protocol";
 
 const [CR, LF] = [13, 10];
 
-/** The hash is that of `digest` in likelab/cache.py. Plain HTTP has no means to check it. */
+/** The hash is that of `digest` in likelab/cache.py. Over plain HTTP it is not checked. */
 export async function isIntact(url: string, bytes: Bytes): Promise<boolean> {
   if (!crypto.subtle) return true;
   const whole = new Uint8Array(8 + bytes.length);
@@ -14,7 +14,7 @@ export async function isIntact(url: string, bytes: Bytes): Promise<boolean> {
   return url.includes(hash.toString(16).padStart(16, "0"));
 }
 
-/** Undo what Git may have done to the line ends of a text file that had `size` bytes. */
+/** Undo Git's conversion between LF and CRLF, in a text file that was built with `size` bytes. */
 export function withOwnLineEnds(bytes: Bytes, size: number): Bytes {
   if (bytes.length === size) return bytes;
   if (bytes.length > size) return bytes.filter((byte, at) => byte !== CR || bytes[at + 1] !== LF);

@@ -1,4 +1,4 @@
-/** One Python. It remembers one state, runs a cell from it, and then goes back or moves on. */
+/** One Python. It runs a cell from a saved state, then restores that or saves the new one. */
 
 import { gettext } from "../language";
 import { boot, type Pyodide } from "../pyodide/boot";
@@ -33,15 +33,15 @@ function pauseFor(pack: string): never {
 
 export class Interpreter implements Commands, protocol.Connection {
   onEvent: (event: RunEvent) => void = () => {};
-  /** The snapshot that it started from, unless it started the long way. */
+  /** The snapshot that it started from, if any. */
   origin: protocol.Connection["origin"];
   private readonly memory: Memory;
   private readonly files: Files;
   private readonly installed = new Map<string, Pack>();
   private state: State;
-  /** What has happened since the remembered state. */
+  /** What has happened since the saved state. */
   private since: "nothing" | "run" | "crash" = "nothing";
-  /** The address of pycore.kernel, which is in the remembered memory. */
+  /** The address of pycore.kernel, which is in the saved memory. */
   private kernel = 0;
   private onPrint: (stream: Stream, bytes: Bytes) => void = () => {};
   private onKernelEvent: (event: KernelEvent) => void = () => {};
@@ -123,10 +123,10 @@ export class Interpreter implements Commands, protocol.Connection {
     this.restore(isIntact ? [...pages.numbers, ...revertedPages] : undefined);
   }
 
-  run(request: Request, goesOn: boolean): Outcome {
+  run(request: Request, continues: boolean): Outcome {
     const { onEvent } = this;
     const [printer, limits] = [new Printer(onEvent), new Limits()];
-    const deadline = performance.now() + (request.patience ?? Number.POSITIVE_INFINITY);
+    const deadline = performance.now() + (request.timeLimitMs ?? Number.POSITIVE_INFINITY);
     let end: Outcome["end"] = "done";
     let isRandom = false;
     this.onPrint = (stream, bytes) => {
@@ -144,7 +144,7 @@ export class Interpreter implements Commands, protocol.Connection {
       onEvent(event);
     };
 
-    if (!goesOn) this.undo();
+    if (!continues) this.undo();
     this.since = "run";
     this.setTicker(tickerFor(printer, deadline));
     try {
@@ -172,9 +172,9 @@ export class Interpreter implements Commands, protocol.Connection {
     return this.extend("precompile", request);
   }
 
-  keep(most: number): Delta | undefined {
+  keep(maxBytes: number): Delta | undefined {
     if (this.since === "crash") this.undo();
-    return this.pyodide.hasMadeCallback ? undefined : this.capture(most);
+    return this.pyodide.hasMadeCallback ? undefined : this.capture(maxBytes);
   }
 
   undo(): void {
@@ -203,7 +203,7 @@ export class Interpreter implements Commands, protocol.Connection {
     this.restore([]);
   }
 
-  /** Link a snapshot's libraries while its pages are read. Return whether those were whole. */
+  /** Link a snapshot's libraries while its pages are read. Return whether those were intact. */
   private async loadDecoded(snapshot: protocol.Snapshot): Promise<boolean> {
     await this.enter(snapshot.state);
     const pages = await snapshot.pages.catch(() => undefined);
@@ -215,7 +215,7 @@ export class Interpreter implements Commands, protocol.Connection {
     return true;
   }
 
-  /** Remember `state`, and link its libraries. Return whether that has written to the memory. */
+  /** Save `state`, and link its libraries. Return whether that has written to the memory. */
   private enter(state: State): Promise<boolean> {
     if (this.pyodide.isPartial && state.links.length) throw new Error("it cannot link libraries");
     this.state = state;
@@ -223,7 +223,7 @@ export class Interpreter implements Commands, protocol.Connection {
     return this.pyodide.linker.replay(state.links);
   }
 
-  /** Go back to the remembered state. Of the memory, only `pages` need it, if they are given. */
+  /** Restore the saved state. With `pages`, only those pages of the memory are restored. */
   private restore(pages?: number[]): void {
     this.memory.restore(pages);
     this.pyodide.linker.rewind(this.state.links);
@@ -236,8 +236,8 @@ export class Interpreter implements Commands, protocol.Connection {
     this.files.restore(this.state.folder, this.state.open);
   }
 
-  private capture(most: number): Delta | undefined {
-    const pages = this.memory.capture(most);
+  private capture(maxBytes: number): Delta | undefined {
+    const pages = this.memory.capture(maxBytes);
     if (!pages) return undefined;
     const files = this.files.compare();
     this.files.amend(files);
@@ -252,7 +252,7 @@ export class Interpreter implements Commands, protocol.Connection {
     return { state: this.state, pages, files };
   }
 
-  /** Make what a call does to the memory part of the remembered state. */
+  /** Call a kernel function, and add its changes to the saved state. */
   private extend(name: string, request: unknown): Delta | Need {
     this.undo();
     try {
@@ -282,7 +282,7 @@ export class Interpreter implements Commands, protocol.Connection {
       if (event.type === "pause") throw new Pause(event.until);
     };
     this.since = "run";
-    this.pyodide.module.FS.chdir("/likelab"); // Away from any module of the reader's.
+    this.pyodide.module.FS.chdir("/likelab"); // So that no module of the reader's can be imported.
     if (!this.callKernel(name, request)) throw new Error(printed);
   }
 

@@ -2,7 +2,7 @@
 
 import type { Bytes } from "./protocol";
 
-/** `rest` has steps of three lengths (to copy, to pass over, to add), and then what they add. */
+/** `rest` holds a count, then triples of lengths (copy, skip, insert), then the bytes to insert. */
 export function join(first: Bytes, rest: Bytes): Bytes {
   const [count = 0] = new Uint32Array(rest.buffer, rest.byteOffset, 1);
   const steps = new Uint32Array(rest.buffer, rest.byteOffset + 4, count);

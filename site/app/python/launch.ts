@@ -2,7 +2,7 @@
 
 import { namesFor } from "../offline/names";
 import type { Site } from "../site";
-import type { FromWorker, Launched, Setting } from "./protocol";
+import type { FromWorker, Launched, WorkerConfig } from "./protocol";
 
 /** The code of bootstrap.ts. */
 declare const BOOTSTRAP: string;
@@ -15,7 +15,7 @@ function hasCodeCache(): boolean {
   try {
     return "userAgentData" in navigator && Boolean(navigator.serviceWorker.controller);
   } catch {
-    return false; // A frame with no origin may not ask.
+    return false; // Reading `serviceWorker` throws in a sandboxed frame.
   }
 }
 
@@ -28,11 +28,11 @@ export function launch(site: Site): Launched {
   const worker = new Worker(url, { name: isIOS ? "iOS" : "" });
   const unread: FromWorker[] = [];
   worker.onmessage = ({ data }) => unread.push(data);
-  const setting: Setting = {
+  const config: WorkerConfig = {
     manifest: site.python,
-    kept: namesFor(site),
+    cacheKeys: namesFor(site),
     hasCodeCache: hasCodeCache(),
   };
-  worker.postMessage(setting);
+  worker.postMessage(config);
   return { worker, unread };
 }

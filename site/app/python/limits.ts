@@ -1,4 +1,4 @@
-/** How much a run may show, and plain words for a run that ends below the level of Python. */
+/** Limits on a run's output, and error messages for a run that crashes the interpreter. */
 
 import { formatNumber, gettext } from "../language";
 import type { Output } from "./messages";

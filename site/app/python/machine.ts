@@ -1,4 +1,4 @@
-/** One interpreter as a session sees it: what it has been given, and which checkpoint it is at. */
+/** A session's handle on one interpreter: its packs, its files and its current checkpoint. */
 
 import { type Checkpoint, patchBetween, rootFor, rootOf } from "./checkpoints";
 import type { Bytes, Commands, Connection, Delta, Manifest, Need } from "./protocol";
@@ -10,14 +10,14 @@ export interface Supplier {
   snapshots: SnapshotStore;
   connect(): Promise<Connection>;
   pack(name: string): Promise<Bytes>;
-  /** A pack as it is stored, if it is: unread, and unchecked. */
+  /** Return a pack's cached blob, if there is one, without reading or checking it. */
   storedPack?(name: string): Promise<Blob | undefined>;
   file(name: string): Promise<Bytes>;
 }
 
 export type Imports = Extract<Need, { need: "imports" }>;
 
-/** A snapshot is gone or damaged. The interpreter that tried it is of no more use. */
+/** A snapshot is gone or damaged. The interpreter that tried to load it must be closed. */
 export class LostSnapshot extends Error {
   constructor(readonly id: string) {
     super("a snapshot could not be read");
@@ -25,13 +25,13 @@ export class LostSnapshot extends Error {
 }
 
 /** A partial interpreter has failed. The next one will be whole, and can do the work again. */
-export class Incomplete extends Error {}
+export class PartialFailure extends Error {}
 
 export class Machine {
-  /** It is at none if it started the long way, until its first snapshot. */
+  /** The current checkpoint. It is undefined until a snapshot is loaded or made. */
   at: Checkpoint | undefined;
-  /** The last snapshot whose packs it has been given unchecked. */
-  trusted: string | undefined;
+  /** The id of the last snapshot that was loaded with unchecked packs. */
+  uncheckedSnapshot: string | undefined;
   private readonly packs = new Map<string, Promise<void>>();
   private readonly installed = new Set<string>();
   private readonly files = new Set<string>();
@@ -45,7 +45,7 @@ export class Machine {
     this.at = origin && rootFor(origin.id, origin.state);
   }
 
-  /** Hand over the files that it does not have yet. */
+  /** Send the files that the interpreter does not have yet. */
   async give(files: Map<string, Bytes>, uploads: Record<string, Bytes> | undefined): Promise<void> {
     if (uploads && uploads !== this.uploads) await this.connection.call("setUploads", uploads);
     this.uploads = uploads;
@@ -66,16 +66,16 @@ export class Machine {
     await Promise.all(names.map((name) => this.packs.get(name)));
   }
 
-  /** Install the packs for some imports, and yield those in order, as soon as they can be made. */
-  async *arrivals({ imports, packs, homes }: Imports): AsyncGenerator<string[]> {
+  /** Install the packs for some imports. Yield the imports in order, as their packs arrive. */
+  async *importBatches({ imports, packs, importPacks }: Imports): AsyncGenerator<string[]> {
     const all = this.install(packs);
     all.catch(() => {}); // It is waited for below.
     const isAwaited = (pack: string | null) =>
       withNeeds(pack ? [pack] : [], this.supplier.manifest).some((n) => !this.installed.has(n));
     let done = 0;
-    while (homes && done < imports.length) {
-      await this.install([homes[done] ?? ""]);
-      const next = homes.findIndex(isAwaited);
+    while (importPacks && done < imports.length) {
+      await this.install([importPacks[done] ?? ""]);
+      const next = importPacks.findIndex(isAwaited);
       if (next < 0) break;
       yield imports.slice(done, next);
       done = next;
@@ -106,7 +106,7 @@ export class Machine {
       this.packs.set(name, Promise.resolve());
       this.installed.add(name);
     }
-    if (blobs.size) this.trusted = id;
+    if (blobs.size) this.uncheckedSnapshot = id;
     await this.install(packs);
     const state = stored && (await this.connection.call("load", stored, id, blobs));
     if (!state) throw new LostSnapshot(id);
@@ -114,7 +114,7 @@ export class Machine {
     return this.at;
   }
 
-  /** Move on to a state that has more made ready, and that takes the present one's place. */
+  /** Import or precompile, and return a new checkpoint, which takes the current one's key. */
   async extend<Name extends "prepare" | "precompile">(
     name: Name,
     ...values: Parameters<Commands[Name]>
@@ -134,9 +134,12 @@ export class Machine {
     }
   }
 
-  /** Move on to where the last run ended, unless that would take over `most` bytes. */
-  async keep(most: number, about: Omit<Checkpoint, keyof Delta>): Promise<Checkpoint | undefined> {
-    const delta = await this.connection.call("keep", most);
+  /** Make a checkpoint of where the last run ended, unless it would exceed `maxBytes`. */
+  async keep(
+    maxBytes: number,
+    about: Omit<Checkpoint, keyof Delta>,
+  ): Promise<Checkpoint | undefined> {
+    const delta = await this.connection.call("keep", maxBytes);
     if (delta) this.at = { ...delta, ...about, parent: this.at };
     return delta && this.at;
   }

@@ -1,5 +1,5 @@
 /**
- * Remember the interpreter's memory, put it back after a run, or find what a run has changed.
+ * Save the interpreter's memory, restore it after a run, or find what a run has changed.
  *
  * This is why nothing leaks from one run into the next, and why a run can be abandoned at any
  * point, even by a stack overflow inside C. The stack is empty between runs, and is left out,
@@ -19,9 +19,9 @@ const ZEROS: Page = new Int32Array(WORDS);
 export class Memory {
   /** The pages of the snapshot, by number. One that is absent holds zeros. */
   private base: (Page | undefined)[] = [];
-  /** The remembered pages that differ from the snapshot's. */
+  /** The saved pages that differ from the snapshot's. */
   private readonly changed = new Map<number, Page>();
-  /** How many pages the remembered heap reaches to. */
+  /** The length of the saved heap, in pages. */
   length = 0;
   /** The pages that are left out, in order. */
   private readonly gaps: [first: number, end: number][];
@@ -40,12 +40,12 @@ export class Memory {
     ]);
   }
 
-  /** How many bytes Python holds beyond those that are remembered. It never gives any back. */
+  /** The bytes allocated beyond the saved heap. WebAssembly memory never shrinks. */
   get surplus(): number {
     return this.module.HEAPU8.length - this.length * PAGE;
   }
 
-  /** Remember the pages of a snapshot, and nothing else. */
+  /** Replace the saved memory with the pages of a snapshot. */
   rebase({ numbers, bytes }: Pages): void {
     this.base = new Array((numbers.at(-1) ?? 0) + 1);
     numbers.forEach((number, at) => {
@@ -54,7 +54,7 @@ export class Memory {
     this.changed.clear();
   }
 
-  /** Remember other contents for `pages`, and the snapshot's for those that are `reverted`. */
+  /** Save new contents for some pages, and reset the `reverted` pages to the snapshot's. */
   amend({ numbers, bytes }: Pages, reverted: Iterable<number> = []): void {
     for (const number of reverted) this.changed.delete(number);
     numbers.forEach((number, at) => {
@@ -72,26 +72,26 @@ export class Memory {
     }
   }
 
-  /** Copy back what is remembered: all of it, or just the pages with these numbers. */
+  /** Copy the saved memory back: all of it, or just the pages with these numbers. */
   restore(numbers: Iterable<number> = this.numbers(this.length)): void {
     const heap = new Int32Array(this.module.HEAPU8.buffer);
     for (const number of numbers) {
-      if (number < this.length) heap.set(this.remembered(number), number * WORDS);
+      if (number < this.length) heap.set(this.saved(number), number * WORDS);
     }
   }
 
-  /** Remember the memory as it is, and return what is new, unless that takes over `most` bytes. */
-  capture(most: number): Pages | undefined {
-    const pages = this.find((number) => (number < this.length ? this.remembered(number) : null));
+  /** Save the memory and return the changed pages, unless all changes would exceed `maxBytes`. */
+  capture(maxBytes: number): Pages | undefined {
+    const pages = this.find((number) => (number < this.length ? this.saved(number) : null));
     const added = [...pages.keys()].filter((number) => !this.changed.has(number));
-    if ((this.changed.size + added.length) * PAGE > most) return undefined;
+    if ((this.changed.size + added.length) * PAGE > maxBytes) return undefined;
     const gathered = gather(pages);
     this.amend(gathered);
     this.length = this.usedLength();
     return gathered;
   }
 
-  /** Remember the memory as it is, as a new snapshot, and return its pages. */
+  /** Save the memory as a new snapshot, and return its pages. */
   captureAll(): Pages {
     const pages = gather(this.find(() => ZEROS));
     this.rebase(pages);
@@ -111,7 +111,7 @@ export class Memory {
     return found;
   }
 
-  private remembered(number: number): Page {
+  private saved(number: number): Page {
     return this.changed.get(number) ?? this.base[number] ?? ZEROS;
   }
 

@@ -64,8 +64,8 @@ export interface Request extends Program {
   ahead?: Array<string>;
   /** A control was moved, so the same program is likely to run again. */
   isMove?: boolean;
-  /** The worker gives up after so many milliseconds. */
-  patience?: number;
+  /** The worker interrupts the run after this many milliseconds. */
+  timeLimitMs?: number;
   /** With a rubric the code is graded. */
   rubric?: Record<string, unknown>;
   /** With a tool this is no ordinary run, and no cell goes on from it. */
@@ -271,7 +271,7 @@ export interface NeedsImports {
   imports: Array<string>;
   packs: Array<string>;
   /** The pack of each import, so that the first can be made while the others download. */
-  homes?: Array<string | null>;
+  importPacks?: Array<string | null>;
 }
 
 export interface NeedsFile {

@@ -1,4 +1,4 @@
-/** A pack in an interpreter. One that comes with a snapshot is read only as far as it is used. */
+/** A pack in an interpreter. One that is loaded with a snapshot is read in blocks, on demand. */
 
 import { checksum } from "./checksum";
 import { type Bytes, DAMAGED } from "./protocol";
@@ -8,7 +8,7 @@ const BLOCK = 2 ** 15;
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
 export class Pack {
-  /** What has not been read is zeros, which take up no memory. */
+  /** Unread blocks are zeros, which the system does not back with real memory. */
   readonly bytes: Bytes;
   private readonly unread = new Set<number>();
   private batch: { start: number; end: number; bytes?: Promise<Bytes> } | undefined;
@@ -57,7 +57,7 @@ export class Pack {
   }
 
   /**
-   * Return what a part of `bytes` should hold, without keeping it or holding up the thread.
+   * Return what a part of `bytes` should hold, without storing it or blocking the thread.
    *
    * Each read is a round trip to another process, so parts that are asked for at once share one.
    */

@@ -1,10 +1,10 @@
-/** Turn printed bytes into few events, promptly. */
+/** Batch printed bytes into text events, with little delay. */
 
 import type { Stream } from "./messages";
 import type { Bytes, RunEvent } from "./protocol";
 
 const WINDOW_MS = 40;
-/** So many writes in a window go out at once. Any more are a flood, and go out together. */
+/** How many writes in each window are sent immediately. Later ones are sent together. */
 const BURST = 8;
 
 export class Printer {
@@ -28,7 +28,7 @@ export class Printer {
     if (this.sent++ < BURST) this.flush();
   }
 
-  /** Send the end of a flood, though the program has gone on to other work. */
+  /** Send the buffered text once its window has ended, even if the program prints nothing more. */
   flushIfDue(now: number): void {
     if (now >= this.windowEnds) this.flush();
   }

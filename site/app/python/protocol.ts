@@ -29,11 +29,11 @@ export type RunEvent =
   /** The run begins again from the top, and will repeat what it has shown. */
   | { type: "restart" };
 
-/** What a run has been abandoned for. It can start again once that is there. */
+/** Why a run was interrupted. It can restart once the need is met. */
 export type Need = ProgramNeed | { need: "time" };
 
 export interface Outcome {
-  /** A crash is an error below the level of Python, which leaves no state to go on from. */
+  /** A crash is an error below the level of Python, which leaves no state to continue from. */
   end: "done" | "error" | "crash" | Need;
   /** The result depends on the seed or on the time. */
   isRandom: boolean;
@@ -65,7 +65,7 @@ export interface OpenFile {
 
 /** What an interpreter has between runs, besides its memory and its files. */
 export interface State {
-  /** How many pages the heap reaches to. */
+  /** The length of the heap, in pages. */
   length: number;
   packs: string[];
   /** The linker's journal. */
@@ -83,7 +83,7 @@ export interface Snapshot {
   sums: Record<string, number[]>;
 }
 
-/** Why an interpreter fails when a pack that came with a snapshot is not as it was. */
+/** Thrown when a pack that was loaded with a snapshot fails its checksum. */
 export const DAMAGED = "the device has damaged a package";
 
 /** What a run has changed. A file that it deleted is null. */
@@ -93,7 +93,7 @@ export interface Delta {
   files: Map<string, FileEntry | null>;
 }
 
-/** The way from one state to another. What is reverted is again as it was in the snapshot. */
+/** The changes from one state to another. Reverted pages and files return to the snapshot's. */
 export interface Patch extends Delta {
   revertedPages: number[];
   revertedFiles: string[];
@@ -104,19 +104,19 @@ export interface Commands {
   install(name: string, pack: Bytes): void;
   supply(name: string, contents: Bytes): void;
   setUploads(files: Record<string, Bytes>): void;
-  /** Go to the state in a snapshot, and return it if it was whole. Its other packs are installed. */
+  /** Install `packs` and load a snapshot. Return its state, or undefined if it is damaged. */
   load(snapshot: Blob | Bytes, id: string, packs: Map<string, Blob>): Promise<State | undefined>;
   apply(patch: Patch): Promise<void>;
-  /** Run from the remembered state, or from where the last run ended. */
-  run(request: Request, goesOn: boolean): Outcome;
+  /** Run from the saved state or, with `continues`, from where the last run ended. */
+  run(request: Request, continues: boolean): Outcome;
   /** Import modules. The result is a need for more packs, or else what has changed. */
   prepare(imports: string[]): Delta | Need;
   precompile(request: Request): Delta | Need;
-  /** Remember where the last run ended, unless that would take over `most` bytes. */
-  keep(most: number): Delta | undefined;
-  /** Undo the last run. `run` does so too, but the time is better spent while nobody waits. */
+  /** Save the state where the last run ended, unless it would exceed `maxBytes`. */
+  keep(maxBytes: number): Delta | undefined;
+  /** Undo the last run. `run` does so too, but doing it while idle makes the next run quicker. */
   undo(): void;
-  /** Make a snapshot of the remembered state, which takes the place of the one that was loaded. */
+  /** Make a snapshot of the saved state, which takes the place of the one that was loaded. */
   snapshot(): { id: string; state: State; bytes: Blob | Bytes };
 }
 
@@ -126,7 +126,7 @@ export type Reply<Name extends keyof Commands> = Awaited<ReturnType<Commands[Nam
 
 /** An interpreter, in this thread or in a worker. */
 export interface Connection {
-  /** The snapshot that it started from, unless it started the long way. */
+  /** The snapshot that it started from, if any. */
   readonly origin: Pick<Snapshot, "id" | "state"> | undefined;
   /** It has only the first part of the WebAssembly, and fails if a program needs the rest. */
   readonly isPartial?: boolean;
@@ -140,7 +140,7 @@ export interface Connection {
 
 export type Part = "script" | "wasm" | "core" | "snapshot";
 
-/** What Python starts from. It gets on with whatever has arrived. */
+/** The parts that Python starts from. Each is awaited only when it is needed. */
 export interface Start {
   wasm: Promise<WebAssembly.Module>;
   core: Promise<Bytes>;
@@ -149,16 +149,16 @@ export interface Start {
 }
 
 /** The first message to a worker. */
-export interface Setting {
+export interface WorkerConfig {
   manifest: Manifest;
-  kept: Record<Part | "cache", string>;
+  cacheKeys: Record<Part | "cache", string>;
   /** The interpreter should come through the service worker: see launch.ts. */
   hasCodeCache: boolean;
 }
 
 export interface Launched {
   worker: Worker;
-  /** What it sent before the rest of the page's script was there to listen. */
+  /** The messages that it sent before the page's main script had loaded. */
   unread: FromWorker[];
 }
 
@@ -172,7 +172,7 @@ export type FromWorker =
   | { type: "reply"; reply: unknown }
   | { type: "failed"; reason: string };
 
-/** The worker's way to the page. */
+/** The worker's channel to the page. */
 export interface Link {
   send(message: FromWorker, transfer?: Transferable[]): void;
   onCommand(command: Command): void;

@@ -5,11 +5,11 @@ import { gettext } from "../language";
 import { dismiss, notify } from "../notices";
 import { type Early, site } from "../site";
 import {
-  forgetKept,
-  isKept,
-  keep,
-  keepRestOfPacks,
-  keepWhole,
+  cacheDownloads,
+  cacheRestOfPacks,
+  cacheWhole,
+  dropCachedParts,
+  isCached,
   prefetch,
   take,
   withCache,
@@ -17,18 +17,18 @@ import {
 import { Client } from "./client";
 import { deviceSnapshots, snapshotsWritten } from "./device-snapshots";
 import { downloadPlain, LoadError } from "./download";
-import { Incomplete, type Supplier } from "./machine";
+import { PartialFailure, type Supplier } from "./machine";
 import type { Asset, Bytes } from "./protocol";
 import { BUDGET, type Ending, type Job, Session } from "./session";
 
-/** A run that has gone on so long may well be stopped, so a spare starts to get ready. */
+/** A run that lasts this long may well be stopped, so a spare worker is started. */
 const LONG_RUN_MS = 600;
-const QUIET_MS = 200;
+const IDLE_MS = 200;
 const SMALL_DEVICE_GB = 4;
 
 export type Phase = "off" | "loading" | "ready" | "failed";
 
-/** Where a session gets all but its workers. */
+/** The source of a session's packs, files and snapshots. The caller adds `connect`. */
 export const supplier: Omit<Supplier, "connect"> = {
   manifest: site.python,
   snapshots: deviceSnapshots,
@@ -40,13 +40,13 @@ export const supplier: Omit<Supplier, "connect"> = {
 
 class Runtime extends EventTarget {
   phase: Phase = "off";
-  /** Settles once Python has started, nobody waits for it, and the next visit's needs are stored. */
+  /** Settles once Python has started, has become idle, and is cached for the next visit. */
   readonly settled: Promise<unknown>;
   private onSettled: (stored: Promise<unknown>) => void = () => {};
   private spare: Client | undefined;
   private jobs = 0;
   private latest: Promise<unknown> = Promise.resolve();
-  private resting: ReturnType<typeof setTimeout> | undefined;
+  private idleTimer: ReturnType<typeof setTimeout> | undefined;
   private readonly session = new Session(
     { ...supplier, connect: () => this.connect() },
     ((navigator as { deviceMemory?: number }).deviceMemory ?? 8) < SMALL_DEVICE_GB
@@ -69,7 +69,7 @@ class Runtime extends EventTarget {
   /** Start Python, with the page's packages if the device has a snapshot of them. */
   warm(): void {
     this.session.warm(site.packs).then(
-      () => this.onSettled(this.quiet().then(() => this.store())),
+      () => this.onSettled(this.untilIdle().then(() => this.store())),
       () => {}, // It has been reported, or the run that needs it will.
     );
   }
@@ -80,7 +80,7 @@ class Runtime extends EventTarget {
       const asset = site.python.packs[name];
       if (!asset) continue;
       // If this fails, the run will try again, and report it.
-      isKept(asset)
+      isCached(asset)
         .then((kept) => (kept ? undefined : prefetch(asset)))
         .catch(() => {});
     }
@@ -90,10 +90,10 @@ class Runtime extends EventTarget {
     this.session.setUploads(files);
   }
 
-  /** Run a job in its turn. It rejects at once if its signal is aborted. */
+  /** Queue a job. It rejects at once if its signal is aborted. */
   async run(job: Job & { signal: AbortSignal }): Promise<Ending> {
     if (this.phase === "off" || this.phase === "failed") this.warm();
-    clearTimeout(this.resting);
+    clearTimeout(this.idleTimer);
     let timer: ReturnType<typeof setInterval> | undefined;
     const onStart = (cell: number) => {
       timer ??= setInterval(() => {
@@ -112,28 +112,28 @@ class Runtime extends EventTarget {
     } finally {
       clearInterval(timer);
       if (this.phase !== "failed") this.session.warm().catch(() => {});
-      if (!--this.jobs) this.resting = setTimeout(() => this.rest(), QUIET_MS);
+      if (!--this.jobs) this.idleTimer = setTimeout(() => this.onIdle(), IDLE_MS);
     }
   }
 
-  private async rest(): Promise<void> {
+  private async onIdle(): Promise<void> {
     if (this.phase !== "ready") return;
     await this.store();
     await this.session.saveLateImports().catch(() => {}); // The next visit will import them.
-    await keepRestOfPacks().catch(() => {}); // A run that needs one will report it.
+    await cacheRestOfPacks().catch(() => {}); // A run that needs one will report it.
   }
 
   private async store(): Promise<void> {
-    const saved = this.session.save().catch(() => {}); // The next visit will start the long way.
+    const saved = this.session.save().catch(() => {}); // The next visit will start without it.
     if (!this.jobs) await saved;
     await snapshotsWritten();
-    await keep();
+    await cacheDownloads();
     await this.complete().catch(() => {}); // A run that needs the rest will report it.
   }
 
-  /** Fetch the rest of the interpreter, and change to the whole while nobody waits. */
+  /** Fetch the rest of the interpreter, and replace the partial worker if no job is running. */
   private async complete(): Promise<void> {
-    await keepWhole();
+    await cacheWhole();
     if (this.spare?.isPartial) {
       this.spare.close();
       this.spare = undefined;
@@ -168,17 +168,17 @@ class Runtime extends EventTarget {
       await client.ready;
       return client;
     } catch (error) {
-      if (error instanceof Incomplete) return this.start();
-      if (error instanceof LoadError || !(await forgetKept())) throw error;
+      if (error instanceof PartialFailure) return this.start();
+      if (error instanceof LoadError || !(await dropCachedParts())) throw error;
       return this.start();
     }
   }
 
-  /** Wait for the runs that have been asked for, unless they go on and on. */
-  private async quiet(): Promise<void> {
+  /** Wait for the queued runs to end, for at most 10 seconds. */
+  private async untilIdle(): Promise<void> {
     await pause();
     await Promise.race([this.latest, pause(10_000)]);
-    await pause(QUIET_MS);
+    await pause(IDLE_MS);
   }
 
   private enter(phase: Phase): void {

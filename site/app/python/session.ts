@@ -1,21 +1,21 @@
 /**
  * Run a cell after those above it, from the nearest checkpoint. The page and the build share this.
  *
- * A session outlives its interpreter: the checkpoints are here, and a new one takes them up.
+ * A session outlives its interpreter: the checkpoints are here, and a new one can load them.
  */
 
 import { type Checkpoint, Checkpoints } from "./checkpoints";
-import { type Imports, Incomplete, LostSnapshot, Machine, type Supplier } from "./machine";
+import { type Imports, LostSnapshot, Machine, PartialFailure, type Supplier } from "./machine";
 import { Origin } from "./origin";
+import { Keys } from "./program-keys";
 import type { Bytes, Need, Outcome, Program, Request, RunEvent } from "./protocol";
 import { DAMAGED } from "./protocol";
-import { Keys } from "./recipes";
 
 /** The bytes that checkpoints may hold. */
 export const BUDGET = 512 * 2 ** 20;
 const SLOW_IMPORT_MS = 300;
 
-/** A cell to run. Cells are told apart by their position, and its own is `above.length`. */
+/** A cell to run. Callbacks identify cells by position, and this cell's is `above.length`. */
 export interface Job {
   above: Program[];
   request: Request;
@@ -35,21 +35,21 @@ export interface Ending extends Outcome {
 }
 
 export class Session {
-  /** The job is held up by a download or an import, which it would be a waste to stop. */
+  /** The job is waiting for a download or an import. Stopping it would waste that work. */
   isImporting = false;
   isRunning = false;
   readonly keys = new Keys();
   readonly checkpoints: Checkpoints;
   private readonly origin: Origin;
   private machine: Machine | undefined;
-  /** Where the interpreter was when it was closed. */
+  /** The checkpoint that the interpreter was at when it was closed. */
   private last: Checkpoint | undefined;
   private uploads: Record<string, Bytes> | undefined;
   private readonly files = new Map<string, Bytes>();
   private readonly precompiled = new WeakMap<Checkpoint, string>();
   /** Slow imports that were made below other cells, and so are in no snapshot. */
   private readonly late: Imports[] = [];
-  /** The packs of a snapshot that has been made of those, for the next run from the top. */
+  /** The packs of the snapshot that was made of `late`. The next run from the top loads it. */
   private expected: string[] = [];
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -74,19 +74,19 @@ export class Session {
     return this.machine?.at?.state.packs.includes(pack) ?? false;
   }
 
-  /** Run a job in its turn. Aborting it in mid-run closes the interpreter. */
+  /** Queue a job. Aborting it in mid-run closes the interpreter. */
   run(job: Job): Promise<Ending> {
     const shown = { cell: -1 }; // Another interpreter may take over in the middle of a cell.
-    const ending = this.inTurn((machine) => this.perform(machine, job, shown), job.signal);
+    const ending = this.enqueue((machine) => this.perform(machine, job, shown), job.signal);
     this.queue = ending
       .then((ended) => this.machine && this.settle(this.machine, job, ended))
       .catch((error) => error === job.signal?.reason || this.close());
     return ending;
   }
 
-  /** Have Python ready: where it last was, or else from a snapshot that has these packs. */
+  /** Start Python at its last checkpoint, or else from a snapshot that has these packs. */
   warm(packs: string[] = []): Promise<void> {
-    return this.inTurn(async (machine) => {
+    return this.enqueue(async (machine) => {
       const { last } = this;
       this.last = undefined;
       if (last) await machine.moveTo(last);
@@ -94,15 +94,15 @@ export class Session {
     });
   }
 
-  /** Have a new interpreter take over from a partial one. */
+  /** Replace a partial interpreter with a whole one. */
   async replacePartial(): Promise<void> {
-    await this.inTurn(async () => this.isPartial && this.close());
+    await this.enqueue(async () => this.isPartial && this.close());
     await this.warm();
   }
 
-  /** Make a snapshot, if that will spare a later start some time. */
+  /** Make a snapshot, if that will make a later start quicker. */
   save(): Promise<void> {
-    return this.inTurn((machine) => this.origin.save(machine));
+    return this.enqueue((machine) => this.origin.save(machine));
   }
 
   /** Repeat the imports that came below other cells in another interpreter, for a snapshot. */
@@ -114,20 +114,20 @@ export class Session {
     const other = new Session(this.supplier);
     await other
       .warm(packs)
-      .then(() => other.inTurn((machine) => other.prepare(machine, need)))
+      .then(() => other.enqueue((machine) => other.prepare(machine, need)))
       .then(() => other.save())
       .finally(() => other.close());
     this.expected = packs;
   }
 
-  /** The reader's files come before every cell, so a change to them voids every checkpoint. */
+  /** The reader's files come before every cell, so changing them invalidates every checkpoint. */
   setUploads(files: Record<string, Bytes>): void {
     this.uploads = { ...files };
     this.keys.renew();
     this.checkpoints.dropAll(({ key }) => key !== undefined);
   }
 
-  /** Have a file of the course at hand, as if a run had asked for it. */
+  /** Load a file of the course, as if a run had asked for it. */
   async fetch(name: string): Promise<void> {
     if (!this.files.has(name)) this.files.set(name, await this.supplier.file(name));
   }
@@ -138,7 +138,7 @@ export class Session {
     this.machine = undefined;
   }
 
-  private inTurn<T>(work: (machine: Machine) => Promise<T>, signal?: AbortSignal): Promise<T> {
+  private enqueue<T>(work: (machine: Machine) => Promise<T>, signal?: AbortSignal): Promise<T> {
     const attempt = async (): Promise<T> => {
       signal?.throwIfAborted();
       try {
@@ -147,9 +147,10 @@ export class Session {
         return await work(this.machine);
       } catch (error) {
         const isDamaged = error instanceof Error && error.message === DAMAGED;
-        const lost = error instanceof LostSnapshot ? error.id : isDamaged && this.machine?.trusted;
+        const lost =
+          error instanceof LostSnapshot ? error.id : isDamaged && this.machine?.uncheckedSnapshot;
         if (error !== signal?.reason) this.close();
-        if (error instanceof Incomplete) return attempt();
+        if (error instanceof PartialFailure) return attempt();
         if (!lost) throw error;
         this.last = undefined;
         await this.origin.lose(lost);
@@ -166,37 +167,40 @@ export class Session {
     const cells = [...above, { ...request, seed: freshSeed }];
     const keys = this.keys.of(above);
     if (above.length || request.isContinued) await this.origin.require(machine);
-    let [cell, goesOn] = [0, false];
+    let [cell, continues] = [0, false];
     for (;;) {
-      if (!goesOn) cell = await this.resume(machine, keys);
+      if (!continues) cell = await this.resume(machine, keys);
       signal?.throwIfAborted();
       const isOwn = cell === above.length;
       const ahead = cell
         ? []
         : [...cells.slice(1).map(({ code }) => code), ...(request.ahead ?? [])];
-      const { patience } = request;
-      const program = { isContinued: !isOwn, ...(cells[cell] as Program), ahead, patience };
+      const { timeLimitMs } = request;
+      const program = { isContinued: !isOwn, ...(cells[cell] as Program), ahead, timeLimitMs };
       if (cell === shown.cell) job.onEvent(cell, { type: "restart" });
       else job.onStart(cell);
       shown.cell = cell;
       machine.connection.onEvent = (event) => job.onEvent(shown.cell, event);
       const began = performance.now();
       this.isRunning = true;
-      const outcome = await this.stoppable(machine.connection.call("run", program, goesOn), signal);
+      const outcome = await this.stoppable(
+        machine.connection.call("run", program, continues),
+        signal,
+      );
       const ending = { ...outcome, cell, milliseconds: performance.now() - began };
       const { end } = outcome;
 
       if (typeof end === "object" && (end.need === "file" || end.need === "imports")) {
-        if (patience && this.isLarge(end)) return { ...ending, end: { need: "time" } };
+        if (timeLimitMs && this.isLarge(end)) return { ...ending, end: { need: "time" } };
         this.isImporting = true;
         await this.stoppable(this.provide(machine, end), signal);
-        goesOn = false;
-      } else if (isOwn || !leavesState(program, outcome) || (goesOn && end === "crash")) {
+        continues = false;
+      } else if (isOwn || !leavesState(program, outcome) || (continues && end === "crash")) {
         return ending;
       } else {
         job.onPass?.(cell, ending);
-        // A state that is too large to keep can still be gone on from at once.
-        goesOn = !(await this.keep(machine, keys[cell++] as number, program, ending));
+        // If the state is too large for a checkpoint, the next cell continues from live memory.
+        continues = !(await this.keep(machine, keys[cell++] as number, program, ending));
       }
     }
   }
@@ -243,7 +247,7 @@ export class Session {
   private async prepare(machine: Machine, need: Imports): Promise<void> {
     const origin = this.origin.require(machine);
     origin.catch(() => {}); // It is waited for below.
-    for await (const imports of machine.arrivals(need)) {
+    for await (const imports of machine.importBatches(need)) {
       await origin;
       const extended = await machine.extend("prepare", imports);
       if (!this.add(extended) && extended.milliseconds > SLOW_IMPORT_MS) {
@@ -259,7 +263,7 @@ export class Session {
     return Boolean(checkpoint);
   }
 
-  /** Add a checkpoint that has more made ready than its parent. Say if it is the new origin. */
+  /** Add a checkpoint that `Machine.extend` made. Return whether it is the new origin. */
   private add(extended: Checkpoint): boolean {
     const isOrigin = this.origin.follow(extended);
     this.checkpoints.add(extended, this.origin.checkpoint);
@@ -287,7 +291,7 @@ export class Session {
   }
 }
 
-/** Whether the cells below can go on from a run that ended so. */
+/** Whether the cells below can continue from a run with this outcome. */
 export function leavesState({ mayRaise }: Program, { end }: Outcome): boolean {
   return end === "done" || (Boolean(mayRaise) && typeof end === "string");
 }

@@ -8,7 +8,7 @@ export interface StoredSnapshot {
 }
 
 export interface SnapshotStore {
-  /** Those with packs that suit this site, the newest first. */
+  /** The snapshots whose packs match this site's, newest first. */
   list(): Promise<StoredSnapshot[]>;
   read(id: string): Promise<Blob | Bytes | undefined>;
   add(snapshot: StoredSnapshot, bytes: Blob | Bytes): void;
@@ -18,19 +18,20 @@ export interface SnapshotStore {
 /**
  * Return the snapshot that has all the `present` packs and the most of those `wanted`.
  *
- * Loading takes time too, so one with other packs besides is of use only `ifLarge` ones are wanted.
+ * One with extra packs is slower to load, so it counts only with `allowsExtras`, and only if it has
+ * every wanted pack.
  */
 export function bestSnapshot(
   stored: StoredSnapshot[],
   present: string[],
   wanted: string[],
-  ifLarge: boolean,
+  allowsExtras: boolean,
 ): StoredSnapshot | undefined {
   const useful = new Set([...present, ...wanted]);
   const count = ({ packs }: StoredSnapshot) => packs.filter((name) => useful.has(name)).length;
   const extras = (snapshot: StoredSnapshot) => snapshot.packs.length - count(snapshot);
   return stored
     .filter(({ packs }) => present.every((name) => packs.includes(name)))
-    .filter((snapshot) => !extras(snapshot) || (ifLarge && count(snapshot) === useful.size))
+    .filter((snapshot) => !extras(snapshot) || (allowsExtras && count(snapshot) === useful.size))
     .sort((a, b) => count(b) - count(a) || extras(a) - extras(b))[0];
 }

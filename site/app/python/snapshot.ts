@@ -23,7 +23,7 @@ export function encodeSnapshot(about: Omit<Snapshot, "pages">, pages: Pages): By
   return bytes;
 }
 
-/** The pages are most of it, so they follow while the caller gets on with the rest. */
+/** The pages are most of the bytes, so they are a promise, read in the background. */
 export async function decodeSnapshot(stored: Blob | Bytes): Promise<Snapshot> {
   async function read(start: number, end?: number, sum?: number): Promise<Bytes> {
     const bytes =
@@ -40,7 +40,7 @@ export async function decodeSnapshot(stored: Blob | Bytes): Promise<Snapshot> {
     const numbers = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / (4 + PAGE));
     return { numbers, bytes: bytes.subarray(numbers.byteLength) };
   });
-  pages.catch(() => {}); // Whoever waits for them will hear of it.
+  pages.catch(() => {}); // The caller that awaits them handles the error.
   return { ...about, pages };
 }
 

@@ -4,7 +4,7 @@ import { buffersOf, unpack } from "../figures/spec";
 import { Interpreter } from "./interpreter";
 import type { Command, Delta, Link, Reply, RunEvent, Start } from "./protocol";
 
-/** Ways to the network, to what the origin stores, and to another realm that has them. */
+/** Globals that reach the network, the origin's storage, or another realm that could. */
 const FORBIDDEN = [
   ...["fetch", "XMLHttpRequest", "WebSocket", "WebSocketStream", "WebTransport", "EventSource"],
   ...["caches", "indexedDB", "navigator", "BroadcastChannel", "FontFace", "Notification"],
@@ -28,7 +28,7 @@ function show(event: RunEvent): void {
   }
 }
 
-async function obey([name, ...values]: Command): Promise<void> {
+async function execute([name, ...values]: Command): Promise<void> {
   clearTimeout(undoing);
   if (name === "undo") {
     undoing = setTimeout(() => interpreter.undo(), DRAWING_MS);
@@ -55,7 +55,7 @@ async function begin(): Promise<void> {
   }
   let queue = Promise.resolve();
   link.onCommand = (command) => {
-    queue = queue.then(() => obey(command)).catch(fail);
+    queue = queue.then(() => execute(command)).catch(fail);
   };
   link.send({ type: "reply", reply: interpreter.origin });
 }

@@ -22,7 +22,7 @@ def _widened(draws: Any) -> Any:
 
 
 def _unless_cut_off(draws: Any) -> Any:
-    """Return *draws*, unless one of them was too large for a long and so came out as its limit."""
+    """Return *draws* as int64. Raise OverflowError if one was clipped to the largest long."""
     if draws == LONG_MAX if type(draws) is int else (draws == LONG_MAX).any():
         raise OverflowError(
             f"in a browser this function draws counts up to {LONG_MAX:,}. "

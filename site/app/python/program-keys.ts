@@ -1,14 +1,14 @@
-/** Say when two runs must give the same result. */
+/** Keys that are equal when two runs must give the same result. */
 
 import type { Program } from "./protocol";
 
-const recipes = new WeakMap<Program, string>();
+const signatures = new WeakMap<Program, string>();
 
-/** Two programs with the same recipe do the same, given the same state. None is ever changed. */
-export function recipeOf(program: Program | undefined): string {
+/** Programs with equal signatures behave alike from the same state. Never mutate a program. */
+export function signatureOf(program: Program | undefined): string {
   if (!program) return "";
-  let recipe = recipes.get(program);
-  if (!recipe) {
+  let signature = signatures.get(program);
+  if (!signature) {
     const { code, seed, name, id, uploads, folder, isNotebook, printsMarkdown, mayRaise } = program;
     const { positions = {}, starts = {}, answers = [], readings = [], tracksFiles } = program;
     const settings = [
@@ -22,13 +22,13 @@ export function recipeOf(program: Program | undefined): string {
       tracksFiles,
     ].map((v) => v || 0);
     const controls = [positions, starts].map((values) => Object.entries(values).sort());
-    recipe = JSON.stringify([code, seed, settings, controls, answers, readings]);
-    recipes.set(program, recipe);
+    signature = JSON.stringify([code, seed, settings, controls, answers, readings]);
+    signatures.set(program, signature);
   }
-  return recipe;
+  return signature;
 }
 
-/** Numbers that each stand for a cell's recipe together with those of all the cells above it. */
+/** Numbers that each stand for a cell's signature together with those of all the cells above it. */
 export class Keys {
   private readonly known = new Map<string, number>();
   private count = 0;
@@ -36,14 +36,14 @@ export class Keys {
   of(programs: Program[]): number[] {
     let key = 0;
     return programs.map((program) => {
-      const text = `${key} ${recipeOf(program)}`;
+      const text = `${key} ${signatureOf(program)}`;
       key = this.known.get(text) ?? ++this.count;
       this.known.set(text, key);
       return key;
     });
   }
 
-  /** Give out none of the earlier keys again. */
+  /** Invalidate all earlier keys. */
   renew(): void {
     this.known.clear();
   }
