@@ -18,17 +18,34 @@ _catalogue: "GNUTranslations | None" = None
 
 def gettext(message: str, /, **values: object) -> str:
     """Return *message*, translated, with *values* in its fields."""
-    return translate(message).format(**values)
+    return _filled(translate(message), values)
 
 
 def ngettext(singular: str, plural: str, n: int, /, **values: object) -> str:
     """Return the form of a message that suits the count *n*, which is also its field `{n}`."""
-    return translate_plural(singular, plural, n).format(**{"n": n} | values)
+    return _filled(translate_plural(singular, plural, n), {"n": n} | values)
 
 
 def pgettext(context: str, message: str, /, **values: object) -> str:
     """Like `gettext`, for a word whose translation depends on its *context*."""
-    return translate(message, context).format(**values)
+    return _filled(translate(message, context), values)
+
+
+def _filled(message: str, values: dict[str, object]) -> str:
+    for name, value in values.items():
+        if (field := "{" + name + ":,}") in message:
+            message = message.replace(field, grouped(value))
+    return message.format(**values)
+
+
+def grouped(number: object) -> str:
+    """Return *number* with its digits in threes. In many languages, 1,000 would be read as one.
+
+    >>> grouped(1234567)
+    '1,234,567'
+    """
+    # Translators: where the comma is a decimal mark, use a narrow no-break space.
+    return f"{number:,}".replace(",", pgettext("between groups of digits", ","))
 
 
 def N_(message: str, /) -> str:

@@ -11,7 +11,7 @@ from itertools import islice
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from pycore.language import gettext, ngettext
+from pycore.language import gettext, grouped, ngettext
 from pycore.running import display
 
 MOST_VARIABLES = 500
@@ -98,7 +98,7 @@ def _size(value: Any) -> str:
         shape = (base.__len__(value),)
     else:
         shape = (len(value),) if type(value) in (str, bytes, range) else ()
-    return " × ".join(f"{length:,}" for length in shape)
+    return " × ".join(grouped(length) for length in shape)
 
 
 def _preview(value: Any, depth: int) -> str:

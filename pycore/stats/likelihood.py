@@ -7,7 +7,7 @@ from functools import partial
 from math import fsum, inf, isnan, log, nan, sqrt
 from typing import Any
 
-from pycore.language import N_, gettext, ngettext
+from pycore.language import N_, gettext, grouped, ngettext
 
 from .distributions import bernoulli, expon, norm, poisson
 from .fitting import boundaries, exact_intervals
@@ -142,7 +142,7 @@ class Estimate(Fitted):
         return tuple(self._intervals(checks.confidence(confidence)))
 
     def summary(self) -> str:
-        title = gettext("Maximum likelihood") + (f", n = {self.n:,}" if self.n else "")
+        title = gettext("Maximum likelihood") + (f", n = {grouped(self.n)}" if self.n else "")
         on_boundary = any(map(isnan, self.std_errors))
         note = (
             gettext("A peak at an edge or a corner has no standard error.") if on_boundary else ""

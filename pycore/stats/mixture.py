@@ -11,7 +11,7 @@ from math import exp, log, sqrt
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from pycore.language import gettext, ngettext
+from pycore.language import gettext, grouped, ngettext
 
 from .clusters import Clusters, check_groups, kmeans, kmeans_step, nearest
 from .em import Component, Sample, State, e_step, em_step, m_step
@@ -140,7 +140,7 @@ class Mixture(Fitted):
         rows = zip(range(k), self.weights, self.means, self.sds, strict=True)
         warning = gettext("A component has COLLAPSED, so the log-likelihood is no guide.")
         notes = self._scores(), warning if self.floored else ""
-        return table(f"{name}, n = {self.n:,}, {state}", header, rows, *notes)
+        return table(f"{name}, n = {grouped(self.n)}, {state}", header, rows, *notes)
 
     def _parameter_count(self) -> float:
         d = len(self._units.sds)

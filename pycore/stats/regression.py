@@ -10,7 +10,7 @@ from functools import cached_property
 from math import inf, nan
 from typing import Any
 
-from pycore.language import gettext, ngettext
+from pycore.language import gettext, grouped, ngettext
 
 from .descent import Descent, descend, gradient_descent, squared_error
 from .elimination import back_substitute, eliminate, solve
@@ -171,7 +171,11 @@ class Regression(LinearRule, Fitted):
             title = gettext("Ridge regression, penalty {ridge:g}", ridge=self.ridge)
         quality = named_values({"R²": self.r_squared, gettext("residual sd"): self.residual_sd})
         return fitted.estimates_table(
-            f"{title}, n = {self.n:,}", self.names, self.coefficients, self.std_errors, quality
+            f"{title}, n = {grouped(self.n)}",
+            self.names,
+            self.coefficients,
+            self.std_errors,
+            quality,
         )
 
     def _parameter_count(self) -> float:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from math import fsum, inf, sqrt
 from typing import Any
 
-from pycore.language import N_, gettext, ngettext
+from pycore.language import N_, gettext, grouped, ngettext
 
 from .formulas.variables import STATEFUL
 from .linear.glm import FAMILIES, glm
@@ -90,7 +90,7 @@ class CrossValidation(Result):
                 "Cross-validation, {n:,} folds",
                 len(self.fold_errors),
             )
-            + f", n = {self.n:,}"
+            + f", n = {grouped(self.n)}"
         )
         if self.dropped:
             title += "; " + ngettext(

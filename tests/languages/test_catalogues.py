@@ -196,3 +196,12 @@ def test_extraction_finds_calls_within_calls(tmp_path):
     found = extract({name: write_course(tmp_path, files) / name for name in files})
     assert set(found) == {("c", "d"), *(("", text) for text in ["ab", *"efgh"])}
     assert (found["", "f"].plural, found["", "ab"].comment) == ("fs", "Verb.")
+
+
+@pytest.mark.parametrize(("tag", "count"), [("de", "1\u202f500"), ("zh", "1,500"), ("en", "1,500")])
+def test_a_count_is_not_grouped_by_the_languages_decimal_mark(tmp_path, tag, count):
+    language.use(catalogue_for(tag, tmp_path).mo(bool))
+    assert (
+        language.ngettext("{n:,} tile", "{n:,} tiles of {a}", 1500, a="1,2")
+        == f"{count} tiles of 1,2"
+    )

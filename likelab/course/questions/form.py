@@ -10,7 +10,7 @@ from likelab.course.model import Place
 from likelab.course.questions.source import Option, Question, Snippet, question_in
 from likelab.course.syntax.elements import Tokens, element, line, placed, text, unwrapped
 from likelab.course.syntax.fences import language
-from pycore.language import N_, gettext, message_language
+from pycore.language import N_, gettext, message_language, pgettext
 
 Parse = Callable[[str, Place], Tokens]
 
@@ -44,7 +44,7 @@ def question_tokens(fence: Token, parse: Parse) -> Tokens:
         return tokens
 
     name = f"question-{question.id}"
-    title = gettext("Predict") if question.predicts else gettext("Question")
+    title = pgettext("heading", "Predict") if question.predicts else gettext("Question")
     title += " · " + gettext(INSTRUCTIONS[question.kind])
     kicker = element("p", "kicker", [_words(title)], **_interface())
     prompt = element("div", "ask", blocks(question.prompt), id=f"{name}-text")

@@ -7,7 +7,7 @@ from itertools import combinations, product
 from math import prod
 from typing import Any
 
-from pycore.language import gettext, ngettext
+from pycore.language import gettext, grouped, ngettext
 
 from ..numerics import least_squares
 from ..numerics.least_squares import Collinear, Column, Solution, exact
@@ -176,7 +176,7 @@ class ModelMatrix:
         frame, notes = self.frame, []
         if frame.dropped:
             gaps = ", ".join(
-                f"{name.strip('`')} {count:,}" for name, count in frame.missing.items()
+                f"{name.strip('`')} {grouped(count)}" for name, count in frame.missing.items()
             )
             dropped = ngettext(
                 "{n:,} row dropped for missing values",

@@ -9,7 +9,7 @@ from math import copysign, exp, inf, isnan, nan, sqrt
 from random import Random
 from typing import Any
 
-from pycore.language import gettext, ngettext
+from pycore.language import gettext, grouped, ngettext
 
 from ..formulas.model_matrix import ModelMatrix, read_weights
 from ..formulas.variables import Variables
@@ -330,7 +330,7 @@ class Model(Fitted):
         statistics = [cell(t) if isnan(t) else f"{t:.2f}" for t in self.statistics]
         columns = self.coefficients, self.std_errors, statistics, map(p_text, self.p_values)
         rows = zip(self.names, *columns, strict=True)
-        size = "; ".join(filter(None, [f"n = {self.n:,}", self._matrix.describe_left_out()]))
+        size = "; ".join(filter(None, [f"n = {grouped(self.n)}", self._matrix.describe_left_out()]))
         robust = robust_errors.describe(self._robust, self._matrix.clusters)
         return table(f"{title}: {self.formula}\n{size}", header, rows, robust, *notes)
 

@@ -1,7 +1,7 @@
 /** The status line and the Stop button under a cell's code. */
 
 import { button, element, find } from "../dom";
-import { gettext } from "../language";
+import { gettext, pgettext } from "../language";
 import type { State, Status } from "../notebook/model";
 import { loadingText, onLoadingChange } from "../status";
 
@@ -111,7 +111,7 @@ function statusText({ state, stale, line, otherState }: Status, isEdited: boolea
     return line ? gettext("Stopped at line {line}", { line }) : gettext("Stopped");
   if (stale === "above") return gettext("Out of date");
   if (stale || (state === "idle" && isEdited)) return gettext("Edited, not yet run");
-  return { idle: "", done: gettext("Done"), error: gettext("Error") }[state];
+  return { idle: "", done: pgettext("a run has ended", "Done"), error: gettext("Error") }[state];
 }
 
 function linkTo(section: HTMLElement): HTMLElement {
