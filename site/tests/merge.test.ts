@@ -298,3 +298,10 @@ test("two files are one student's only on evidence", () => {
   assert.deepEqual(mergeStudents(ours, theirs), ours);
   assert.deepEqual(mergeStudents(student("||p"), theirs), { ...theirs, ids: ["p", "q"] });
 });
+
+test("a file with null for its code is refused", () => {
+  const header = { format: FORMAT, version: VERSION, course: "c", title: "", at: 1, ...NO_STUDENT };
+  const attempts = { a: { ...NO_ATTEMPTS, passed: true, passedWith: null } };
+  const bytes = Buffer.from(JSON.stringify({ ...header, ...emptyWork(), attempts }));
+  assert.throws(() => parseProgress(bytes, "a.json", "c"), /damaged at attempts, a/);
+});

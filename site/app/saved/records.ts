@@ -222,7 +222,7 @@ export const isValid: Record<Kind, (record: unknown) => boolean> = {
   attempts: (r) =>
     isObject(r) &&
     [r.passed, r.sawSolution].every(isFlag) &&
-    isText(r.passedWith ?? "") &&
+    (r.passedWith === undefined || isText(r.passedWith)) &&
     [r.passedAt ?? 0, r.solutionAt ?? 0].every(isDate) &&
     isListOf(r.log ?? [], isCheck) &&
     isObject(r.mistakes) &&
