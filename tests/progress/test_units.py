@@ -1,4 +1,4 @@
-"""Run the TypeScript tests of the merge, of typed numbers and of embeds' fingerprints."""
+"""Run the TypeScript tests of the merge, typed numbers, embeds' fingerprints and accounts."""
 
 import subprocess
 
@@ -15,7 +15,7 @@ await build({ entryPoints: [entry], outfile, bundle: true, platform: "node", for
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["merge", "numbers", "fingerprint"])
+@pytest.mark.parametrize("name", ["merge", "numbers", "fingerprint", "accounts"])
 def test_under_node(name, tmp_path):
     source, bundled = SITE / "tests" / f"{name}.test.ts", tmp_path / f"{name}.test.mjs"
     command = [NODE, "--input-type=module", "-e", BUNDLE, source, bundled]
