@@ -15,7 +15,7 @@ await build({ entryPoints: [entry], outfile, bundle: true, platform: "node", for
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["merge", "numbers", "fingerprint", "accounts"])
+@pytest.mark.parametrize("name", ["merge", "numbers", "fingerprint", "accounts", "students"])
 def test_under_node(name, tmp_path):
     source, bundled = SITE / "tests" / f"{name}.test.ts", tmp_path / f"{name}.test.mjs"
     command = [NODE, "--input-type=module", "-e", BUNDLE, source, bundled]

@@ -26,7 +26,10 @@ class ClassView {
   private reading = Promise.resolve();
   private readonly scopeMenu = find<HTMLSelectElement>("#scope");
   private readonly actions = {
-    refresh: () => this.refresh(),
+    refresh: () => {
+      this.grading.isSaved = false;
+      this.refresh();
+    },
     regroup: () => this.regroup(),
     remove: (file: Submission) => {
       this.submissions = this.submissions.filter((other) => other !== file);

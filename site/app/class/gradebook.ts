@@ -70,7 +70,7 @@ export function details(rows: Row[]): Cell[][] {
 /** Excel needs the byte order mark to read the file as UTF-8. */
 export function asCsv(table: Cell[][], separator: string): string {
   const lines = table.map((cells) =>
-    cells.map((cell) => textCell(String(cell ?? ""))).join(separator),
+    cells.map((cell) => textCell(String(cell ?? ""), separator)).join(separator),
   );
   return `\ufeff${lines.join("\r\n")}\r\n`;
 }

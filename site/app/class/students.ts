@@ -2,7 +2,13 @@
 
 import { mergeWork } from "../saved/merge";
 import type { Work } from "../saved/records";
-import { isSameStudent, isSomeoneElse, plainNumber, words } from "../saved/student";
+import {
+  haveNothingInCommon,
+  isSameStudent,
+  isSomeoneElse,
+  plainNumber,
+  words,
+} from "../saved/student";
 import { type Account, keyOf } from "./accounts";
 import type { Submission } from "./submissions";
 
@@ -16,32 +22,36 @@ export interface Student {
   at: number;
   /** The work in all the files, merged. */
   work: Work;
-  /** Other students with the same name or number. */
+  /** Other students with the same name, number or account. */
   lookalikes: Student[];
 }
 
 interface Rule {
   /** Only files that share a key are compared, so that a large class stays quick. */
   keys(file: Submission): (string | symbol | undefined)[];
-  joins(a: Submission, b: Submission): boolean;
-  /** It holds whatever the students have typed. */
-  overrides?: boolean;
+  /** Whether two files that share a key are one student's. By default they are. */
+  joins?(a: Submission, b: Submission): boolean;
+  /** Whether two files keep their groups apart. By default, any sign of two people does. */
+  differ?(a: Submission, b: Submission): boolean;
 }
 
 /** The strongest evidence first. */
 const RULES: Rule[] = [
-  { keys: ({ owner }) => [owner], joins: () => true, overrides: true },
+  { keys: ({ owner }) => [owner], differ: areSeparated },
   {
     keys: ({ account }) => [account && keyOf(account)],
-    joins: (a, b) => !areSeparated(a, b),
-    overrides: true,
+    // A class's own folder can have a name like an account's.
+    differ: (a, b) => areSeparated(a, b) || haveNothingInCommon(a.progress, b.progress),
   },
   {
     keys: ({ progress }) => [plainNumber(progress), ...progress.ids],
     joins: (a, b) => isSameStudent(a.progress, b.progress),
   },
   // Formats 1 and 2 have nothing but a name to go by.
-  { keys: (file) => [nameKey(file)], joins: (a, b) => isOld(a) || isOld(b) },
+  {
+    keys: (file) => [nameKey(file)],
+    differ: (a, b) => areTwoPeople(a, b) || !(isOld(a) || isOld(b)),
+  },
   {
     keys: ({ progress }) => [String(progress.at)],
     joins: (a, b) => JSON.stringify(a.progress) === JSON.stringify(b.progress),
@@ -52,18 +62,18 @@ const RULES: Rule[] = [
 export function studentsIn(submissions: Submission[]): Student[] {
   const files = submissions.toSorted(newestFirst);
   const groups = new Map(files.map((file) => [file, [file]]));
-  for (const { keys, joins, overrides } of RULES) {
+  for (const { keys, joins = () => true, differ = areTwoPeople } of RULES) {
     for (const [a, b] of pairsSharing(files, keys)) {
       const [ours = [], theirs = []] = [groups.get(a), groups.get(b)];
       if (ours === theirs || !joins(a, b)) continue;
-      const differ = overrides ? areSeparated : areTwoPeople;
       if (ours.some((one) => theirs.some((other) => differ(one, other)))) continue;
       ours.push(...theirs);
       for (const file of theirs) groups.set(file, ours);
     }
   }
   const students = [...new Set(groups.values())].map((group) => studentOf(group.sort(newestFirst)));
-  const signs = ({ files }: Student) => files.flatMap((f) => [nameKey(f), plainNumber(f.progress)]);
+  const signs = ({ files }: Student) =>
+    files.flatMap((f) => [nameKey(f), plainNumber(f.progress), f.account && keyOf(f.account)]);
   for (const [a, b] of pairsSharing(students, signs)) {
     const isSettled = a.files.some((one) => b.files.some((other) => areSeparated(one, other)));
     if (isSettled || a.lookalikes.includes(b)) continue;

@@ -128,7 +128,7 @@ export async function toCsv({ panels, title }: Figure): Promise<Blob> {
     ...columns,
   ];
   // The byte order mark tells Excel that the text is UTF-8.
-  const parts: BlobPart[] = [`\ufeff${header.map(textCell).join()}\r\n`];
+  const parts: BlobPart[] = [`\ufeff${header.map((text) => textCell(text)).join()}\r\n`];
   let lines = "";
   let written = 0;
   for (const [p, panel] of panels.entries()) {

@@ -2,6 +2,9 @@
 
 import { formatNumber } from "../language";
 
+/** The patterns here take time with the square of a text's length. */
+const LONGEST = 200;
+
 const SYMBOLS: [RegExp, string][] = [
   [/[−–—]/g, "-"],
   [/[⁄∕÷]/g, "/"],
@@ -12,6 +15,7 @@ const SYMBOLS: [RegExp, string][] = [
 
 /** Return each number that the text may mean: none if it is not a number, and two for 1,175. */
 export function readings(typed: string): number[] {
+  if (typed.length > LONGEST) return [];
   let text = typed
     .replace(/[⁰¹²³⁴-⁹]/g, "^") // They would otherwise become plain digits.
     .replace(/[¼-¾⅐-⅞]/g, " $&")

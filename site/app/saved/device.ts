@@ -35,9 +35,11 @@ export function exportProgress(assignment?: Assignment): Progress {
 
 export function importProgress(progress: Progress): void {
   const merged = mergeWork(store.loadWork(), progress);
-  // Displaced code is stored first, so that it is safe if the storage fills up part of the way.
+  // Displaced code is stored first. If the storage fills up, nothing more there is replaced.
   for (const kind of new Set(["versions", ...WORK_KINDS] as const)) {
-    for (const [id, record] of Object.entries(merged[kind])) store.set(kind, id, record);
+    for (const [id, record] of Object.entries(merged[kind])) {
+      (store.saving.isOn ? store.set : store.hold)(kind, id, record);
+    }
   }
   saveStudent(mergeStudents(loadStudent(), progress));
   // A file without notebook records comes from a playground that showed its first notebook.

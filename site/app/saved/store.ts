@@ -70,6 +70,11 @@ export function set<K extends Kind>(kind: K, id: string, record: Records[K]): vo
   }
 }
 
+/** Like `set`, but for this page only: what is stored stays as it is. */
+export function hold<K extends Kind>(kind: K, id: string, record: Records[K]): void {
+  unsaved.set(`${COURSE} ${kind} ${id}`, JSON.stringify(record));
+}
+
 export function remove(kind: Kind, id: string): void {
   unsaved.delete(`${COURSE} ${kind} ${id}`);
   storage?.removeItem(`${COURSE} ${kind} ${id}`);

@@ -23,6 +23,12 @@ export function isSomeoneElse(a: Student, b: Student): boolean {
   return differs && !isSameStudent(a, b);
 }
 
+/** Whether the names differ, and neither a number nor a browser links the two. */
+export function haveNothingInCommon(a: Student, b: Student): boolean {
+  const sharesNumber = plainNumber(a) && plainNumber(a) === plainNumber(b);
+  return !namesAgree(a, b) && !sharesNumber && !a.ids.some((id) => b.ids.includes(id));
+}
+
 /** Return who the reader is after an import. What they have typed on this device stays. */
 export function mergeStudents(ours: Student, theirs: Student): Student {
   if (isSomeoneElse(ours, theirs)) return ours;
