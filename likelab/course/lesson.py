@@ -66,6 +66,10 @@ def lesson_from(markdown: str, path: Path, name: str = "", folder: str = "") -> 
     tokens = parse(text, place)
     if re.match(r"---\s*\n\w+:", text) and not (tokens and tokens[0].type == "front_matter"):
         raise place.fault("The front matter is not closed.", "End it with a line of ---.")
+    return lesson_from_tokens(tokens, path, name, folder)
+
+
+def lesson_from_tokens(tokens: list[Token], path: Path, name: str = "", folder: str = "") -> Lesson:
     front = settings_in(tokens.pop(0)) if tokens and tokens[0].type == "front_matter" else {}
     terms = take_terms(tokens)
     _add_examples(tokens, folder, is_shared=front.get("state") == "shared")

@@ -9,7 +9,9 @@ import pytest
 from support.courses import write_course
 
 from likelab.cli import main
+from likelab.course.generated.reference import reference_pages
 from likelab.course.load import load_course
+from likelab.course.markdown import PARSER
 from likelab.course.translations import catalogue as module
 from likelab.course.translations import po, update
 from likelab.course.translations.catalogue import SHIPPED, catalogue_for
@@ -135,6 +137,36 @@ def test_a_translation_is_text_in_a_template(tmp_path):
     language.use(catalogue_for("en", course_with(tmp_path, en=text)).mo(bool))
     page = templates().from_string('{{ gettext("Pages under {title}", title="<i>") }}').render()
     assert page == "&lt;b&gt;&#34;&lt;i&gt;&#34; &amp; {more}"
+
+
+def test_the_reference_shows_translations_as_text_and_keeps_its_anchors(tmp_path):
+    def reference():
+        page, source, *_ = reference_pages(tmp_path)
+        anchors = [token.attrs["id"] for token in page.text.tokens if "id" in token.attrs]
+        inlines = [t for t in (*page.text.tokens, *source.text.tokens) if t.type == "inline"]
+        return page.title, anchors, [PARSER.renderer.render([t], PARSER.options, {}) for t in inlines]
+
+    language.use(None)
+    _, english, _ = reference()
+    text = (
+        entry("The library", "<b>A</b> & *B*")
+        + entry("Figures", "figure")  # It must not take the anchor of figure().
+        + entry("Plain versions in {module}", "<i>{module}")
+        + entry("Controls and tables", "C $$ #")
+        + entry("All the source", "D")
+        + entry("These need no import. Nor does NumPy, which is `np`.", "1. <u> &lt; `np`")
+        + entry("The source of one module of [the library]({url}).", "<s>[<q>]({url})")
+    )
+    language.use(catalogue_for("en", course_with(tmp_path, en=text)).mo(bool))
+    title, anchors, html = reference()
+    assert (title, anchors) == ("<b>A</b> & *B*", english)
+    assert {"figures", "figure"} <= set(anchors)
+    assert {
+        "C $$ #",
+        "1. &lt;u&gt; &amp;lt; <code>np</code>",
+        '&lt;s&gt;<a href="library.md">&lt;q&gt;</a>',
+    } <= set(html)
+    assert any(line.startswith("&lt;i&gt;<code>") for line in html)
 
 
 @pytest.mark.parametrize(

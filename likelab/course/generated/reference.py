@@ -9,9 +9,10 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
+from likelab.course.generated.messages import escaped, heading, parse_with_anchors
 from likelab.course.generated.reference_prelude import prelude_reference
-from likelab.course.lesson import lesson_from
-from likelab.course.model import Lesson
+from likelab.course.lesson import lesson_from, lesson_from_tokens
+from likelab.course.model import Lesson, Place
 from likelab.paths import PYCORE
 from pycore import stats
 from pycore.language import gettext, join_and, pgettext
@@ -26,7 +27,9 @@ def reference_pages(folder: Path) -> list[Lesson]:
         for path in sorted((PYCORE / "stats").rglob("*.py"))
         if path.stem != "__init__" or path.parent.name in stats.MODULES
     }
-    pages = [lesson_from("\n\n".join(_reference(sources)), folder / "library.md")]
+    main = folder / "library.md"
+    tokens = parse_with_anchors("\n\n".join(_reference(sources)), Place(main))
+    pages = [lesson_from_tokens(tokens, main)]
     for name, source in sources.items():
         page = lesson_from("\n\n".join(_source_page(name, source)), folder / _page_name(name))
         pages.append(replace(page, is_source=True))
@@ -55,23 +58,25 @@ def _reference(sources: dict[str, str]) -> Iterator[str]:
         for node in ast.parse(source).body
         if isinstance(node, Definition)
     }
-    yield "# " + gettext("The library")
+    yield heading(1, gettext("The library"), "the-library")
     yield from _docstring(stats.__doc__ or "", "stats", [])
     links = (f"[`{name}`](#{name})" for name in ("plot", "slider", "read_table"))
-    yield gettext("{names} need no import.", names=join_and(links))
+    yield escaped(gettext("{names} need no import.", names=join_and(links)))
     for module_name in stats.MODULES:
         module = importlib.import_module(f"pycore.stats.{module_name}")
         yield f"## {module_name}"
         yield from _docstring(module.__doc__ or "", module_name, module.__all__)
         if plain := getattr(module, "PLAIN", ()):
-            yield "### " + gettext("Plain versions in {module}", module=f"`{module_name}`")
+            words = gettext("Plain versions in {module}", module=f"`{module_name}`")
+            yield heading(3, words, f"plain-versions-in-{module_name}")
             yield from _plain_versions(plain, sources, definitions)
         for name in sorted(module.__all__, key=lambda name: name[0].isupper()):
             value = getattr(module, name)
             home = _home(value)
             node = definitions[home, name]
             title = name if name in stats.__all__ else f"{module_name}.{name}"
-            link = f"[{pgettext('source code', 'Source')}]({_page_name(home)}#source-{name})"
+            words = escaped(pgettext("source code", "Source"))
+            link = f"[{words}]({_page_name(home)}#source-{name})"
             yield f"### `{title}`"
             yield f"`{title}{_signature(node)}` · {link}" if _signature(node) else link
             yield from _docstring(ast.get_docstring(node) or "", module_name, module.__all__, title)
@@ -81,7 +86,7 @@ def _reference(sources: dict[str, str]) -> Iterator[str]:
                 text = ast.get_docstring(method) or ""
                 yield from _docstring(text, module_name, module.__all__, f"{title}.{method.name}")
     yield from prelude_reference()
-    yield "## " + gettext("All the source")
+    yield heading(2, gettext("All the source"), "all-the-source")
     in_folders = sorted(sources, key=lambda name: name.rpartition(".")[0])
     for _, names in groupby(in_folders, key=lambda name: name.rpartition(".")[0]):
         yield ", ".join(f"[{name}]({_page_name(name)})" for name in names)
@@ -96,7 +101,7 @@ def _plain_versions(
     for home, group in groupby(functions, key=_home):
         nodes = [definitions[home, function.__name__] for function in group]
         link = f"[`{home}`]({_page_name(home)})"
-        yield gettext("The module {name} opens with this code.", name=link)
+        yield escaped(gettext("The module {name} opens with this code.", name=link))
         codes = (ast.get_source_segment(sources[home], node) or "" for node in nodes)
         code = "\n\n\n".join(_without_examples(code) for code in codes)
         yield f"````python static\n{code}\n````"
@@ -136,7 +141,7 @@ def _docstring(text: str, module: str, members: list[str], title: str = "") -> I
     parts = doctest.DocTestParser().parse(text)
     for part in parts:
         if isinstance(part, str) and part.strip():
-            yield re.sub(r"(?m)^(?! {4}).*", lambda line: _escaped(line[0]), part.strip("\n"))
+            yield re.sub(r"(?m)^(?! {4}).*", lambda line: _as_typed(line[0]), part.strip("\n"))
     if examples := [part for part in parts if isinstance(part, doctest.Example)]:
         code = "".join(_printing(example) for example in examples)
         raises = " raises" if any(example.exc_msg for example in examples) else ""
@@ -144,7 +149,7 @@ def _docstring(text: str, module: str, members: list[str], title: str = "") -> I
         yield f"```python id={(title or module).replace('.', '-')}{raises}\n{imports}{code}```"
 
 
-def _escaped(prose: str) -> str:
+def _as_typed(prose: str) -> str:
     """Keep what is outside `code` from being read as Markdown or HTML."""
     return re.sub(r"`[^`]*`|[*_<$\[]", lambda m: m[0] if m[0][0] == "`" else "\\" + m[0], prose)
 
@@ -174,7 +179,7 @@ def _imports(code: str, module: str, members: list[str]) -> Iterator[str]:
 
 def _source_page(name: str, source: str) -> Iterator[str]:
     yield f"# pycore.stats.{name}"
-    yield gettext("The source of one module of [the library]({url}).", url="library.md")
+    yield escaped(gettext("The source of one module of [the library]({url}).", url="library.md"))
     starts = {
         min(n.lineno for n in (node, *node.decorator_list)): node.name
         for node in ast.parse(source).body

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Iterator
 
+from likelab.course.generated.messages import escaped, heading
 from pycore import prelude
 from pycore.language import gettext
 from pycore.plotting import pyplot
@@ -41,15 +42,16 @@ EXAMPLES = {
 def prelude_reference() -> Iterator[str]:
     """Yield blocks of Markdown."""
     names = list(dict.fromkeys([*EXAMPLES, *sorted(prelude.__all__)]))
-    yield "## " + gettext("Controls and tables")
-    yield gettext("These need no import. Nor does NumPy, which is `np`.")
+    yield heading(2, gettext("Controls and tables"), "controls-and-tables")
+    yield escaped(gettext("These need no import. Nor does NumPy, which is `np`."))
     yield from (b for name in names if name not in (*pyplot.__all__, "np") for b in _entry(name))
-    yield "## " + gettext("Figures")
-    yield gettext(
+    yield heading(2, gettext("Figures"), "figures")
+    about = gettext(
         "These need no import, and take matplotlib's names and arguments. The calls of one run "
         "share a figure, until `figure()` or `show()`. A call that draws also takes `label=`, "
         "`alpha=`, `xlabel=`, `ylabel=` and `title=`."
     )
+    yield escaped(about)
     yield from (block for name in names if name in pyplot.__all__ for block in _entry(name))
 
 
