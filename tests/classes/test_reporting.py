@@ -88,6 +88,19 @@ def test_one_assignment_is_graded_and_exported_alone(visitor, class_site, tmp_pa
     assert view.columns("Total verified", "The mean", "The largest") == [("", "", "1")]
 
 
+@pytest.mark.parametrize(("other", "out_of"), [({"assignment": "week-1"}, "2"), ({}, "7")])
+def test_files_that_are_all_for_one_assignment_choose_it(view, other, out_of):
+    first = progress("Student 1", assignment="week-1")
+    view.add({"a.json": first, "b.json": progress("Student 2", **other)})
+    assert view.columns("Out of") == [(out_of,), (out_of,)]
+
+
+def test_a_prediction_is_claimed_by_being_made(view):
+    answer = {"tries": [{"given": "No idea", "right": None}], "sawAnswer": False, "at": AT}
+    view.add({"a.json": progress("Student 1", answers={"lesson/words": answer})})
+    assert view.columns("Claimed", "Verified", label="Download details") == [("1", "1")]
+
+
 def test_what_students_type_stays_text(view):
     names = ["=1+1 <b>", 'a,"b"\nc', "x;=2", "Ωμέγα"]
     markup = {"mean": "<img src=x onerror=alert(1)>"}

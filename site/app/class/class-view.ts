@@ -75,6 +75,12 @@ class ClassView {
     find("#scope-field").hidden = scopes.length === 1;
   }
 
+  /** If every file is for one assignment, scores should be out of that, not the whole course. */
+  private chooseAssignmentOf(files: Submission[]): void {
+    const isNamedByAll = ({ id }: Scope) => files.every((file) => file.progress.assignment === id);
+    if (files.length) this.scopeMenu.value ||= scopes.find(isNamedByAll)?.id ?? "";
+  }
+
   private async add(sources: Sources): Promise<void> {
     const status = find("#read");
     const drop = new Drop((count) => {
@@ -83,6 +89,7 @@ class ClassView {
     });
     status.ariaBusy = "true";
     await drop.read(sources);
+    if (!this.submissions.length) this.chooseAssignmentOf(drop.submissions);
     const known = new Set(this.submissions.map(fingerprint));
     this.submissions.push(...drop.submissions.filter((file) => !known.has(fingerprint(file))));
     if (!drop.submissions.length && !drop.faults.length) {

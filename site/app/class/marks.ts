@@ -113,8 +113,10 @@ export class QuestionMark {
       return { given, right: judgement ? judgement.right : false };
     });
     this.outcome = outcome(item, answer && { ...answer, tries: this.tries });
-    this.isClaimed = Boolean(answer?.tries.some(({ right }) => right) && !answer.sawAnswer);
     // A prediction earns its point by being made.
+    this.isClaimed = item.predicts
+      ? this.tries.length > 0
+      : Boolean(answer?.tries.some(({ right }) => right) && !answer.sawAnswer);
     if (["right first time", "right", "predicted"].includes(this.outcome)) this.status = "verified";
     else if (this.isClaimed) this.status = "refuted";
     else this.status = this.outcome ? "tried" : "";
