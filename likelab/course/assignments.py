@@ -62,7 +62,10 @@ def load_assignments(
             items[key] = [*dict.fromkeys(id for name in listed for id in known.get(name, []))]
             for name in (name for name in listed if name not in known and is_complete):
                 problem = f"The assignment {table.id} lists {name} under {key}, but no page has it."
-                page.faults.append(table.place(key, name).fault(problem, _remedy(name, known)))
+                remedy = _remedy(name, known)
+                if key == "exercises" and (folder / key / f"{name}.md").is_file():
+                    remedy = f"Put [Title](exercises/{name}.md) in a lesson, as a paragraph."
+                page.faults.append(table.place(key, name).fault(problem, remedy))
         assignments.append(Assignment(table.id, page, _due(table.settings.get("due")), **items))
     return assignments
 

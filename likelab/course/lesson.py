@@ -39,9 +39,8 @@ def load_lesson(path: Path, name: str, book: Book, course: Path, memo: Memo) -> 
         settings = replace(book, contents=[], warnings=[])  # A new chapter outdates no other.
         read = partial(_read, source, settings, course)
         lesson, _ = memo.call(["lesson", name], read, is_current=_has_current_includes)
-        tokens = lesson.text.tokens
-        if book.format is Format.LIKELAB:
-            tokens = list(with_exercises(tokens, path.parent, memo))
+        in_book = book.format is not Format.LIKELAB
+        tokens = list(with_exercises(lesson.text.tokens, path.parent, memo, in_book=in_book))
         lesson = replace(lesson, text=Text(tokens))
         require_sound_questions(lesson)
         return lesson

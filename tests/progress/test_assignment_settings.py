@@ -1,12 +1,14 @@
 """Assignments in course.toml: what is accepted, and how faults are reported."""
 
 import pytest
+from support.courses import SAMPLE, write_course
 
 from likelab.course.load import load_course
 from likelab.errors import BuildError
 
 HEADING = 'title = "Mean course"\n\n[assignments.week-1]\n'
 MEAN = 'exercises = ["mean"]\n'
+EXERCISE = (SAMPLE / "exercises" / "mean.md").read_text("utf-8")
 
 
 def test_items_keep_their_order_and_a_lesson_stands_for_its_questions(course_with):
@@ -64,3 +66,30 @@ def test_a_fault_has_its_line_and_a_remedy(course_with, toml, line, words):
 def test_a_lesson_that_cannot_be_read_is_the_only_fault(course_with):
     folder = course_with(HEADING + MEAN, **{"exercises/mean.md": "# Nothing else"})
     assert {fault.path.name for fault in load_course(folder, keep_going=True).faults} == {"mean.md"}
+
+
+def test_an_exercise_that_no_page_places_is_to_be_placed(course_with):
+    files = {"exercises/spare.md": EXERCISE}
+    with pytest.raises(BuildError, match=r"Put \[Title\]\(exercises/spare.md\) in a lesson"):
+        load_course(course_with(HEADING + 'exercises = ["spare"]', **files))
+
+
+@pytest.mark.parametrize(
+    ("chapter", "contents", "text"),
+    [
+        ("index.md", "_toc.yml", "root: index\nchapters: [{file: exercises/old}]"),
+        ("index.qmd", "_quarto.yml", "book: {chapters: [index.qmd, exercises/old.md]}"),
+    ],
+)
+def test_a_book_places_an_exercise_and_links_to_a_chapter(tmp_path, chapter, contents, text):
+    files = {
+        contents: text,
+        chapter: "# Book\n\n[Old](exercises/old.md)\n\n[Mean](exercises/mean.md)\n",
+        "exercises/old.md": "# Old\n\n## Solution\n",
+        "exercises/mean.md": EXERCISE,
+        "course.toml": HEADING + MEAN,
+    }
+    course = load_course(write_course(tmp_path, files))
+    assert [exercise.id for exercise in course.home.exercises] == ["mean"]
+    assert [lesson.title for lesson in course.lessons] == ["Old"]
+    assert course.assignments[0].exercises == ["mean"]

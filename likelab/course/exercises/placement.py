@@ -16,15 +16,23 @@ from likelab.errors import suggest
 from likelab.memo import Memo
 
 
-def with_exercises(tokens: list[Token], folder: Path, memo: Memo) -> Iterator[Token]:
-    """Replace each paragraph that holds only a link into exercises/ by that exercise."""
+def with_exercises(
+    tokens: list[Token], folder: Path, memo: Memo, *, in_book: bool
+) -> Iterator[Token]:
+    """Replace each paragraph that holds only a link into exercises/ by that exercise.
+
+    A book may have chapters in a folder of that name, and links to those stay links.
+    """
     at = 0
     while at < len(tokens):
         token = tokens[at]
         inside = tokens[at + 1].children or [] if token.type == "paragraph_open" else []
         marks = [n for n, child in enumerate(inside) if child.type.startswith("link_")]
-        href = unquote(str(inside[0].attrs["href"])) if marks == [0, len(inside) - 1] else ""
-        if not token.hidden and re.fullmatch(r"(\./)?exercises/[^/]+\.md", href):
+        is_link = marks == [0, len(inside) - 1] and not token.hidden
+        href = unquote(str(inside[0].attrs.get("href", ""))) if is_link else ""
+        if re.fullmatch(r"(\./)?exercises/[^/]+\.md", href) and (
+            not in_book or _is_exercise(path_on_disk(folder, href))
+        ):
             if not (path := path_on_disk(folder, href)).is_file():
                 known = [f"exercises/{path.name}" for path in folder.glob("exercises/*.md")]
                 raise token.meta["place"].fault(f"There is no {href}.", suggest(href, known))
@@ -35,6 +43,11 @@ def with_exercises(tokens: list[Token], folder: Path, memo: Memo) -> Iterator[To
         else:
             yield token
             at += 1
+
+
+def _is_exercise(path: Path) -> bool:
+    headings = re.findall(r"(?m)^## +(\w+)\s*$", read_text(path)) if path.is_file() else []
+    return {"starter", "checks"} <= {heading.lower() for heading in headings}
 
 
 def _load_exercise(path: Path, memo: Memo) -> Exercise:
