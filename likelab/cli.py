@@ -157,6 +157,7 @@ def _new(options: argparse.Namespace) -> None:
     new_course(options.folder, full=options.full)
     typed = f'"{options.folder}"' if " " in str(options.folder) else options.folder
     say(f"Made {options.folder}. Preview it with: likelab serve {typed}")
+    say(f"In a clone of Likelab, that is: python3 build.py serve {typed}")
 
 
 def _translate(options: argparse.Namespace) -> None:

@@ -167,7 +167,9 @@ def _check_names(pages: list[Lesson]) -> None:
         for name in names + [f"the exercise {exercise.id}" for exercise in page.exercises]:
             if name in owners:
                 problem = f"{owners[name]} already has {name}."
-                raise page.place.fault(problem, "Rename one, or link to it within a sentence.")
+                is_exercise = name not in names
+                remedy = "Link to it within a sentence." if is_exercise else "Rename one of them."
+                raise page.place.fault(problem, remedy)
             owners[name] = page.place.path.name
     if any(page.faults for page in pages):
         return  # A page that could not be read may hold the exercise.

@@ -144,7 +144,11 @@ def test_the_reference_shows_translations_as_text_and_keeps_its_anchors(tmp_path
         page, source, *_ = reference_pages(tmp_path)
         anchors = [token.attrs["id"] for token in page.text.tokens if "id" in token.attrs]
         inlines = [t for t in (*page.text.tokens, *source.text.tokens) if t.type == "inline"]
-        return page.title, anchors, [PARSER.renderer.render([t], PARSER.options, {}) for t in inlines]
+        return (
+            page.title,
+            anchors,
+            [PARSER.renderer.render([t], PARSER.options, {}) for t in inlines],
+        )
 
     language.use(None)
     _, english, _ = reference()

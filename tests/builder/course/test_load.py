@@ -87,7 +87,7 @@ def test_lessons_follow_the_order_and_then_their_numbers(tmp_path):
 
 
 def test_a_lesson_cannot_take_the_name_of_another_page(tmp_path):
-    with pytest.raises(BuildError, match=r"already has the page search\.html"):
+    with pytest.raises(BuildError, match=r"already has the page search\.html.\n  Rename one of"):
         load_course(write_course(tmp_path, {"Search.md": ""}))
 
 
