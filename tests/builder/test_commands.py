@@ -77,7 +77,8 @@ def test_new_starts_from_either_course_and_overwrites_nothing(tmp_path, capsys):
     workflow = yaml.safe_load((folder / ".github/workflows/pages.yml").read_bytes())
     assert {"run": "likelab build . --out dist"} in workflow["jobs"]["publish"]["steps"]
     assert main(["new", str(folder)]) == 1
-    assert "not empty" in capsys.readouterr().err
+    printed = capsys.readouterr()
+    assert "not empty" in printed.err and "python3 build.py serve" in printed.out
 
 
 @pytest.mark.parametrize(
