@@ -49,7 +49,10 @@ def require_success(run: Run, example: Example, when: str = "") -> None:
     """Raise a CourseError unless *run* ended as the example says it should."""
     if run.status == "endless":
         problem = f"This example did not end{when}, and was stopped."
-        raise example.place.fault(problem, "Make it finish sooner, or mark it `python static`.")
+        skip = "mark it `python static`"
+        if example.is_notebook:
+            skip = "tag the cell skip-execution (in Quarto, `eval: false`)"
+        raise example.place.fault(problem, f"Make it finish sooner, or {skip}.")
     if run.status == "waiting":
         problem = f"This example waits for input(){when}."
         raise example.place.fault(problem, 'Give the answers as `python input="first,second"`.')
@@ -57,8 +60,9 @@ def require_success(run: Run, example: Example, when: str = "") -> None:
         place = example.place.down((run.error.get("line") or 1) - 1)
         text = run.error["text"].replace("\n", "\n    ")
         remedy = "Correct it. If the error is the point, mark the example `python raises`."
-        if example.place.cell:
-            remedy = "Correct it. If the error is the point, tag the cell raises-exception."
+        if example.is_notebook:
+            mark = "tag the cell raises-exception (in Quarto, `error: true`)"
+            remedy = f"Correct it. If the error is the point, {mark}."
         elif "NameError" in text:
             remedy = "Each example starts clean. To build on another, add uses= and its id."
         if "FileNotFoundError" in text:
