@@ -122,7 +122,7 @@ def test_two_devices_end_alike_whichever_imports(visitor, site, tmp_path):
     check(laptop, RIGHT)
     go(laptop, "progress.html").get_by_label("Your name").fill("Student 12")
     phone = live(visitor.visit(site, "lesson.html"))
-    Cell(phone, "exercise:mean").root.get_by_text("worked solution").click()
+    Cell(phone, "exercise:mean").root.get_by_text("Show the worked solution").click()
     check(phone, TOTAL)
     go(phone, "progress.html")
     files = [exported(page, tmp_path) for page in (laptop, phone)]
