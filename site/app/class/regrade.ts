@@ -12,7 +12,7 @@ const MOST_WORKERS = 4;
 /** Fewer programs than this do not repay the start of another worker. */
 const PROGRAMS_PER_WORKER = 8;
 
-export interface Task {
+export interface Regrading {
   /** Return the programs that are still to grade. A failure may bring a student's next one up. */
   pending(): Program[];
   /** The time limit for each. */
@@ -21,7 +21,7 @@ export interface Task {
 }
 
 /** Give each program its result. Those that lack a download are left for later, and it rejects. */
-export async function regrade({ pending, seconds, signal }: Task): Promise<void> {
+export async function regrade({ pending, seconds, signal }: Regrading): Promise<void> {
   needWhole();
   const wanted = Math.ceil(pending().length / PROGRAMS_PER_WORKER);
   const size = Math.max(1, Math.min(wanted, navigator.hardwareConcurrency, MOST_WORKERS));
