@@ -17,6 +17,7 @@ SLICES = {
     "benchmarks.speed": ["--only=rebuild", "--runs=1"],
     "benchmarks.scale": ["--only=outputs"],
     "benchmarks.grader": ["--seeds=1"],
+    "benchmarks.classes": ["--students=3", "--exercises=2", "--loops=0"],
 }
 # These need another Python or other people's books, so only their options are checked.
 ELSEWHERE = {"benchmarks." + name for name in ("answers", "books", "books.timing", "examples")}
