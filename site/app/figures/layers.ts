@@ -33,7 +33,7 @@ const MAX_STAMP_RADIUS = 40;
 type Stroke = { color: string; width: number; dash: Dash | null | undefined };
 
 export function pathOf(mark: Mark, polyline: Polyline, { document }: View, style: Attributes) {
-  const path = svgElement(document, "path", { d: polyline.toString() });
+  const path = svgElement(document, "path", { d: polyline.toString() || undefined });
   const attributes = { ...markAttributes(mark), "stroke-linejoin": "round", ...style };
   return svgElement(document, "g", attributes, [path]);
 }
