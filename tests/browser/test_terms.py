@@ -130,5 +130,5 @@ def test_saved_work_and_bookmarks_outlast_a_split(visitor, builder, site, tmp_pa
     expect(page.get_by_text("Answered ✓")).to_be_visible()
     assert Cell(page, "/moves").code == "print('mine')"
     page.goto(host.url + "progress.html")
-    expect(page.locator("#tally")).to_contain_text("You have done 1 of the 1 questions.")
+    expect(page.locator("#tally")).to_contain_text("You have done 1 of the 1 question.")
     expect(page.locator("#other-code")).to_be_hidden()
