@@ -14,7 +14,9 @@ NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"
 
 
 def launch_chromium(playwright: Playwright) -> Browser:
-    return playwright.chromium.launch(executable_path=find_chromium(playwright))
+    """Prefer the headless shell, in which a new profile costs a third of the processor time."""
+    shell = None if os.environ.get("LIKELAB_CHROMIUM") else shutil.which("chromium-headless-shell")
+    return playwright.chromium.launch(executable_path=shell or find_chromium(playwright))
 
 
 def find_chromium(playwright: Playwright) -> str:

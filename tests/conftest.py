@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 from support.courses import SAMPLE, build_into
 from support.visitor import Visitor
@@ -59,7 +60,8 @@ def axe():
 def mirror(shared):
     """A folder of Pyodide's own SciPy, matplotlib and pandas wheels."""
     folder = cache_root() / "test-mirror"
-    subprocess.run([sys.executable, shared / "tools" / "package-mirror", folder], check=True)
+    with FileLock(folder.with_suffix(".lock")):
+        subprocess.run([sys.executable, shared / "tools" / "package-mirror", folder], check=True)
     return folder
 
 

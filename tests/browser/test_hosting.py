@@ -175,6 +175,8 @@ def test_a_new_edition_is_offered_and_loses_nothing(visitor, sample_site, next_e
     assert [path for path in host.requests if "/python/" in path or "/app/" in path] == []
     page.reload()
     expect(page.get_by_text("zebra")).to_be_visible()
+    # A request that meets the old service worker as it stops makes Chromium put off the new one.
+    page.wait_for_load_state("networkidle")
     update.click()
     for tab in (page, other_tab):
         expect(tab.get_by_text("giraffe")).to_be_visible()
