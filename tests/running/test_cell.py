@@ -127,7 +127,7 @@ def test_an_error_shows_only_the_readers_lines(run):
         ("np.linalg.inv([[1, 1], [1, 1]])", "no inverse"),
         ("x = −1", "Python needs -"),
         ("print(‘a’)", "Python needs '"),
-        ("max(1\N{FULLWIDTH COMMA}2)", "Python needs ,"),
+        ("max(x\N{FULLWIDTH COMMA}y)", "Python needs ,"),
         ("importance", "spelling"),
         ("import seaborn_x", "not in this site"),
         ("2.0 ^ 2", "**"),
