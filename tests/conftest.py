@@ -38,16 +38,20 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def browser():
-    """Chromium. Where there is none the test fails, and says what to install."""
+def playwright():
     from playwright.sync_api import sync_playwright
 
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    """Chromium. Where there is none the test fails, and says what to install."""
     from likelab.browser import launch_chromium
 
-    with sync_playwright() as playwright:
-        chromium = launch_chromium(playwright)
+    with closing(launch_chromium(playwright)) as chromium:
         yield chromium
-        chromium.close()
 
 
 @pytest.fixture(scope="session")

@@ -3,11 +3,14 @@
 import re
 import shutil
 from collections import Counter
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 from support.courses import SAMPLE, build_into, notebook, write_course
 from support.pages import Cell, findings, wait_until_kept
+
+from likelab.browser import find_chromium
 
 SANDBOX = 'sandbox="allow-scripts"'
 SHARED = """
@@ -46,6 +49,13 @@ def build(builder, folder, files):
     order = sorted({"lesson", *(re.split("[/.]", name)[0] for name in files)})
     write_course(course, files | {"course.toml": f'title = "Sample"\norder = {order}'})
     return build_into(builder, course, folder / "site")
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    """The full Chromium, which denies storage to another site's frames. Its shell does not."""
+    with closing(playwright.chromium.launch(executable_path=find_chromium(playwright))) as chromium:
+        yield chromium
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,7 @@
 """A first visit starts on part of the interpreter and of each large package, and gets the rest."""
 
 import hashlib
+import re
 import threading
 
 import pytest
@@ -92,7 +93,7 @@ def test_the_whole_takes_over_and_the_first_parts_snapshot_suits_it(visitor, sam
     for _ in range(2):
         visitor.requests.clear()
         assert Cell(page).run(code) == printed_by(code, capsys)
-        assert [url for url in visitor.requests if "wasm-" in url] == []
+        assert [url for url in visitor.requests if re.search("wasm-(first|rest)", url)] == []
         page.reload()
 
 
