@@ -70,10 +70,9 @@ class Bench:
     def revisited(
         self, title: str, ours: Entry, peer: str, theirs: Entry, targets: list[float | None]
     ) -> Iterator[Row]:
-        """Compare a first visit and two returns. The targets are for a first visit and a return."""
-        visits = self.time_routes({OURS: [ours] * 3, peer: [theirs] * 3})
-        kinds, goals = ["first", "return", "third"], [*targets, targets[-1]]
-        for kind, times, target in zip(kinds, visits, goals, strict=True):
+        """Compare a first visit and a return."""
+        visits = self.journeys({OURS: [ours] * 2, peer: [theirs] * 2})
+        for kind, times, target in zip(["first", "return"], visits, targets, strict=True):
             yield comparison(f"{title}, {kind} visit", times[OURS], peer, times[peer], target)
 
     @contextmanager

@@ -18,10 +18,7 @@ from benchmarks.peers import ENDING, PAGES
 from likelab.browser import find_chromium, launch_chromium
 
 QUIET = 4.0
-"""Seconds of silence on the link after which a page's background work is taken to be over.
-
-Chromium stores compiled WebAssembly, for any product, two seconds after it last optimised some.
-"""
+"""Seconds of silence on the link after which a page's background work is taken to be over."""
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ import type { FromWorker, Launched, WorkerConfig } from "./protocol";
 declare const BOOTSTRAP: string;
 
 /**
- * Chromium keeps the machine code of a module that comes through a service worker, so that on later
- * visits Python runs at full speed from the start. Only Chromium has `userAgentData`.
+ * Chromium keeps the machine code of a module that comes through a service worker, once it has
+ * optimised enough of it. Later visits then start at full speed. Only Chromium has `userAgentData`.
  */
 function hasCodeCache(): boolean {
   try {
