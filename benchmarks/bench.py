@@ -71,7 +71,7 @@ class Bench:
         self, title: str, ours: Entry, peer: str, theirs: Entry, targets: list[float | None]
     ) -> Iterator[Row]:
         """Compare a first visit and a return."""
-        visits = self.journeys({OURS: [ours] * 2, peer: [theirs] * 2})
+        visits = self.time_routes({OURS: [ours] * 2, peer: [theirs] * 2})
         for kind, times, target in zip(["first", "return"], visits, targets, strict=True):
             yield comparison(f"{title}, {kind} visit", times[OURS], peer, times[peer], target)
 
