@@ -1,7 +1,7 @@
 """Make a PNG image of a matplotlib figure.
 
 matplotlib's own way is through Pillow, which tries five filters on each row of pixels. That takes
-longer than compressing them, and a plot's flat colours come out no smaller for it.
+longer than compressing them, and a plot's flat colours come out about the same size without it.
 """
 
 import io

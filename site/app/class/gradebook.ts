@@ -42,18 +42,14 @@ export function details(rows: Row[]): Cell[][] {
   const columns = identity();
   const headings = [
     ...columns.map(([heading]) => heading),
-    ...[
-      gettext("Exercise or question"),
-      gettext("Claimed"),
-      gettext("Verified"),
-      gettext("Status"),
-    ],
-    ...[
-      gettext("Tries"),
-      gettext("Hints"),
-      gettext("Opened the solution"),
-      gettext("Grader’s message"),
-    ],
+    gettext("Exercise or question"),
+    gettext("Claimed"),
+    gettext("Verified"),
+    gettext("Status"),
+    gettext("Tries"),
+    gettext("Hints"),
+    gettext("Opened the solution"),
+    gettext("Grader’s message"),
   ];
   const lines = rows.flatMap((row) =>
     row.marks

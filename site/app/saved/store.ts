@@ -43,8 +43,12 @@ function openStorage(): Storage | undefined {
 
 const storage = openStorage();
 
+function keyOf(kind: Kind, id: string): string {
+  return `${COURSE} ${kind} ${id}`;
+}
+
 export function get<K extends Kind>(kind: K, id: string): Records[K] | undefined {
-  const key = `${COURSE} ${kind} ${id}`;
+  const key = keyOf(kind, id);
   try {
     const record = JSON.parse(unsaved.get(key) ?? storage?.getItem(key) ?? "null");
     return isValid[kind](record) ? record : undefined;
@@ -54,7 +58,7 @@ export function get<K extends Kind>(kind: K, id: string): Records[K] | undefined
 }
 
 export function set<K extends Kind>(kind: K, id: string, record: Records[K]): void {
-  const [key, text] = [`${COURSE} ${kind} ${id}`, JSON.stringify(record)];
+  const [key, text] = [keyOf(kind, id), JSON.stringify(record)];
   unsaved.set(key, text);
   try {
     if (!storage) return;
@@ -72,12 +76,12 @@ export function set<K extends Kind>(kind: K, id: string, record: Records[K]): vo
 
 /** Like `set`, but for this page only: what is stored stays as it is. */
 export function hold<K extends Kind>(kind: K, id: string, record: Records[K]): void {
-  unsaved.set(`${COURSE} ${kind} ${id}`, JSON.stringify(record));
+  unsaved.set(keyOf(kind, id), JSON.stringify(record));
 }
 
 export function remove(kind: Kind, id: string): void {
-  unsaved.delete(`${COURSE} ${kind} ${id}`);
-  storage?.removeItem(`${COURSE} ${kind} ${id}`);
+  unsaved.delete(keyOf(kind, id));
+  storage?.removeItem(keyOf(kind, id));
 }
 
 export function all<K extends Kind>(kind: K): [string, Records[K]][] {

@@ -9,11 +9,9 @@ export const NO_STUDENT: Student = { name: "", number: "", ids: [] };
  * A name that is left out does not disagree, unless the numbers differ too.
  */
 export function isSameStudent(a: Student, b: Student): boolean {
-  const sharesBrowser = a.ids.some((id) => b.ids.includes(id));
-  const [first, second] = [plainNumber(a), plainNumber(b)];
-  if (first && first === second) return sharesBrowser || namesAgree(a, b);
+  if (shareNumber(a, b)) return shareBrowser(a, b) || namesAgree(a, b);
   const isNamed = Boolean(a.name && b.name);
-  return sharesBrowser && namesAgree(a, b) && (isNamed || !first || !second);
+  return shareBrowser(a, b) && namesAgree(a, b) && (isNamed || !plainNumber(a) || !plainNumber(b));
 }
 
 /** Whether the names or the numbers say that these are two people. */
@@ -25,8 +23,7 @@ export function isSomeoneElse(a: Student, b: Student): boolean {
 
 /** Whether the names differ, and neither a number nor a browser links the two. */
 export function haveNothingInCommon(a: Student, b: Student): boolean {
-  const sharesNumber = plainNumber(a) && plainNumber(a) === plainNumber(b);
-  return !namesAgree(a, b) && !sharesNumber && !a.ids.some((id) => b.ids.includes(id));
+  return !namesAgree(a, b) && !shareNumber(a, b) && !shareBrowser(a, b);
 }
 
 /** Return who the reader is after an import. What they have typed on this device stays. */
@@ -37,6 +34,14 @@ export function mergeStudents(ours: Student, theirs: Student): Student {
     number: ours.number || theirs.number,
     ids: [...new Set([...ours.ids, ...theirs.ids])].sort(),
   };
+}
+
+function shareBrowser(a: Student, b: Student): boolean {
+  return a.ids.some((id) => b.ids.includes(id));
+}
+
+function shareNumber(a: Student, b: Student): boolean {
+  return plainNumber(a) !== "" && plainNumber(a) === plainNumber(b);
 }
 
 /** One name has all the words of the other, in any order and case, with or without accents. */
