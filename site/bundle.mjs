@@ -19,24 +19,42 @@ const single = (entry, name, more = {}) =>
 await single("python/bootstrap.ts", "bootstrap.js");
 const bootstrap = { BOOTSTRAP: JSON.stringify(readFileSync(join(output, "bootstrap.js"), "utf8")) };
 
-const inChunks = (entries) =>
+/**
+ * esbuild makes a chunk for each set of entry points that share code. If every module imports
+ * main.ts, all that a page needs at its start is one chunk, and not a dozen requests.
+ */
+const oneFirstChunk = {
+  name: "one-first-chunk",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+      contents: `${readFileSync(path, "utf8")}\nimport ${JSON.stringify(app("main.ts"))};`,
+      loader: "ts",
+    }));
+  },
+};
+
+const inChunks = (entries, more = {}) =>
   build({
     ...common,
     entryPoints: entries.map(app),
     outdir: join(output, "public"),
     splitting: true,
     entryNames: "[name]-[hash]",
-    loader: { ".woff2": "file", ".late.css": "text" },
+    loader: { ".woff2": "file", ".late.css": "text", ".py": "text" },
+    ...more,
   });
 
 const published = await Promise.all([
-  inChunks([
-    "main.ts",
-    "styles/site.css",
-    "styles/maths.css",
-    "styles/markup.css",
-    "styles/playground.css",
-  ]),
+  inChunks(
+    [
+      "main.ts",
+      "styles/site.css",
+      "styles/maths.css",
+      "styles/markup.css",
+      "styles/playground.css",
+    ],
+    { plugins: [...common.plugins, oneFirstChunk] },
+  ),
   // If it shared chunks with main.ts, every page would have twice as many scripts to fetch.
   inChunks(["class/class-view.ts", "class/class-view.css"]),
   build({

@@ -9,7 +9,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from likelab.cache import cached_folder, digest, digest_files
 from likelab.errors import BuildError
@@ -19,6 +19,7 @@ from likelab.report import step
 from likelab.runtime.bytecode import compiled, unzip
 from likelab.runtime.divide import divide
 from likelab.runtime.install import LIB, SITE_PACKAGES, install, modules_in, under
+from likelab.runtime.interpreter import CONSTANT_TABLES, adapt
 from likelab.runtime.packages import Package, loaded_with, unvetted
 from likelab.runtime.packs import Blob, Files, blob, pack
 from likelab.tools import node_modules
@@ -36,25 +37,6 @@ from pycore.running.remote import connect as _connect
 HTTPConnection.connect = HTTPSConnection.connect = _connect
 """
 HERE = Path(__file__).parent
-
-
-class Table(NamedTuple):
-    """Whole pages of constants in the interpreter, and the functions that read them.
-
-    Functions are numbered by their place in the code section.
-    """
-
-    start: int
-    end: int
-    readers: range
-
-
-CONSTANT_TABLES = [
-    Table(0xC5000, 0x152000, range(6690, 6790)),  # The maps of the CJK codecs.
-    Table(0x182000, 0x1EC000, range(6843, 6846)),  # The names of Unicode's characters.
-    Table(0x2B3000, 0x2CF000, range(13466, 13471)),  # The maps of the C library's iconv.
-]
-"""The first part of the interpreter lacks these, so snapshots and checkpoints leave them out."""
 
 
 @dataclass(frozen=True)
@@ -131,7 +113,8 @@ def _identify(blob: Blob) -> dict[str, Any]:
 
 def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
     pyodide = node_modules() / "pyodide"
-    wasm = blob("wasm", (pyodide / "pyodide.asm.wasm").read_bytes())
+    module, memory = adapt((pyodide / "pyodide.asm.wasm").read_bytes())
+    wasm = blob("wasm", module)
     stdlib = unzip(pyodide / "python_stdlib.zip")
     stdlib = {name: data for name, data in stdlib.items() if not name.startswith(BRIDGE)}
     stdlib["http/client.py"] += NO_SOCKETS
@@ -146,11 +129,11 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
     packs = {name: Pack(made[name].blob, _with_dependencies(name, loads)) for name in made}
     depends = {name: [n for n in p.depends if n in packages] for name, p in packages.items()}
     profiled = {n for name in PROFILED if name in packs for n in _with_dependencies(name, depends)}
-    opened = _opened(wasm, files, {name: packs[name] for name in sorted(profiled)}, index, node)
+    opened = _opened(wasm, files | memory, {n: packs[n] for n in sorted(profiled)}, index, node)
     packs = _published(packs, profiled, opened, index)
 
     with step("Finding what a first run needs"):
-        whole = pack("core", files | _lists({"numpy": "numpy"}))
+        whole = pack("core", files | memory | _lists({"numpy": "numpy"}))
         trial = {"core": Pack(whole, []), "numpy": Pack(packs["numpy"].blob, ["numpy"])}
         node.call("use", Runtime(wasm, trial, {}).local_manifest())
         tiers = {
@@ -163,7 +146,7 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
         packs[name] = Pack(pack(name, tiers[name]), TIERS[1 : at + 1])
         index |= dict.fromkeys(modules_in(tiers[name]), name)
     run_only = [module for name in unvetted(packages) for module in modules[name]]
-    core = pack("core", tiers["core"] | _lists(index, run_only))
+    core = pack("core", tiers["core"] | memory | _lists(index, run_only))
     return Runtime(wasm, {"core": Pack(core, ["core"]), **packs}, index)
 
 

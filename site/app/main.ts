@@ -6,6 +6,7 @@ import { keepOffline } from "./offline/register";
 import { setUpLesson } from "./pages/lesson";
 import { setUpSearch } from "./pages/search";
 import { prefetchOnFirstVisit } from "./python/assets";
+import { isChromium } from "./python/launch";
 import { runtime } from "./python/runtime";
 import { setUpQuestions } from "./questions/question";
 import { isEmbedded, savesData, site, startsAtLoad } from "./site";
@@ -58,6 +59,12 @@ async function layOutTheRest(): Promise<void> {
   delete root.dataset.lazyLayout;
 }
 
+async function speedUpLaterVisits(): Promise<void> {
+  if (!isChromium) return;
+  await runtime.settled;
+  await (await import("./python/code-cache")).fillCodeCache();
+}
+
 const pages: Record<string, () => unknown> = {
   playground: async () => (await import("./pages/playground")).setUpPlayground(),
   progress: async () => (await import("./progress/progress-page")).setUpProgress(),
@@ -81,7 +88,9 @@ parsed().then(async () => {
   }
   for (const pressed of findAll("[data-pressed]")) pressed.click();
   if (isEmbedded) return;
-  keepOffline(site.runs || savesData ? runtime.settled : Promise.resolve());
+  keepOffline(site.runs || savesData ? runtime.settled : Promise.resolve())
+    .then(speedUpLaterVisits)
+    .catch(() => {}); // They will only be slower.
   if (runtime.phase === "off") layOutTheRest();
   else runtime.settled.then(layOutTheRest);
 });

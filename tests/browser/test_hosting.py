@@ -53,6 +53,22 @@ def test_a_return_visit_has_the_interpreter_from_the_service_worker(visitor, sam
     assert Cell(page).run("print(6 * 7)") == "42\n"
 
 
+def test_a_first_visit_has_chromium_store_the_machine_code(visitor, sample_site):
+    page = visitor.visit(sample_site, "playground.html")
+    page.wait_for_function("() => Object.keys(localStorage).some(key => /optimised$/.test(key))")
+    browser, later = page.context.browser, page.context.new_page()
+
+    def starts_from_stored_code():
+        browser.start_tracing(categories=["disabled-by-default-devtools.timeline"])
+        later.goto(page.url)
+        expect(later.locator("html")).to_have_attribute("data-python", "ready")
+        return b"v8.wasm.moduleCacheHit" in browser.stop_tracing()
+
+    # V8 may still be optimising, and tells no page when it has finished.
+    assert any(starts_from_stored_code() for _ in range(20))
+    assert Cell(later).run("print(6 * 7)") == "42\n"
+
+
 @pytest.mark.parametrize("part", ["?", "wasm-", "core-", "worker-"])
 def test_damage_to_what_the_device_kept_means_a_normal_start(visitor, sample_site, part):
     page = visitor.visit(sample_site, "playground.html")

@@ -10,6 +10,7 @@ from support.courses import build_into
 from support.pages import Cell, wait_until_kept, wait_until_offline_ready
 
 from likelab.builder import open_builder
+from likelab.runtime.interpreter import adapt
 from likelab.tools import node_modules
 
 TYPICAL = """
@@ -87,7 +88,7 @@ def test_the_whole_takes_over_and_the_first_parts_snapshot_suits_it(visitor, sam
             return [...new Uint8Array(await crypto.subtle.digest("SHA-256", bytes))];
         }"""
     )
-    whole = (node_modules() / "pyodide" / "pyodide.asm.wasm").read_bytes()
+    whole, _ = adapt((node_modules() / "pyodide" / "pyodide.asm.wasm").read_bytes())
     assert bytes(kept) == hashlib.sha256(whole).digest()
     code = "\n".join(RARE)
     for _ in range(2):

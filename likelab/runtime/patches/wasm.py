@@ -15,7 +15,7 @@ Everything is added at the end of its section, so no index in the module changes
 
 import io
 import struct
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from likelab.runtime.patches.assembler import Form, function, instructions, leb128, vector
 
@@ -48,10 +48,10 @@ class SideModule:
         self.data = Reader(self.sections[DATA][SEGMENT_HEADER:]).sized().ljust(memory_size, b"\0")
         self.table = Reader(self.sections[ELEMENT][SEGMENT_HEADER:]).numbers()
 
-        types, code = Reader(self.sections[TYPE]), Reader(self.sections[CODE])
+        types = Reader(self.sections[TYPE])
         self.type_count, self.types = types.number(), types.read()
         self.signatures = Reader(self.sections[FUNCTION]).numbers()
-        self.bodies = [code.sized() for _ in range(code.number())]
+        self.bodies = bodies(self.sections[CODE])
 
     def define(self, at: int, signature: bytes, body: bytes) -> None:
         """Set the type and body of the module's own function number *at*."""
@@ -67,14 +67,24 @@ class SideModule:
     def __bytes__(self) -> bytes:
         info = [len(self.data), self.alignment, len(self.table), 0]
         sections = self.sections | {
-            DYLINK: MEMORY_INFO + _sized(b"".join(map(leb128, info))),
+            DYLINK: MEMORY_INFO + sized(b"".join(map(leb128, info))),
             TYPE: leb128(self.type_count) + self.types,
             FUNCTION: _numbers(self.signatures),
             ELEMENT: self.sections[ELEMENT][:SEGMENT_HEADER] + _numbers(self.table),
-            CODE: vector([_sized(body) for body in self.bodies]),
-            DATA: self.sections[DATA][:SEGMENT_HEADER] + _sized(self.data),
+            CODE: vector([sized(body) for body in self.bodies]),
+            DATA: self.sections[DATA][:SEGMENT_HEADER] + sized(self.data),
         }
-        return HEADER + b"".join(bytes([kind]) + _sized(data) for kind, data in sections.items())
+        return assembled(sections)
+
+
+def assembled(sections: Mapping[int, bytes]) -> bytes:
+    return HEADER + b"".join(bytes([kind]) + sized(data) for kind, data in sections.items())
+
+
+def bodies(section: bytes) -> list[bytes]:
+    """Return the functions of a code section."""
+    reader = Reader(section)
+    return [reader.sized() for _ in range(reader.number())]
 
 
 def patched(binary: bytes, patch: Form) -> bytes:
@@ -121,7 +131,7 @@ def _constant(words: Sequence[str]) -> bytes:
     return struct.pack(f"<{len(words)}i", *map(int, words))
 
 
-def _sized(data: bytes) -> bytes:
+def sized(data: bytes) -> bytes:
     return leb128(len(data)) + data
 
 

@@ -4,6 +4,7 @@
  */
 
 import createModule from "pyodide/pyodide.asm.mjs";
+import type { Bytes } from "../python/protocol";
 import type { Emscripten } from "./emscripten";
 import { LIB, Linker } from "./linker";
 
@@ -16,6 +17,7 @@ const ENVIRONMENT = {
   PYTHON_COLORS: "0",
 };
 
+export type Segment = [address: number, contents: Bytes];
 type Imported = (...values: number[]) => unknown;
 
 export interface Pyodide {
@@ -29,23 +31,35 @@ export interface Pyodide {
   hasMadeCallback: boolean;
 }
 
-export async function boot(wasm: Promise<WebAssembly.Module>): Promise<Pyodide> {
+/** Without `segments` of the initial memory, it can run nothing until a snapshot is loaded. */
+export async function boot(
+  wasm: Promise<WebAssembly.Module>,
+  segments: Promise<Segment[]>,
+): Promise<Pyodide> {
   const pyodide = { onTick: () => 0, hasMadeCallback: false } as Pyodide;
   let symbols: [imports: WebAssembly.ModuleImports, exports: WebAssembly.Exports] = [{}, {}];
+  let initialise: Imported;
   pyodide.module = await new Promise<Emscripten>((resolve, reject) => {
     createModule({
       noInitialRun: true,
       noExitRuntime: true,
       preRun: ({ ENV }) => Object.assign(ENV, ENVIRONMENT),
+      initialise: () => initialise(),
       instantiateWasm(imports, receive) {
-        wasm
-          .then(async (compiled) => {
+        Promise.all([wasm, segments])
+          .then(async ([compiled, data]) => {
             const instance = await WebAssembly.instantiate(
               compiled,
               withOverrides(imports, pyodide),
             );
+            const { exports } = instance;
+            const memory = new Uint8Array((exports.memory as WebAssembly.Memory).buffer);
+            for (const [address, contents] of data) memory.set(contents, address);
+            // All that the constructors do outside the memory is to set the limits of the stack.
+            const name = data.length ? "__wasm_call_ctors" : "emscripten_stack_init";
+            initialise = exports[name] as Imported;
             pyodide.isPartial = WebAssembly.Module.customSections(compiled, "partial").length > 0;
-            symbols = [imports.env ?? {}, instance.exports];
+            symbols = [imports.env ?? {}, exports];
             receive(instance, compiled);
           })
           .catch(reject);

@@ -2,6 +2,7 @@ declare module "pyodide/pyodide.asm.mjs" {
   type Emscripten = import("./emscripten").Emscripten;
 
   export default function createModule(settings: {
+    initialise(): void;
     noInitialRun: boolean;
     noExitRuntime: boolean;
     preRun(module: Emscripten): void;

@@ -9,6 +9,7 @@ const DEVICES = new RegExp(
     /^_?(emscripten_)?(gl|glut|glew|egl|al|alc)[A-Z]|(SDL|Mix|TTF|IMG)_|Color$|RGBA$|zoomSurface/,
     /webgl|websocket|wget|worker|preload|load_script|main_loop|_callback|_event$|_listener/,
     /fullscreen|pointerlock|gamepad|orientation|canvas|screen_size|battery|vibrate|mouse/,
+    /window_title|element_css|animation_frame|visibility|device_pixel|async_(call|run_script)/,
   ]
     .map(({ source }) => source)
     .join("|"),
@@ -19,6 +20,13 @@ const EDITS = [
   [/var ENVIRONMENT_IS_NODE=.*?;var ENVIRONMENT_IS_SHELL=.*?;/, ""],
   [/\bENVIRONMENT_IS_(NODE|SHELL)\b/g, "false"],
   [/import\.meta\.url/g, '""'],
+  // This throws, and to find the line V8 would parse the whole script again.
+  [/try\{scriptDirectory=new URL\(.*?\}catch\{\}/, ""],
+  // No address here has its top bit set, so the exports need not be copied and wrapped.
+  [/wasmExports=applySignatureConversions\(wasmExports\);/, ""],
+  [/wasmExports\["__wasm_call_ctors"\]\(\);/, "Module.initialise();"], // See boot.ts.
+  [/FS\.filesystems=\{MEMFS,[\w,]+\}/, "FS.filesystems={MEMFS}"],
+  [/FS\.createPreloadedFile=FS_createPreloadedFile;FS\.preloadFile=FS_preloadFile;/, ""],
   [/\beval\(/g, "(0,eval)("], // A direct eval could name anything, and nothing could be dropped.
   [/function console_error\(.*?(?=function _maybe_connect_async\()/s, "var jspiSupported=false;"],
   [/registerWasmPlugin\(\);|registerPostMainLoop\(\(\)=>SDL[^;]*;/g, ""],

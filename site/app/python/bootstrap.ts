@@ -10,6 +10,14 @@ declare function importScripts(url: string): void;
 
 const WASM = "application/wasm";
 
+/**
+ * V8 shares code between equal modules with equal options. One from the service worker, which alone
+ * has a URL, gets an option that it does not use, so that all of its code counts towards the cache.
+ */
+function compile(response: Response): Promise<WebAssembly.Module> {
+  return WebAssembly.compileStreaming(response, response.url ? { builtins: ["js-string"] } : {});
+}
+
 self.onmessage = ({ data: { manifest, cacheKeys, hasCodeCache } }: MessageEvent<WorkerConfig>) => {
   const deliveries = new Map<Part, (bytes: Bytes) => void>();
   const link: Link = {
@@ -43,13 +51,17 @@ self.onmessage = ({ data: { manifest, cacheKeys, hasCodeCache } }: MessageEvent<
   const bytesOf = async (response: Response) => new Uint8Array(await response.arrayBuffer());
 
   const script = get("script").then((response) => response.blob());
+  const snapshot = get("snapshot").then((found) =>
+    found.ok ? bytesOf(found).then(decodeSnapshot) : undefined,
+  );
   const start: Start = {
     manifest,
-    wasm: WebAssembly.compileStreaming(get("wasm")),
-    core: get("core").then(bytesOf),
-    snapshot: get("snapshot").then((found) =>
-      found.ok ? bytesOf(found).then(decodeSnapshot) : undefined,
+    wasm: get("wasm").then(compile),
+    // A start from a snapshot reads little of the core.
+    core: Promise.all([get("core"), snapshot]).then<Blob | Bytes>(([found, isResumed]) =>
+      isResumed ? found.blob() : bytesOf(found),
     ),
+    snapshot,
   };
   Object.assign(self, { handover: { link, start } });
   const running = script.then((blob) => {

@@ -1,7 +1,7 @@
 /** One Python. It runs a cell from a saved state, then restores that or saves the new one. */
 
 import { gettext } from "../language";
-import { boot, type Pyodide } from "../pyodide/boot";
+import { boot, type Pyodide, type Segment } from "../pyodide/boot";
 import { install, makeDevices, writeRequest } from "./disk";
 import { Files, WORK } from "./files";
 import { explainCrash, Halt, Limits } from "./limits";
@@ -31,6 +31,14 @@ function pauseFor(pack: string): never {
   throw new Pause({ need: "imports", imports: [], packs: [pack] });
 }
 
+/** The initial memory, which likelab/runtime/interpreter.py has moved out of the module. */
+function segmentsIn(core: Pack): Segment[] {
+  return core.files().flatMap(([path, contents]): Segment[] => {
+    const [, address] = path.match(/^\/likelab\/memory\/(\d+)$/) ?? [];
+    return address ? [[Number(address), core.read(contents)]] : [];
+  });
+}
+
 export class Interpreter implements Commands, protocol.Connection {
   onEvent: (event: RunEvent) => void = () => {};
   /** The snapshot that it started from, if any. */
@@ -47,8 +55,10 @@ export class Interpreter implements Commands, protocol.Connection {
   private onKernelEvent: (event: KernelEvent) => void = () => {};
 
   static async start(start: protocol.Start): Promise<Interpreter> {
-    const interpreter = new Interpreter(await boot(start.wasm), start.manifest);
-    install(interpreter.pyodide.module.FS, new Pack(await start.core), pauseFor);
+    const core = start.core.then((source) => new Pack(source));
+    const segments = start.snapshot.then(async (found) => (found ? [] : segmentsIn(await core)));
+    const interpreter = new Interpreter(await boot(start.wasm, segments), start.manifest);
+    install(interpreter.pyodide.module.FS, await core, pauseFor);
     const snapshot = await start.snapshot;
     if (snapshot) {
       if (!(await interpreter.loadDecoded(snapshot))) throw new Error("the snapshot is damaged");

@@ -7,13 +7,12 @@ import type { FromWorker, Launched, WorkerConfig } from "./protocol";
 /** The code of bootstrap.ts. */
 declare const BOOTSTRAP: string;
 
-/**
- * Chromium keeps the machine code of a module that comes through a service worker, once it has
- * optimised enough of it. Later visits then start at full speed. Only Chromium has `userAgentData`.
- */
+export const isChromium = "userAgentData" in navigator;
+
+/** Chromium can store the machine code of a module from a service worker: see code-cache.ts. */
 function hasCodeCache(): boolean {
   try {
-    return "userAgentData" in navigator && Boolean(navigator.serviceWorker.controller);
+    return isChromium && Boolean(navigator.serviceWorker.controller);
   } catch {
     return false; // Reading `serviceWorker` throws in a sandboxed frame.
   }

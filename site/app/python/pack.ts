@@ -13,7 +13,7 @@ export class Pack {
   private readonly unread = new Set<number>();
   private batch: { start: number; end: number; bytes?: Promise<Bytes> } | undefined;
 
-  /** A blob has not been checked, and comes with the `sums` of its blocks. */
+  /** A blob's blocks are checked against `sums` as they are read, if there are any. */
   constructor(
     private readonly source: Bytes | Blob,
     private sums?: number[],
@@ -91,8 +91,8 @@ export class Pack {
 
   private checked(read: ArrayBuffer, start: number): Bytes {
     const bytes = new Uint8Array(read);
-    for (let block = 0; block * BLOCK < bytes.length; block++) {
-      if (checksum(blockOf(bytes, block)) !== this.sums?.[start / BLOCK + block]) throw DAMAGED;
+    for (let block = 0; this.sums && block * BLOCK < bytes.length; block++) {
+      if (checksum(blockOf(bytes, block)) !== this.sums[start / BLOCK + block]) throw DAMAGED;
     }
     return bytes;
   }

@@ -143,7 +143,7 @@ export type Part = "script" | "wasm" | "core" | "snapshot";
 /** The parts that Python starts from. Each is awaited only when it is needed. */
 export interface Start {
   wasm: Promise<WebAssembly.Module>;
-  core: Promise<Bytes>;
+  core: Promise<Bytes | Blob>;
   snapshot: Promise<Snapshot | undefined>;
   manifest: Manifest;
 }

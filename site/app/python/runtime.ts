@@ -21,8 +21,11 @@ import { PartialFailure, type Supplier } from "./machine";
 import type { Asset, Bytes } from "./protocol";
 import { BUDGET, type Ending, type Job, Session } from "./session";
 
-/** A run that lasts this long may well be stopped, so a spare worker is started. */
-const LONG_RUN_MS = 600;
+/**
+ * A run that lasts this long may well be stopped, so a spare worker is started. With large
+ * packages an ordinary cell takes longer, and a spare would only slow it.
+ */
+const LONG_RUN_MS = site.packs.some((name) => site.python.packs[name]?.optional) ? 2000 : 600;
 const IDLE_MS = 200;
 const SMALL_DEVICE_GB = 4;
 

@@ -9,7 +9,7 @@ import pytest
 from likelab import protocol_types
 from likelab.cache import digest
 from likelab.paths import SITE
-from likelab.runtime.split import PROFILED
+from likelab.runtime.interpreter import DIGEST, adapt
 from likelab.tools import NODE, RELEASE, node_modules
 
 OURS = SITE / "app" / "pyodide"
@@ -32,6 +32,14 @@ import { readFileSync } from "node:fs";
 const [trimmer, script, wanted] = process.argv.slice(1);
 const { trim } = await import(trimmer);
 await trim(readFileSync(script, "utf8"), readFileSync(wanted, "utf8"), () => ({ code: "" }));
+"""
+MEMORY_OF = """
+import { readFileSync } from "node:fs";
+const nowhere = new WebAssembly.Global({ value: "i32", mutable: true });
+const all = (value) => new Proxy({}, { get: () => value });
+const imports = new Proxy({}, { get: (_, name) => all(name === "GOT.func" ? nowhere : () => 0) });
+const { instance } = await WebAssembly.instantiate(readFileSync(0), imports);
+process.stdout.write(new Uint8Array(instance.exports.memory.buffer));
 """
 
 
@@ -73,7 +81,22 @@ def test_python_imports_all_that_boot_ts_replaces(pyodide):
 
 
 def test_the_addresses_of_constant_tables_are_for_this_interpreter(pyodide):
-    assert digest((pyodide / "pyodide.asm.wasm").read_bytes()) == PROFILED
+    assert digest((pyodide / "pyodide.asm.wasm").read_bytes()) == DIGEST
+
+
+def test_the_adapted_module_and_its_files_make_the_same_memory(pyodide):
+    def memory_of(module):
+        command = [NODE, "--input-type=module", "-e", MEMORY_OF]
+        return bytearray(subprocess.check_output(command, input=module))
+
+    original = (pyodide / "pyodide.asm.wasm").read_bytes()
+    adapted, files = adapt(original)
+    expected, memory = memory_of(original), memory_of(adapted)
+    assert digest(bytes(memory)) != digest(bytes(expected))
+    for path, contents in files.items():
+        address = int(path.rpartition("/")[2])
+        memory[address : address + len(contents)] = contents
+    assert digest(bytes(memory)) == digest(bytes(expected))
 
 
 def test_every_edit_of_trim_mjs_applies(pyodide):

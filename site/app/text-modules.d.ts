@@ -3,3 +3,9 @@ declare module "*.late.css" {
   const text: string;
   export default text;
 }
+
+/** The text of a Python program. */
+declare module "*.py" {
+  const text: string;
+  export default text;
+}
