@@ -97,6 +97,7 @@ const withImports = (path) => [
 for (const [path, { entryPoint }] of Object.entries(outputs)) {
   if (entryPoint) contents[basename(entryPoint)] = [...new Set(withImports(path))];
 }
+contents["main.ts"].shift(); // Its own file does nothing but import the first chunk.
 writeFileSync(join(output, "contents.json"), JSON.stringify(contents));
 
 // The sources of each script that may hold messages. A translated site starts it with theirs.

@@ -1,6 +1,6 @@
 /** Keep the course on the device, and offer a new edition when there is one. */
 
-import { button, find, sizeInWords } from "../dom";
+import { button, find, pause, sizeInWords } from "../dom";
 import { home } from "../home";
 import { gettext } from "../language";
 import { notify } from "../notices";
@@ -9,6 +9,9 @@ import { explain } from "../python/runtime";
 import { saving } from "../saved/store";
 import { site } from "../site";
 import { showStatus } from "../status";
+
+/** The longest that the check for a new edition waits for Python, which may never start. */
+const PYTHON_START_MS = 2000;
 
 /** Storing the course begins once `quiet` settles, so that it never holds up the first Run. */
 export async function keepOffline(quiet: Promise<unknown>): Promise<void> {
@@ -21,7 +24,7 @@ export async function keepOffline(quiet: Promise<unknown>): Promise<void> {
       registration = await workers.register(script);
       await activated(registration);
     }
-    watchForEditions(registration);
+    watchForEditions(registration, quiet);
     document.documentElement.dataset.offline = "ready";
     find("#offline").textContent = gettext(
       "This course is on your device, and works without a network.",
@@ -48,7 +51,7 @@ function activated({ installing, waiting, active }: ServiceWorkerRegistration): 
   });
 }
 
-function watchForEditions(registration: ServiceWorkerRegistration): void {
+function watchForEditions(registration: ServiceWorkerRegistration, quiet: Promise<unknown>): void {
   const edition = registration.active;
   let accepted = false;
   const offer = () => {
@@ -82,10 +85,13 @@ function watchForEditions(registration: ServiceWorkerRegistration): void {
     else
       notify("edition", gettext("Another tab has updated the course. Copy your work, and reload."));
   });
-  const checkForUpdate = () => document.hidden || registration.update().catch(() => {});
+  const checkForUpdate = () => {
+    if (!document.hidden) registration.update().catch(() => {});
+  };
   addEventListener("visibilitychange", checkForUpdate);
   addEventListener("online", checkForUpdate);
-  checkForUpdate(); // The browser's own check may have failed before these listeners were added.
+  // The browser's own check may have failed before these listeners were added.
+  Promise.race([quiet, pause(PYTHON_START_MS)]).then(checkForUpdate);
 }
 
 function explainFailure(registration: ServiceWorkerRegistration): void {
