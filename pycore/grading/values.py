@@ -33,7 +33,7 @@ def copied(value: Any) -> Any:
         if _SCALARS.issuperset(map(type, value.values())):
             return value.copy()
         return {key: copied(item) for key, item in value.items()}
-    return value if kind in _SCALARS or not hasattr(value, "copy") else value.copy()
+    return value if kind in _SCALARS or not hasattr(kind, "copy") else value.copy()
 
 
 def plain(value: Any) -> Any:
@@ -52,7 +52,7 @@ def plain(value: Any) -> Any:
         return (list if kind is list else FromTuple)(value if flat else map(plain, value))
     if kind is dict or isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
-    if hasattr(value, "tolist"):  # NumPy's arrays and scalars
+    if hasattr(kind, "tolist"):  # NumPy's arrays and scalars
         items = plain(value.tolist())
         return FromArray(items) if type(items) is list else items
     if isinstance(value, complex):  # eigenvectors come as complex numbers

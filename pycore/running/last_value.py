@@ -63,9 +63,7 @@ def numbers_in(value: Any, name: str, depth: int = 2) -> Iterator[Number]:
             yield Number(name, float(numeral.replace(",", "")), place)
     elif hasattr(type(value), "__float__") and not getattr(value, "ndim", 0):
         yield Number(name, float(value))
-    elif not (
-        (depth and isinstance(value, list | tuple | Mapping)) or getattr(value, "ndim", 0) == 1
-    ):
+    elif not ((depth and isinstance(value, list | tuple | Mapping)) or _is_vector(value)):
         raise NotNumbers("type", name, value)
     elif len(value) > 2 * MOST_NUMBERS:  # There may be a word before each number.
         raise NotNumbers("length", name, value)
@@ -74,3 +72,8 @@ def numbers_in(value: Any, name: str, depth: int = 2) -> Iterator[Number]:
         items = value.items() if hasattr(value, "items") else zip(fields, value, strict=True)
         for key, item in items:
             yield from numbers_in(item, str(key), depth - 1)
+
+
+def _is_vector(value: Any) -> bool:
+    # The type is asked, because a part of a figure would fetch matplotlib to look for the name.
+    return hasattr(type(value), "ndim") and value.ndim == 1

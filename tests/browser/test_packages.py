@@ -40,6 +40,12 @@ def test_numpy_is_fetched_only_by_code_that_uses_it(visitor, sample_site):
     assert any("numpy" in path for path in host.requests)
 
 
+def test_a_random_cell_that_ends_in_a_label_does_not_fetch_matplotlib(visitor, full_site):
+    cell = Cell(visitor.visit(full_site, "playground.html"))
+    cell.run("import random\nhist([random.random() for _ in range(9)])\nxlabel('x')")
+    assert [url for url in visitor.requests if "matplotlib" in url] == []
+
+
 def test_optional_packages_are_kept_on_request(visitor, full_site):
     host = visitor.serve(full_site)
     page = visitor.open(host.url + "playground.html")
