@@ -7,6 +7,7 @@ import re
 import pytest
 from support.courses import notebook, write_course
 
+from likelab.course.notebooks.ipynb import without_removed
 from likelab.errors import BuildError
 
 EVERYWHERE = [
@@ -188,6 +189,48 @@ def test_nbgraders_solutions_become_blanks_and_cells_below_them_may_fail(book):
         *("assert f(1)", blank, "print(y)", f"z = 1\n{blank}", "6 * 7"),
     ]
     assert "Why? YOUR ANSWER HERE" in read.text()
+
+
+def for_otter():
+    """Return a teacher's notebook for Otter Assign."""
+    solution = (
+        "def f(x):\n    y, z = x, 'QUOKKA' # SOLUTION\n    print(x == 'QUOKKA') #SOLUTION\n"
+        "    w = 'QUOKKA' # SOLUTION NO PROMPT\n    # SOLUTION\n    return y"
+    )
+    cells = [
+        ("raw", "# ASSIGNMENT CONFIG\ngenerate: {token: QUOKKA}"),
+        ("code", "# IGNORE\nprint('QUOKKA')"),
+        ("raw", "# BEGIN QUESTION\nname: q1"),
+        ("markdown", "Why?"),
+        ("raw", "# BEGIN SOLUTION"),
+        ("markdown", "QUOKKA"),
+        ("code", solution),
+        ("raw", "# END SOLUTION"),
+        ("markdown", "```otter\n# begin tests\n```"),
+        ("code", "# HIDDEN\nf(1) == 'QUOKKA'"),
+        ("markdown", "```otter\n# end tests\n```"),
+        ("raw", "# END QUESTION"),
+        ("code", "6 * 7"),
+    ]
+    read = json.loads(notebook(*(source for _, source in cells)))
+    for cell, (kind, _) in zip(read["cells"], cells, strict=True):
+        cell["cell_type"] = kind
+    read["cells"][6]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "QUOKKA"}]
+    return json.dumps(read)
+
+
+def test_otters_solutions_become_blanks_and_its_tests_are_left_out(book):
+    read = book({"a.ipynb": for_otter()})
+    assert [example.code for example in read.course.lessons[0].examples] == [
+        "def f(x):\n    y, z = ...\n    ...\n\n    # SOLUTION\n    return y",
+        "6 * 7",
+    ]
+    assert "Why?" in read.text() and "QUOKKA" not in read.text()
+
+
+def test_a_download_of_a_notebook_for_otter_is_the_students_version():
+    published = without_removed(for_otter().encode(), keep_code=True)
+    assert b"QUOKKA" not in published and len(json.loads(published)["cells"]) == 3
 
 
 def test_a_notebook_that_nbgrader_has_released_keeps_its_scaffolding(book):

@@ -15,6 +15,7 @@ from markdown_it.token import Token
 from likelab.course.model import Place
 from likelab.course.notebooks.cells import tags_of
 from likelab.course.notebooks.nbgrader import for_students
+from likelab.course.notebooks.otter import withheld
 from likelab.errors import CourseError
 from pycore.language import gettext
 
@@ -34,7 +35,10 @@ def notebook_parts(text: str, path: Path) -> tuple[list[Passage | Token], dict[s
     """Return a notebook's code cells and its prose, less what is removed, and its metadata."""
     notebook = _read(text, path)
     parts: list[Passage | Token] = []
+    left_out = withheld(notebook.cells)
     for number, cell in enumerate(notebook.cells, 1):
+        if number - 1 in left_out:
+            continue
         place, source = Place(path, 1, number), cell.get("source", "").replace("\r\n", "\n")
         if cell.cell_type != "code":  # Code cells, of any format, are cleared with their options.
             source, _ = for_students(source, cell.metadata, place, is_code=False)
@@ -60,8 +64,10 @@ def without_removed(data: bytes, *, keep_code: bool) -> bytes:
     """Return a notebook that is published as a file, less all that students must not see."""
     try:
         notebook = json.loads(data)
-        cells = [(cell, tags_of(cell.get("metadata", {}))) for cell in notebook["cells"]]
-        is_cleared = sum(_clear(cell) for cell, _ in cells) > 0
+        left_out = withheld(notebook["cells"])
+        kept = [cell for at, cell in enumerate(notebook["cells"]) if at not in left_out]
+        cells = [(cell, tags_of(cell.get("metadata", {}))) for cell in kept]
+        is_cleared = sum(map(_clear, kept)) + len(left_out) > 0
     except (ValueError, LookupError, TypeError, AttributeError):
         return data
     if not is_cleared and not any(tag.startswith("remove-") for _, tags in cells for tag in tags):

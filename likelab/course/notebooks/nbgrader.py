@@ -1,10 +1,11 @@
-"""Make the student's version of a cell that was written for nbgrader."""
+"""Make the student's version of a cell that was written for nbgrader or Otter."""
 
 import re
 from collections.abc import Mapping
 from typing import Any
 
 from likelab.course.model import Place
+from likelab.course.notebooks.otter import without_solution_lines
 from likelab.course.settings import is_on, table
 from pycore.language import gettext
 
@@ -23,6 +24,7 @@ def for_students(
     A region that is not ended runs to the end of the cell.
     """
     kept: list[str] = []
+    source, has_blank_line = without_solution_lines(source) if is_code else (source, False)
     region, has_blank = "", False
     for at, line in enumerate(source.split("\n")):
         mark = MARK.match(line) or (_COMMENT.search(line) if is_code else None)
@@ -41,7 +43,7 @@ def for_students(
             region = ""
     settings = table(metadata, "nbgrader")
     if has_blank or not is_on(settings.get("solution")):
-        return "\n".join(kept), has_blank
+        return "\n".join(kept), has_blank or has_blank_line
     is_released = "checksum" in settings or _STUB.search(source)  # nbgrader has cleared it already.
     return "\n".join(kept if is_released else _blank(is_code)), True
 
