@@ -114,7 +114,7 @@ def test_a_drag_does_not_interrupt_an_import(visitor, sample_site):
 def test_a_move_before_the_script_has_loaded_counts_and_can_be_reset(visitor, sample_site):
     host, held = visitor.serve(sample_site), []
     page = visitor.start().new_page()
-    page.route("**/app/chunk-*.js", lambda route: held.append(route))
+    page.route("**/app/chunk-*.js", lambda route: held.append(route), times=1)
     page.goto(host.url + "lesson.html", wait_until="domcontentloaded")
     slider = page.locator("[data-cell$='/curve'] [type=range]")
     slider.evaluate("input => { input.value = 5 }")

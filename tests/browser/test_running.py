@@ -15,7 +15,7 @@ def test_an_edit_changes_the_result_and_reaches_the_cells_that_use_it(lesson):
 def test_a_press_before_the_script_has_loaded_still_runs(visitor, sample_site):
     host, held = visitor.serve(sample_site), []
     page = visitor.start().new_page()
-    page.route("**/app/chunk-*.js", lambda route: held.append(route))
+    page.route("**/app/chunk-*.js", lambda route: held.append(route), times=1)
     page.goto(host.url + "lesson.html", wait_until="domcontentloaded")
     page.locator("[data-action=run]").first.dispatch_event("click")
     held[0].continue_()

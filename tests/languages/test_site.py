@@ -312,12 +312,13 @@ def test_a_page_is_mirrored_but_its_code_and_figures_are_not(visitor, site):
 
 def test_a_script_holds_only_its_own_messages(site):
     def messages_in(pattern):
-        [script] = site.glob(f"app/*/{pattern}-*.js")
+        [script] = site.glob(pattern)
         start = script.read_text("utf-8").partition("\n")[0]
         return json.loads(start.partition(".messages,")[2].removesuffix(");"))
 
-    assert "Stop repeating" in messages_in("tools")
-    assert not {"Stop repeating", "Skip to the text"} & messages_in("main").keys()
+    first = re.search('data-scripts="([^" ]+)', (site / "index.html").read_text("utf-8"))[1]
+    assert "Stop repeating" in messages_in("app/*/tools-*.js")
+    assert not {"Stop repeating", "Skip to the text"} & messages_in(first).keys()
 
 
 def test_search_finds_a_phrase_in_chinese(visitor, site):
