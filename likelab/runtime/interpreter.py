@@ -4,14 +4,22 @@ The numbers here hold for one release of Pyodide. Functions are numbered by thei
 code section.
 """
 
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from likelab.cache import digest
 from likelab.errors import BuildError
 from likelab.runtime.patches.assembler import leb128, vector
-from likelab.runtime.patches.wasm import CODE, DATA, HEADER, Reader, assembled, bodies, sized
+from likelab.runtime.patches.wasm import (
+    CODE,
+    DATA,
+    Reader,
+    assembled,
+    bodies,
+    code_section,
+    disassembled,
+    sized,
+)
 
 DIGEST = "c6aee4b5a108378c"
 """The digest of the module that these numbers are for."""
@@ -49,28 +57,20 @@ def adapt(module: bytes) -> tuple[bytes, dict[str, bytes]]:
     """
     if digest(module) != DIGEST:
         raise BuildError(f"The numbers in {__name__} are for another release of Pyodide.")
-    parts = {kind: contents for kind, _, contents in sections(module) if kind != DATA_COUNT}
+    parts = disassembled(module)
+    del parts[DATA_COUNT]
 
     # V8 guesses the targets of indirect calls, and discards a function's optimised code whenever
     # it is wrong, unless the function has a `try`. Optimising this one takes up to half a second.
     code = bodies(parts[CODE])
     code[EVAL_LOOP] = starting_with(UNREACHED_TRY, code[EVAL_LOOP])
-    parts[CODE] = vector([sized(body) for body in code])
+    parts[CODE] = code_section(code)
 
     memory = initial_memory(parts[DATA])
     parts[DATA] = vector([_segment(start, memory[start:end]) for start, end, _ in CONSTANT_TABLES])
     edges = [0, *(edge for table in CONSTANT_TABLES for edge in table[:2]), len(memory)]
     files = {f"{SEGMENTS}/{start}": memory[start:end] for start, end in [*pairwise(edges)][::2]}
     return assembled(parts), files
-
-
-def sections(module: bytes) -> Iterator[tuple[int, bytes, bytes]]:
-    """Yield each section's kind, its header and its contents."""
-    reader = Reader(module)
-    reader.seek(len(HEADER))
-    while (start := reader.tell()) < len(module):
-        [kind], size = reader.read(1), reader.number()
-        yield kind, module[start : reader.tell()], reader.read(size)
 
 
 def initial_memory(section: bytes) -> bytes:

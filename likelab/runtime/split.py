@@ -17,10 +17,20 @@ from likelab.cache import cached_folder, digest, digest_files
 from likelab.node import Node
 from likelab.report import step
 from likelab.runtime.assemble import Runtime, program
-from likelab.runtime.interpreter import CONSTANT_TABLES, STACK, sections, starting_with
+from likelab.runtime.interpreter import CONSTANT_TABLES, STACK, starting_with
 from likelab.runtime.packs import Blob, blob
 from likelab.runtime.patches.assembler import leb128, vector
-from likelab.runtime.patches.wasm import CODE, DATA, HEADER, Reader, assembled, bodies, sized
+from likelab.runtime.patches.wasm import (
+    CODE,
+    DATA,
+    HEADER,
+    Reader,
+    assembled,
+    bodies,
+    code_section,
+    disassembled,
+    sections,
+)
 
 EXPORT = 7
 TRAP = b"\x03\x00\x00\x0b"
@@ -81,9 +91,9 @@ def parts_of(module: bytes, called: set[int], exports: Collection[bytes]) -> tup
 
 def _called(runtime: Runtime, node: Node, folder: Path) -> list[int]:
     """Run typical programs in a copy of the interpreter that notes each function's calls."""
-    parts = {kind: contents for kind, _, contents in sections(runtime.wasm.plain.read_bytes())}
+    parts = disassembled(runtime.wasm.plain.read_bytes())
     code = bodies(parts[CODE])
-    parts[CODE] = vector([sized(starting_with(_flag(at), body)) for at, body in enumerate(code)])
+    parts[CODE] = code_section([starting_with(_flag(at), body) for at, body in enumerate(code)])
     (folder / "wasm").write_bytes(assembled(parts))
     manifest = runtime.local_manifest() | {"wasm": {"url": str(folder / "wasm"), "size": 0}}
     programs = [program(name) for name in ("core", "library", "typical")]

@@ -15,7 +15,7 @@ Everything is added at the end of its section, so no index in the module changes
 
 import io
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from likelab.runtime.patches.assembler import Form, function, instructions, leb128, vector
 
@@ -40,8 +40,7 @@ class Reader(io.BytesIO):
 
 class SideModule:
     def __init__(self, binary: bytes) -> None:
-        reader = Reader(binary.removeprefix(HEADER))
-        self.sections = {kind[0]: reader.sized() for kind in iter(lambda: reader.read(1), b"")}
+        self.sections = disassembled(binary)
 
         info = Reader(Reader(self.sections[DYLINK].removeprefix(MEMORY_INFO)).sized())
         memory_size, self.alignment = info.number(), info.number()
@@ -66,25 +65,42 @@ class SideModule:
 
     def __bytes__(self) -> bytes:
         info = [len(self.data), self.alignment, len(self.table), 0]
-        sections = self.sections | {
+        parts = self.sections | {
             DYLINK: MEMORY_INFO + sized(b"".join(map(leb128, info))),
             TYPE: leb128(self.type_count) + self.types,
             FUNCTION: _numbers(self.signatures),
             ELEMENT: self.sections[ELEMENT][:SEGMENT_HEADER] + _numbers(self.table),
-            CODE: vector([sized(body) for body in self.bodies]),
+            CODE: code_section(self.bodies),
             DATA: self.sections[DATA][:SEGMENT_HEADER] + sized(self.data),
         }
-        return assembled(sections)
+        return assembled(parts)
 
 
-def assembled(sections: Mapping[int, bytes]) -> bytes:
-    return HEADER + b"".join(bytes([kind]) + sized(data) for kind, data in sections.items())
+def sections(module: bytes) -> Iterator[tuple[int, bytes, bytes]]:
+    """Yield each section's kind, its header and its contents."""
+    reader = Reader(module)
+    reader.seek(len(HEADER))
+    while (start := reader.tell()) < len(module):
+        [kind], size = reader.read(1), reader.number()
+        yield kind, module[start : reader.tell()], reader.read(size)
+
+
+def disassembled(module: bytes) -> dict[int, bytes]:
+    return {kind: contents for kind, _, contents in sections(module)}
+
+
+def assembled(parts: Mapping[int, bytes]) -> bytes:
+    return HEADER + b"".join(bytes([kind]) + sized(data) for kind, data in parts.items())
 
 
 def bodies(section: bytes) -> list[bytes]:
     """Return the functions of a code section."""
     reader = Reader(section)
     return [reader.sized() for _ in range(reader.number())]
+
+
+def code_section(functions: Sequence[bytes]) -> bytes:
+    return vector([sized(body) for body in functions])
 
 
 def patched(binary: bytes, patch: Form) -> bytes:
