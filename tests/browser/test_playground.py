@@ -18,6 +18,14 @@ from support.pages import (
 )
 
 LINK = (Path(__file__).parent / "formats" / "link-1.txt").read_text().strip()
+# A slow disk: this method of the cache does nothing for an upload until release() is called.
+HOLD_UPLOADS = """((name) => {
+    const method = Cache.prototype[name];
+    Cache.prototype[name] = async function (key, ...rest) {
+        if ((key.url ?? key).includes("uploads?")) await new Promise((go) => (window.release = go));
+        return method.call(this, key, ...rest);
+    };
+})("%s")"""
 
 
 @pytest.fixture
@@ -40,6 +48,33 @@ def test_files_go_in_as_bytes_last_and_come_out(page, tmp_path):
     assert downloaded(page, offer, tmp_path).read_text() == "3.0\n"
     page.get_by_role("button", name="Remove").click()
     assert "FileNotFoundError" in cell.run(state="error")
+
+
+def test_a_file_is_listed_only_once_it_is_stored(page):
+    page.evaluate(HOLD_UPLOADS % "put")
+    upload(page, "a.txt", "kept")
+    page.wait_for_function("() => window.release")
+    assert page.locator("#uploads").text_content() == ""
+    page.evaluate("release()")
+    expect(page.locator("#uploads")).to_contain_text("a.txt")
+
+
+def test_a_run_waits_for_the_stored_files(page):
+    upload(page, "a.txt", "kept")
+    expect(page.locator("#uploads")).to_contain_text("a.txt")
+    page.add_init_script(HOLD_UPLOADS % "match")
+    page.reload()
+    expect(page.locator("html")).to_have_attribute("data-python", "ready")
+    cell = Cell(page)
+    cell.write("open('a.txt').read()")
+    cell.button("Run").click()
+    cell.button("Stop").click()
+    cell.expect_state("stopped")
+    cell.button("Run").click()
+    page.evaluate("release()")
+    cell.expect_state("done")
+    assert cell.text == "'kept'\n"
+    assert cell.root.get_attribute("data-stale") is None
 
 
 def test_names_complete_with_help(page):

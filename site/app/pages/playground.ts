@@ -210,7 +210,7 @@ export async function setUpPlayground(): Promise<void> {
     if (isLink(location.hash) || (isLink(new URL(oldURL).hash) && !location.hash))
       location.reload();
   });
-  await setUpUploads({
+  setUpUploads({
     onChange: () => playground.onUploadsChanged(),
     onNotebook: (file) => playground.open(file),
   });

@@ -23,7 +23,7 @@ function freeName(name: string): string {
 }
 
 /** Give Python the files, and whatever the reader adds and removes, in any tab. */
-export async function setUpUploads(listener: Listener): Promise<void> {
+export function setUpUploads(listener: Listener): void {
   const files: Record<string, Bytes> = Object.create(null);
   const open = async () => caches.open(`${COURSE} files`);
   const keyOf = (name: string) => `uploads?${new URLSearchParams({ name })}`;
@@ -40,12 +40,13 @@ export async function setUpUploads(listener: Listener): Promise<void> {
     listener.onChange();
   }
 
+  /** The list changes last, so what it shows is there after a reload. */
   async function save(name: string, bytes?: Bytes): Promise<void> {
-    update(name, bytes);
     try {
       const cache = await open();
       await (bytes ? cache.put(keyOf(name), new Response(bytes)) : cache.delete(keyOf(name)));
     } finally {
+      update(name, bytes);
       otherTabs.postMessage({ name, bytes });
     }
   }
@@ -86,8 +87,7 @@ export async function setUpUploads(listener: Listener): Promise<void> {
     announce(gettext("Added {name}.", { name }));
   }
 
-  otherTabs.onmessage = ({ data }) => update(data.name, data.bytes);
-  try {
+  async function readStored(): Promise<void> {
     const cache = await open();
     for (const request of await cache.keys()) {
       const contents = await (await cache.match(request))?.arrayBuffer();
@@ -103,12 +103,15 @@ export async function setUpUploads(listener: Listener): Promise<void> {
       await save(free, bytes);
       await save(name);
     }
-  } catch {
-    // Storage is denied, so there are none.
   }
-  list();
-  if (Object.keys(files).length) listener.onChange();
+
+  otherTabs.onmessage = ({ data }) => update(data.name, data.bytes);
+  const listed = readStored()
+    .catch(() => {}) // Storage is denied, so there are none.
+    .then(list);
+  runtime.holdRuns(listed);
   onFiles(find("#upload"), async (picked) => {
+    await listed;
     for (const file of picked)
       await (/\.ipynb$/i.test(file.name) ? listener.onNotebook(file) : add(file));
   });

@@ -49,6 +49,7 @@ class Runtime extends EventTarget {
   private spare: Client | undefined;
   private jobs = 0;
   private latest: Promise<unknown> = Promise.resolve();
+  private hold: Promise<void> = Promise.resolve();
   private idleTimer: ReturnType<typeof setTimeout> | undefined;
   private readonly session = new Session(
     { ...supplier, connect: () => this.connect() },
@@ -93,6 +94,11 @@ class Runtime extends EventTarget {
     this.session.setUploads(files);
   }
 
+  /** Start no run until this has settled. */
+  holdRuns(until: Promise<void>): void {
+    this.hold = until;
+  }
+
   /** Queue a job. It rejects at once if its signal is aborted. */
   async run(job: Job & { signal: AbortSignal }): Promise<Ending> {
     if (this.phase === "off" || this.phase === "failed") this.warm();
@@ -108,7 +114,8 @@ class Runtime extends EventTarget {
       job.signal.addEventListener("abort", () => reject(job.signal.reason));
     });
     this.jobs++;
-    const ending = Promise.race([this.session.run({ ...job, onStart }), aborted]);
+    const ended = this.hold.then(() => this.session.run({ ...job, onStart }));
+    const ending = Promise.race([ended, aborted]);
     this.latest = ending.catch(() => {});
     try {
       return await ending;
