@@ -1,4 +1,4 @@
-"""Run the TypeScript tests of the merge, typed numbers, embeds' fingerprints and accounts."""
+"""Run the TypeScript tests that need neither a browser nor Python."""
 
 import subprocess
 
@@ -7,6 +7,7 @@ import pytest
 from likelab.paths import SITE
 from likelab.tools import NODE, node_modules
 
+NAMES = ["merge", "numbers", "fingerprint", "accounts", "students", "checksum"]
 BUNDLE = """
 import { build } from "esbuild";
 const [entry, outfile] = process.argv.slice(1);
@@ -15,7 +16,7 @@ await build({ entryPoints: [entry], outfile, bundle: true, platform: "node", for
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["merge", "numbers", "fingerprint", "accounts", "students"])
+@pytest.mark.parametrize("name", NAMES)
 def test_under_node(name, tmp_path):
     source, bundled = SITE / "tests" / f"{name}.test.ts", tmp_path / f"{name}.test.mjs"
     command = [NODE, "--input-type=module", "-e", BUNDLE, source, bundled]

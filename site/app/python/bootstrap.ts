@@ -48,11 +48,12 @@ self.onmessage = ({ data: { manifest, cacheKeys, hasCodeCache } }: MessageEvent<
     const headers = { "Content-Type": part === "wasm" ? WASM : "" };
     return new Response(bytes, { headers, status: bytes.length ? 200 : 404 });
   }
-  const bytesOf = async (response: Response) => new Uint8Array(await response.arrayBuffer());
+  const bytesOf = async (source: Response | Blob) => new Uint8Array(await source.arrayBuffer());
 
   const script = get("script").then((response) => response.blob());
-  const snapshot = get("snapshot").then((found) =>
-    found.ok ? bytesOf(found).then(decodeSnapshot) : undefined,
+  // A blob knows its size, so reading one takes a copy fewer than reading a response.
+  const snapshot = get("snapshot").then(async (found) =>
+    found.ok ? decodeSnapshot(await bytesOf(await found.blob())) : undefined,
   );
   const start: Start = {
     manifest,
