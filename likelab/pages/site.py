@@ -179,6 +179,7 @@ class Renderer:
             "unpacker": {"url": site.add("unpack.js", unpacker), "size": len(unpacker)},
             "wheel": wheel_name,
             "embedScript": app["isolate.ts"][0],
+            "drawingScripts": app["live.ts"],
             "mathsStyles": app["maths.css"][0],
         }
         site.files[wheel_name] = wheel

@@ -1,5 +1,6 @@
 /** Inlined in every page's head: what must happen before the first paint. */
 
+import { prepareFirstPaint } from "./first-paint";
 import { launch } from "./python/launch";
 import { type Early, isEmbedded, site, startsAtLoad } from "./site";
 
@@ -10,17 +11,6 @@ try {
   // Storage is denied, so the system's theme stands.
 }
 root.dataset.script = location.protocol === "file:" ? "file" : "on";
-
-// Text with formulas shows a moment later, once their fonts are in, and so does not jump.
-root.dataset.typesetting = "";
-const reveal = () => delete root.dataset.typesetting;
-setTimeout(reveal, 1500);
-const frame = () => new Promise(requestAnimationFrame);
-frame()
-  .then(frame) // The first frame's layout is what asks for the fonts.
-  .then(() => document.fonts.ready)
-  .then(frame)
-  .then(reveal);
 
 /** Flag a press or a move that comes before the rest of the script, which acts on it. */
 function remember(type: string, selector: string, flag: string): void {
@@ -55,13 +45,5 @@ if (root.dataset.script === "on") {
     script.setAttribute("blocking", "render");
     document.head.append(script);
   }
-  // For the same reason, a page that opens at its top lays out only what is in view, at first.
-  const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  if (!location.hash && visit?.type === "navigate") root.dataset.lazyLayout = "";
-  // A jump within such a page goes by guessed heights, so it is made again with the real ones.
-  addEventListener("hashchange", () => {
-    if (!("lazyLayout" in root.dataset)) return;
-    delete root.dataset.lazyLayout;
-    document.querySelector(":target")?.scrollIntoView();
-  });
+  prepareFirstPaint();
 }

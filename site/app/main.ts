@@ -44,7 +44,7 @@ function setUpContents(): void {
   contents.addEventListener("toggle", reveal);
 }
 
-/** Lay out, in slices of 10 ms, the parts of the page that early.ts put off so that Python could start. */
+/** Lay out, in slices of 10 ms, the parts of the page that first-paint.ts put off so that Python could start. */
 async function layOutTheRest(): Promise<void> {
   if (!("lazyLayout" in root.dataset)) return;
   let deadline = 0;

@@ -15,6 +15,8 @@ export interface Site {
   wheel: string;
   /** The style sheet for formulas, which a page without any has not loaded. */
   mathsStyles: string;
+  /** The script of figures/live.ts, and those that it imports. */
+  drawingScripts: string[];
   /** The script that cuts a lesson down to one embedded cell. */
   embedScript: string;
   /** The page has code to run. */

@@ -2,8 +2,10 @@
 
 import { findAll } from "../dom";
 import type { FigureSpec } from "../figures/spec";
+import { home } from "../home";
 import type { Animation, Picture } from "../python/messages";
 import { runtime } from "../python/runtime";
+import { site } from "../site";
 import { outputElement } from "./elements";
 import { Player } from "./player";
 
@@ -13,7 +15,10 @@ let drawing: typeof import("../figures/live") | undefined;
 
 /** The module is remembered, since each import() would cost a turn of the event loop. */
 export async function loadDrawing() {
-  drawing ??= await import("../figures/live");
+  if (drawing) return drawing;
+  // Otherwise the second script would be asked for only once the first had been read.
+  for (const url of site.drawingScripts) import(home + url).catch(() => {});
+  drawing = await import("../figures/live");
   return drawing;
 }
 

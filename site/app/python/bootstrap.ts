@@ -6,6 +6,8 @@
 import type { Bytes, FromWorker, Link, Part, Start, ToWorker, WorkerConfig } from "./protocol";
 import { decodeSnapshot } from "./snapshot";
 
+/** launch.ts puts this in front of the code. */
+declare const CONFIG: WorkerConfig;
 declare function importScripts(url: string): void;
 
 const WASM = "application/wasm";
@@ -18,7 +20,7 @@ function compile(response: Response): Promise<WebAssembly.Module> {
   return WebAssembly.compileStreaming(response, response.url ? { builtins: ["js-string"] } : {});
 }
 
-self.onmessage = ({ data: { manifest, cacheKeys, hasCodeCache } }: MessageEvent<WorkerConfig>) => {
+function gather({ manifest, cacheKeys, hasCodeCache }: WorkerConfig): void {
   const deliveries = new Map<Part, (bytes: Bytes) => void>();
   const link: Link = {
     send: (message: FromWorker, transfer = []) => self.postMessage(message, { transfer }),
@@ -71,4 +73,6 @@ self.onmessage = ({ data: { manifest, cacheKeys, hasCodeCache } }: MessageEvent<
   Promise.all([running, start.wasm, start.core, start.snapshot]).catch((error) =>
     link.send({ type: "failed", reason: String(error) }),
   );
-};
+}
+
+gather(CONFIG);

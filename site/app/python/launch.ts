@@ -19,7 +19,14 @@ function hasCodeCache(): boolean {
 }
 
 export function launch(site: Site): Launched {
-  const url = URL.createObjectURL(new Blob([BOOTSTRAP], { type: "text/javascript" }));
+  const config: WorkerConfig = {
+    manifest: site.python,
+    cacheKeys: namesFor(site),
+    hasCodeCache: hasCodeCache(),
+  };
+  // The config is part of the script, as a first message would wait until the page was idle.
+  const script = [`const CONFIG = ${JSON.stringify(config)};`, BOOTSTRAP];
+  const url = URL.createObjectURL(new Blob(script, { type: "text/javascript" }));
   // A worker from a blob inherits the page's content security policy. One from a file would not.
   // Only a page can tell an iPad from a Mac, and site/app/pyodide/trim.mjs needs to know.
   const isIPad = navigator.platform === "MacIntel" && navigator.maxTouchPoints > 1;
@@ -27,11 +34,5 @@ export function launch(site: Site): Launched {
   const worker = new Worker(url, { name: isIOS ? "iOS" : "" });
   const unread: FromWorker[] = [];
   worker.onmessage = ({ data }) => unread.push(data);
-  const config: WorkerConfig = {
-    manifest: site.python,
-    cacheKeys: namesFor(site),
-    hasCodeCache: hasCodeCache(),
-  };
-  worker.postMessage(config);
   return { worker, unread };
 }

@@ -148,7 +148,7 @@ export interface Start {
   manifest: Manifest;
 }
 
-/** The first message to a worker. */
+/** What a worker is told as it starts. */
 export interface WorkerConfig {
   manifest: Manifest;
   cacheKeys: Record<Part | "cache", string>;
