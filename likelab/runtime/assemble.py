@@ -1,8 +1,9 @@
 """Divide Python into packs, so that the first result waits for as little as possible.
 
 ``core`` holds what it takes to start, print and plot. ``library`` adds pycore's statistics and
-grader, ``support`` what NumPy imports, ``common`` what pandas, SciPy and matplotlib do, and
-``stdlib`` the rest of the standard library. Each package is a pack of its own, or two.
+grader, ``support`` what it takes to link and import NumPy, ``common`` what pandas, SciPy and
+matplotlib import, and ``stdlib`` the rest of the standard library. Each package is a pack of its
+own, or two.
 """
 
 import json
@@ -22,6 +23,7 @@ from likelab.runtime.install import LIB, SITE_PACKAGES, install, modules_in, und
 from likelab.runtime.interpreter import CONSTANT_TABLES, adapt
 from likelab.runtime.packages import Package, loaded_with, unvetted
 from likelab.runtime.packs import Blob, Files, blob, pack
+from likelab.runtime.symbols import SYMBOLS
 from likelab.tools import node_modules
 from pycore.running.imports import certain_imports, pack_of
 
@@ -113,7 +115,7 @@ def _identify(blob: Blob) -> dict[str, Any]:
 
 def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
     pyodide = node_modules() / "pyodide"
-    module, memory = adapt((pyodide / "pyodide.asm.wasm").read_bytes())
+    module, data = adapt((pyodide / "pyodide.asm.wasm").read_bytes())
     wasm = blob("wasm", module)
     stdlib = unzip(pyodide / "python_stdlib.zip")
     stdlib = {name: data for name, data in stdlib.items() if not name.startswith(BRIDGE)}
@@ -129,11 +131,11 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
     packs = {name: Pack(made[name].blob, _with_dependencies(name, loads)) for name in made}
     depends = {name: [n for n in p.depends if n in packages] for name, p in packages.items()}
     profiled = {n for name in PROFILED if name in packs for n in _with_dependencies(name, depends)}
-    opened = _opened(wasm, files | memory, {n: packs[n] for n in sorted(profiled)}, index, node)
+    opened = _opened(wasm, files | data, {n: packs[n] for n in sorted(profiled)}, index, node)
     packs = _published(packs, profiled, opened, index)
 
     with step("Finding what a first run needs"):
-        whole = pack("core", files | memory | _lists({"numpy": "numpy"}))
+        whole = pack("core", files | data | _lists({"numpy": "numpy"}))
         trial = {"core": Pack(whole, []), "numpy": Pack(packs["numpy"].blob, ["numpy"])}
         node.call("use", Runtime(wasm, trial, {}).local_manifest())
         tiers = {
@@ -141,12 +143,13 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
             for name in TIERS[:3]
         }
     tiers["common"] = {path: files.pop(path) for path in sorted(opened) if path in files}
+    tiers["support"][SYMBOLS] = data.pop(SYMBOLS)
     tiers["stdlib"] = files
     for at, name in enumerate(TIERS[1:], 1):
         packs[name] = Pack(pack(name, tiers[name]), TIERS[1 : at + 1])
         index |= dict.fromkeys(modules_in(tiers[name]), name)
     run_only = [module for name in unvetted(packages) for module in modules[name]]
-    core = pack("core", tiers["core"] | memory | _lists(index, run_only))
+    core = pack("core", tiers["core"] | data | _lists(index, run_only))
     return Runtime(wasm, {"core": Pack(core, ["core"]), **packs}, index)
 
 

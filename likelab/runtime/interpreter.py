@@ -20,6 +20,7 @@ from likelab.runtime.patches.wasm import (
     disassembled,
     sized,
 )
+from likelab.runtime.symbols import SYMBOLS, unexported
 
 DIGEST = "c6aee4b5a108378c"
 """The digest of the module that these numbers are for."""
@@ -51,7 +52,7 @@ CONSTANT_TABLES = [
 
 
 def adapt(module: bytes) -> tuple[bytes, dict[str, bytes]]:
-    """Return the module that a site ships, and the files that hold its initial memory.
+    """Return the module that a site ships, and files that hold its initial memory and symbols.
 
     The module keeps only the constant tables, as a snapshot would overwrite the rest of its data.
     """
@@ -70,7 +71,8 @@ def adapt(module: bytes) -> tuple[bytes, dict[str, bytes]]:
     parts[DATA] = vector([_segment(start, memory[start:end]) for start, end, _ in CONSTANT_TABLES])
     edges = [0, *(edge for table in CONSTANT_TABLES for edge in table[:2]), len(memory)]
     files = {f"{SEGMENTS}/{start}": memory[start:end] for start, end in [*pairwise(edges)][::2]}
-    return assembled(parts), files
+    sections, files[SYMBOLS] = unexported(parts)
+    return assembled(parts | sections), files
 
 
 def initial_memory(section: bytes) -> bytes:

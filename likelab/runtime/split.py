@@ -6,9 +6,8 @@ functions read are absent. The rest is what site/app/python/join.ts needs to mak
 """
 
 import json
-import re
 import struct
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -32,7 +31,6 @@ from likelab.runtime.patches.wasm import (
     sections,
 )
 
-EXPORT = 7
 TRAP = b"\x03\x00\x00\x0b"
 """A body with its size: no locals, `unreachable`, `end`."""
 MARK = b"\x00\x08\x07partial"
@@ -61,8 +59,7 @@ def split(runtime: Runtime, node: Node) -> tuple[Blob, Blob]:
         called = json.loads(
             (cached_folder("called", digest(inputs), profile) / "json").read_bytes()
         )
-        words = set(re.findall(rb"\w+", (node.bundle.folder / "worker.js").read_bytes()))
-        parts = parts_of(runtime.wasm.plain.read_bytes(), set(called), words)
+        parts = parts_of(runtime.wasm.plain.read_bytes(), set(called))
         places = [str(blob("part", part).folder) for part in parts]
         (folder / "json").write_text(json.dumps(places), "utf-8")
 
@@ -72,14 +69,12 @@ def split(runtime: Runtime, node: Node) -> tuple[Blob, Blob]:
     return Blob("wasm-first", Path(first)), Blob("wasm-rest", Path(rest))
 
 
-def parts_of(module: bytes, called: set[int], exports: Collection[bytes]) -> tuple[bytes, bytes]:
+def parts_of(module: bytes, called: set[int]) -> tuple[bytes, bytes]:
     """Return a module for programs like those that *called* these functions, and the rest."""
     pieces = [Piece(HEADER, HEADER)]
     for kind, header, contents in sections(module):
         inner = [Piece(contents, contents)]
-        if kind == EXPORT:
-            inner = [Piece(contents, _only_exports(contents, exports))]
-        elif kind == CODE:
+        if kind == CODE:
             inner = list(_only_bodies(contents, called))
         elif kind == DATA:
             inner = [Piece(contents, vector([]))]
@@ -106,15 +101,6 @@ def _called(runtime: Runtime, node: Node, folder: Path) -> list[int]:
 def _flag(function: int) -> bytes:
     """Return the instructions that set a function's byte of the profile to 1."""
     return b"\x41" + leb128(STACK + function, signed=True) + b"\x41\x01\x3a\x00\x00"
-
-
-def _only_exports(section: bytes, names: Collection[bytes]) -> bytes:
-    reader, kept = Reader(section), []
-    for _ in range(reader.number()):
-        start, name, _, _ = reader.tell(), reader.sized(), reader.read(1), reader.number()
-        if name in names:
-            kept.append(section[start : reader.tell()])
-    return vector(kept)
 
 
 def _only_bodies(section: bytes, called: set[int]) -> Iterator[Piece]:

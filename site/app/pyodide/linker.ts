@@ -15,6 +15,8 @@ export const LIB = `/lib/python${release.python.replace(/\.\d+$/, "")}`;
 const SEARCHED = ["/usr/lib", `${LIB}/site-packages`];
 /** The path that stands for Python itself. */
 const MAIN = "";
+/** The address of each of Python's symbols: see likelab/runtime/symbols.py. */
+const SYMBOLS = "/likelab/symbols.json";
 
 interface Placement {
   path: string;
@@ -47,6 +49,7 @@ export class Linker {
   private readonly compiled = new Map<string, WebAssembly.Module>();
   private readonly table: WebAssembly.Table;
   private readonly main: Library;
+  private mainAddresses: Record<string, number> | undefined;
   /** An index of `entries` by name. It is rebuilt when something is next linked. */
   private index: Index | undefined;
 
@@ -56,8 +59,7 @@ export class Linker {
     exports: Symbols,
   ) {
     this.table = exports.__indirect_function_table as WebAssembly.Table;
-    this.main = { path: MAIN, memoryBase: 0, tableBase: 0, tableSize: this.table.length, exports };
-    provided.open64 = exports.open;
+    this.main = { path: MAIN, memoryBase: 0, tableBase: 0, tableSize: 0, exports };
   }
 
   get journal(): string[] {
@@ -111,7 +113,7 @@ export class Linker {
   dlsym(handle: number, name: number): number {
     const symbol = this.module.UTF8ToString(name);
     const library = this.library(this.known().handles.get(handle) ?? MAIN);
-    if (this.valueIn(library, symbol)) return this.addressIn(library, symbol);
+    if (this.has(library, symbol)) return this.addressIn(library, symbol);
     this.module.dlSetError(`there is no symbol "${symbol}" in ${library.path || "Python"}`);
     return 0;
   }
@@ -160,7 +162,7 @@ export class Linker {
     const library: Library = { ...place, exports: {} };
     const bases: Symbols = { __memory_base: place.memoryBase, __table_base: place.tableBase };
     const env = lookUp(
-      (name) => bases[name] ?? this.valueIn(this.main, name) ?? this.boundOnUse(library, name),
+      (name) => bases[name] ?? this.importFromMain(name) ?? this.boundOnUse(library, name),
     );
     const offsets = lookUp(address);
     const imports = { env, wasi_snapshot_preview1: env, "GOT.mem": offsets, "GOT.func": offsets };
@@ -183,9 +185,29 @@ export class Linker {
 
   private ownerOf(symbol: string): Library | undefined {
     for (const path of this.known().paths) {
-      if (this.valueIn(this.library(path), symbol)) return this.library(path);
+      if (this.has(this.library(path), symbol)) return this.library(path);
     }
     return undefined;
+  }
+
+  private listedAddress(symbol: string): number | undefined {
+    this.mainAddresses ??= Object.setPrototypeOf(
+      JSON.parse(new TextDecoder().decode(this.read(SYMBOLS))),
+      null,
+    );
+    return this.mainAddresses?.[symbol];
+  }
+
+  /** A library imports variables by their addresses, so a listed symbol here is a function. */
+  private importFromMain(name: string): unknown {
+    const slot = name in this.main.exports ? undefined : this.listedAddress(name);
+    return slot ? this.table.get(slot) : this.valueIn(this.main, name);
+  }
+
+  private has(library: Library, symbol: string): boolean {
+    return Boolean(
+      (library === this.main && this.listedAddress(symbol)) || this.valueIn(library, symbol),
+    );
   }
 
   private valueIn(library: Library, symbol: string): unknown {
@@ -194,6 +216,8 @@ export class Linker {
 
   /** A function has one address wherever it is used, so one that has a slot keeps it. */
   private addressIn(library: Library, symbol: string): number {
+    const listed = library === this.main && this.listedAddress(symbol);
+    if (listed) return listed;
     const value = this.valueIn(library, symbol);
     if (value instanceof WebAssembly.Global) return library.memoryBase + value.value;
     if (!library.slots) {

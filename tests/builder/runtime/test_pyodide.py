@@ -10,6 +10,7 @@ from likelab import protocol_types
 from likelab.cache import digest
 from likelab.paths import SITE
 from likelab.runtime.interpreter import DIGEST, adapt
+from likelab.runtime.symbols import SCRIPT_EXPORTS, SYMBOLS
 from likelab.tools import NODE, RELEASE, node_modules
 
 OURS = SITE / "app" / "pyodide"
@@ -29,18 +30,31 @@ ASSUMPTIONS = {
 }
 TRIM = """
 import { readFileSync } from "node:fs";
+import { transform } from "esbuild";
 const [trimmer, script, wanted] = process.argv.slice(1);
 const { trim } = await import(trimmer);
-await trim(readFileSync(script, "utf8"), readFileSync(wanted, "utf8"), () => ({ code: "" }));
+console.log(await trim(readFileSync(script, "utf8"), readFileSync(wanted, "utf8"), transform));
 """
-MEMORY_OF = """
+INSTANTIATE = """
 import { readFileSync } from "node:fs";
 const nowhere = new WebAssembly.Global({ value: "i32", mutable: true });
 const all = (value) => new Proxy({}, { get: () => value });
 const imports = new Proxy({}, { get: (_, name) => all(name === "GOT.func" ? nowhere : () => 0) });
-const { instance } = await WebAssembly.instantiate(readFileSync(0), imports);
-process.stdout.write(new Uint8Array(instance.exports.memory.buffer));
+const { exports } = (await WebAssembly.instantiate(readFileSync(0), imports)).instance;
 """
+MEMORY = "process.stdout.write(new Uint8Array(exports.memory.buffer));"
+# A function's name in JavaScript is its number in the module.
+EXPORTS_AND_TABLE = """
+const table = exports.__indirect_function_table;
+const values = Object.entries(exports).map(([name, value]) => [name, value.value ?? value.name]);
+const slots = Array.from({ length: table.length }, (_, slot) => table.get(slot)?.name);
+console.log(JSON.stringify([Object.fromEntries(values), slots]));
+"""
+
+
+def in_instance(module, code):
+    command = [NODE, "--input-type=module", "-e", INSTANTIATE + code]
+    return subprocess.check_output(command, input=module)
 
 
 def members(interface):
@@ -85,13 +99,10 @@ def test_the_addresses_of_constant_tables_are_for_this_interpreter(pyodide):
 
 
 def test_the_adapted_module_and_its_files_make_the_same_memory(pyodide):
-    def memory_of(module):
-        command = [NODE, "--input-type=module", "-e", MEMORY_OF]
-        return bytearray(subprocess.check_output(command, input=module))
-
     original = (pyodide / "pyodide.asm.wasm").read_bytes()
     adapted, files = adapt(original)
-    expected, memory = memory_of(original), memory_of(adapted)
+    del files[SYMBOLS]
+    expected, memory = (bytearray(in_instance(module, MEMORY)) for module in (original, adapted))
     assert digest(bytes(memory)) != digest(bytes(expected))
     for path, contents in files.items():
         address = int(path.rpartition("/")[2])
@@ -99,9 +110,27 @@ def test_the_adapted_module_and_its_files_make_the_same_memory(pyodide):
     assert digest(bytes(memory)) == digest(bytes(expected))
 
 
-def test_every_edit_of_trim_mjs_applies(pyodide):
+def test_each_listed_address_holds_what_was_exported(pyodide):
+    original = (pyodide / "pyodide.asm.wasm").read_bytes()
+    adapted, files = adapt(original)
+    exports, first_slots = json.loads(in_instance(original, EXPORTS_AND_TABLE))
+    kept, slots = json.loads(in_instance(adapted, EXPORTS_AND_TABLE))
+    addresses = json.loads(files[SYMBOLS])
+    assert slots[: len(first_slots)] == first_slots
+    added = slots[len(first_slots) :]
+    assert len(set(added) - set(first_slots)) == len(added), "A function has a second address."
+    assert 0 not in addresses.values()
+    assert kept == {name: exports[name] for name in SCRIPT_EXPORTS.split()}
+    for name, value in exports.items():
+        assert (slots[addresses[name]] if isinstance(value, str) else addresses[name]) == value
+
+
+def test_every_edit_of_trim_mjs_applies_and_the_rest_has_its_exports(pyodide):
     paths = [(OURS / "trim.mjs").as_uri(), pyodide / "pyodide.asm.mjs", OURS / "emscripten.ts"]
-    subprocess.run([NODE, "--input-type=module", "-e", TRIM, *paths], check=True)
+    command = [NODE, "--input-type=module", "-e", TRIM, *paths]
+    trimmed = subprocess.check_output(command, cwd=node_modules().parent, text=True)
+    missing = set(re.findall(r"wasmExports\d*\.(\w+)", trimmed)) - set(SCRIPT_EXPORTS.split())
+    assert missing == {"memory", "__indirect_function_table", "__cpp_exception"}  # These all stay.
 
 
 def test_both_sides_have_the_same_messages():
