@@ -6,7 +6,7 @@ import pytest
 from matplotlib.image import imread
 from playwright.sync_api import expect
 from support.courses import build_into, write_course
-from support.pages import Cell
+from support.pages import Cell, wait_until_offline_ready
 
 PHONE = {"viewport": {"width": 375, "height": 620}, "has_touch": True, "is_mobile": True}
 LONG = "numbers = [" + ", ".join(map(str, range(100, 130))) + "]"
@@ -18,6 +18,17 @@ PLACE_OF = """(code, word) => {
     range.selectNode(texts.currentNode);
     const { left, top } = range.getBoundingClientRect();
     return [left + 1, top + 6];
+}"""
+# Note how things stand when the text is shown. No timer runs until then, so none can show it.
+WATCH_REVEAL = """{
+    const [root, later, held] = [() => document.documentElement, setTimeout, []];
+    setTimeout = (...values) => (window.revealed ? later(...values) : held.push(values));
+    new MutationObserver(() => {
+        if (window.revealed || "typesetting" in root().dataset) return;
+        const fonts = [...document.fonts].filter(({ status }) => status !== "unloaded");
+        revealed = fonts.map(({ family, status }) => `${family} ${status}`);
+        for (const values of held) later(...values);
+    }).observe(document, { subtree: true, attributeFilter: ["data-typesetting"] });
 }"""
 
 
@@ -89,6 +100,19 @@ def test_a_link_to_a_heading_lands_on_it_while_python_starts(visitor, course_sit
     page.get_by_role("navigation", name="On this page").get_by_text("Measurements").click()
     expect(page.locator("html[data-lazy-layout]")).to_have_count(0)
     assert 0 <= page.locator("#measurements").bounding_box()["y"] <= 60
+
+
+@pytest.mark.parametrize(("formula", "font"), [("x + 1", "Math"), (r"\mathbb{R}", "AMS")])
+def test_formulas_show_once_their_fonts_are_in(visitor, builder, tmp_path, formula, font):
+    course = write_course(tmp_path / "in", {"a.md": f"# A\n\nTake ${formula}$."})
+    host = visitor.serve(build_into(builder, course, tmp_path / "out"))
+    visitor.start().add_init_script(WATCH_REVEAL)
+    for _ in ("first visit", "return"):
+        page = visitor.open(host.url + "a.html")
+        fonts = page.wait_for_function("() => window.revealed").json_value()
+        assert f"KaTeX_{font} loaded" in fonts
+        assert [face for face in fonts if not face.endswith(" loaded")] == []
+        wait_until_offline_ready(page)
 
 
 def test_search_puts_a_heading_first_and_shows_all_that_it_counts(visitor, site):
