@@ -97,6 +97,11 @@ def assemble(packages: dict[str, Package], node: Node) -> Runtime:
     return Runtime(Blob("wasm", Path(saved["wasm"]["folder"])), packs, saved["index"])
 
 
+def core_pack(files: Files, support: Files) -> Blob:
+    """Return the core. It lists the file of symbols, so that reading that fetches `support`."""
+    return pack("core", files, ("support", {SYMBOLS: support[SYMBOLS]}))
+
+
 def pycore_sources() -> dict[str, bytes]:
     return {
         path.relative_to(PYCORE.parent).as_posix(): path.read_text(encoding="utf-8").encode()
@@ -149,7 +154,7 @@ def _assemble(packages: dict[str, Package], node: Node) -> Runtime:
         packs[name] = Pack(pack(name, tiers[name]), TIERS[1 : at + 1])
         index |= dict.fromkeys(modules_in(tiers[name]), name)
     run_only = [module for name in unvetted(packages) for module in modules[name]]
-    core = pack("core", tiers["core"] | data | _lists(index, run_only))
+    core = core_pack(tiers["core"] | data | _lists(index, run_only), tiers["support"])
     return Runtime(wasm, {"core": Pack(core, ["core"]), **packs}, index)
 
 

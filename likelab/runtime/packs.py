@@ -76,4 +76,4 @@ def pack(name: str, files: Files, elsewhere: tuple[str, Files] = ("", {})) -> Bl
 def unpack(whole: Blob) -> dict[str, bytes]:
     with whole.plain.open("rb") as file:
         index = json.loads(file.read(int.from_bytes(file.read(4), "little")))
-        return {path: file.read(size) for path, size in index}
+        return {path: file.read(size) for path, size, *other in index if not other}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from likelab.runtime.assemble import TIERS, Runtime
+from likelab.runtime.assemble import TIERS, Runtime, core_pack
 from likelab.runtime.install import LIB, SITE_PACKAGES
 from likelab.runtime.packs import pack, unpack
 
@@ -24,7 +24,6 @@ def translated(runtime: Runtime, mo: Compiler) -> Runtime:
     core |= {path: files[path] for files in tiers.values() for path in FOR_GETTEXT if path in files}
     core[CATALOGUES["core"]] = mo(lambda file: f"{SITE_PACKAGES}{file}c" in core) or b""
     library[CATALOGUES["library"]] = whole
-    packs = {
-        name: replace(runtime.packs[name], blob=pack(name, tiers[name])) for name in CATALOGUES
-    }
+    blobs = {"core": core_pack(core, tiers["support"]), "library": pack("library", library)}
+    packs = {name: replace(runtime.packs[name], blob=blob) for name, blob in blobs.items()}
     return replace(runtime, packs=runtime.packs | packs)
