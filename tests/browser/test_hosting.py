@@ -12,6 +12,8 @@ from support.pages import UNPACKED, Cell, wait_until_offline_ready
 
 DRAWS = "import random; print(random.random(), np.random.rand())"
 
+IS_WARMED_UP = "() => Object.keys(localStorage).some(key => /optimised$/.test(key))"
+
 
 def test_after_one_visit_everything_works_offline(visitor, sample_site):
     host = visitor.serve(sample_site, "/my course/été/")
@@ -55,7 +57,7 @@ def test_a_return_visit_has_the_interpreter_from_the_service_worker(visitor, sam
 
 def test_a_first_visit_has_chromium_store_the_machine_code(visitor, sample_site):
     page = visitor.visit(sample_site, "playground.html")
-    page.wait_for_function("() => Object.keys(localStorage).some(key => /optimised$/.test(key))")
+    page.wait_for_function(IS_WARMED_UP)
     browser, later = page.context.browser, page.context.new_page()
 
     def starts_from_stored_code():
@@ -175,14 +177,32 @@ def look_for_an_edition(page):
     page.evaluate("dispatchEvent(new Event('online'))")
 
 
+def finish_requests(page):
+    """Wait for all that the sample lesson fetches once Python has started.
+
+    A request that meets the old service worker as it stops makes Chromium put off the new one.
+    """
+    page.wait_for_function(IS_WARMED_UP)
+    cell = Cell(page, "/curve")
+    cell.figures.hover()
+    expect(cell.button("Download SVG")).to_be_attached()
+    page.wait_for_function(
+        """(parts) => parts.every((part) =>
+            performance.getEntriesByType("resource").some(({ name }) => name.includes(part)))""",
+        arg=["/code-cache-", "/editor-"],
+    )
+
+
 def test_a_new_edition_is_offered_and_loses_nothing(visitor, sample_site, next_edition):
     host = visitor.serve(sample_site)
     page = visitor.open(host.url + "lesson.html")
     Cell(page, "/first").write("total = 1")
     Cell(page, "/heights").write("print('orphan')")
     wait_until_offline_ready(page)
+    finish_requests(page)
     other_tab = visitor.open(host.url + "lesson.html")
     wait_until_offline_ready(other_tab)
+    finish_requests(other_tab)
 
     host.folders["/a/b/"], host.requests = next_edition, []
     look_for_an_edition(page)
@@ -191,8 +211,7 @@ def test_a_new_edition_is_offered_and_loses_nothing(visitor, sample_site, next_e
     assert [path for path in host.requests if "/python/" in path or "/app/" in path] == []
     page.reload()
     expect(page.get_by_text("zebra")).to_be_visible()
-    # A request that meets the old service worker as it stops makes Chromium put off the new one.
-    page.wait_for_load_state("networkidle")
+    finish_requests(page)
     update.click()
     for tab in (page, other_tab):
         expect(tab.get_by_text("giraffe")).to_be_visible()
@@ -281,6 +300,7 @@ def test_a_site_survives_git_and_a_host_that_rewrites_it(
     assert page.url == host.url + "lesson"
     assert Cell(page, "/heights").run() == "350\n"
     wait_until_offline_ready(page)
+    finish_requests(page)
     host.folders["/a/b/"] = second
     look_for_an_edition(page)
     page.get_by_role("button", name="Update").click()
